@@ -1,0 +1,161 @@
+use std::{env, fmt, process::ExitCode};
+
+use crate::Cause;
+
+/// The result of anything in the course that can fail.
+pub type Result<T = ()> = std::result::Result<T, Failure>;
+
+/// The exit status that a failure ends in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// It ran, and the verdict is bad.
+    Failed = 1,
+    /// The usage was wrong, or an input could not be read.
+    Usage = 2,
+    /// It cannot run on this machine.
+    Unavailable = 3,
+}
+
+/// An error that says what failed, why, and what to type next.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Failure {
+    status: Status,
+    what: String,
+    cause: Option<Cause>,
+    details: Vec<String>,
+    fixes: Vec<String>,
+}
+
+impl Failure {
+    /// A failure that ends in `status`.
+    pub fn with_status(status: Status, what: impl Into<String>) -> Self {
+        Self {
+            status,
+            what: what.into(),
+            cause: None,
+            details: Vec::new(),
+            fixes: Vec::new(),
+        }
+    }
+
+    /// Something ran and went wrong.
+    pub fn new(what: impl Into<String>) -> Self {
+        Self::with_status(Status::Failed, what)
+    }
+
+    /// The user asked for something that makes no sense, or gave an unreadable input.
+    pub fn usage(what: impl Into<String>) -> Self {
+        Self::with_status(Status::Usage, what)
+    }
+
+    /// This machine lacks what is needed.
+    pub fn unavailable(what: impl Into<String>) -> Self {
+        Self::with_status(Status::Unavailable, what)
+    }
+
+    /// Names the cause. Its fix is shown, unless [`fix`](Self::fix) gives a closer one.
+    #[must_use]
+    pub fn because(mut self, cause: impl Into<Option<Cause>>) -> Self {
+        self.cause = cause.into();
+        self
+    }
+
+    /// Adds a line of evidence.
+    #[must_use]
+    pub fn detail(mut self, line: impl Into<String>) -> Self {
+        self.details.push(line.into());
+        self
+    }
+
+    /// Adds a way out.
+    #[must_use]
+    pub fn fix(mut self, fix: impl Into<String>) -> Self {
+        self.fixes.push(fix.into());
+        self
+    }
+
+    /// Says where it happened, such as `rank 1`.
+    #[must_use]
+    pub fn at(mut self, place: impl fmt::Display) -> Self {
+        self.what = format!("{place}: {}", self.what);
+        self
+    }
+
+    /// The exit status to end in.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// What failed, in one line.
+    pub fn what(&self) -> &str {
+        &self.what
+    }
+
+    /// The cause, where it is known.
+    pub fn cause(&self) -> Option<Cause> {
+        self.cause
+    }
+
+    /// The lines of evidence.
+    pub fn details(&self) -> &[String] {
+        &self.details
+    }
+
+    /// The ways out: those given, or else the cause's own.
+    pub fn fixes(&self) -> Vec<&str> {
+        if self.fixes.is_empty() {
+            return self.cause.map(Cause::fix).into_iter().collect();
+        }
+        self.fixes.iter().map(String::as_str).collect()
+    }
+
+    /// Prints the failure, and gives the status for `main` to return.
+    pub fn report(&self) -> ExitCode {
+        // One write, so that the lines of several ranks do not interleave.
+        let text = format!("error: {self}\n");
+        eprint!("{text}");
+        ExitCode::from(self.status as u8)
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.what)?;
+        if let Some(cause) = self.cause {
+            write!(f, " ({})", cause.id())?;
+        }
+        for line in self.details.iter().flat_map(|detail| detail.lines()) {
+            write!(f, "\n  {line}")?;
+        }
+        for (index, fix) in self.fixes().into_iter().enumerate() {
+            write!(f, "\n  {} {fix}", if index == 0 { "fix:" } else { " or:" })?;
+        }
+        Ok(())
+    }
+}
+
+// A build script's `main` prints its error with `Debug`, and a person reads it.
+impl fmt::Debug for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Failure {}
+
+/// Turns another library's error into a [`Failure`].
+pub trait Context<T> {
+    /// Says what was being tried, such as `cannot write out/bin`.
+    fn context(self, what: impl fmt::Display) -> Result<T>;
+}
+
+impl<T, E: fmt::Display> Context<T> for std::result::Result<T, E> {
+    fn context(self, what: impl fmt::Display) -> Result<T> {
+        self.map_err(|error| Failure::new(format!("{what}: {error}")))
+    }
+}
+
+/// How the user started the course (`just`, `./bootstrap` or `bootcamp`), so that a fix can be pasted.
+pub fn command_name() -> String {
+    env::var("BOOTCAMP_COMMAND").unwrap_or_else(|_| "just".into())
+}
