@@ -5,17 +5,11 @@ use std::{env, error::Error, fmt::Write, fs, path::Path};
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=causes.tsv");
     let (mut variants, mut rows) = (String::new(), String::new());
-    for (index, line) in fs::read_to_string("causes.tsv")?
-        .lines()
-        .enumerate()
-        .skip(1)
-    {
+    for (index, line) in fs::read_to_string("causes.tsv")?.lines().enumerate().skip(1) {
         let [id, meaning, fix] = line.split('\t').collect::<Vec<_>>()[..] else {
-            return Err(format!(
-                "causes.tsv:{}: expected an id, a meaning and a fix",
-                index + 1
-            )
-            .into());
+            return Err(
+                format!("causes.tsv:{}: expected an id, a meaning and a fix", index + 1).into()
+            );
         };
         let name: String = id.split('-').map(capitalized).collect();
         writeln!(variants, "#[doc = {meaning:?}] {name},")?;
@@ -28,10 +22,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         pub enum Cause {{ {variants} }}
         const TABLE: &[(Cause, &str, &str, &str)] = &[{rows}];"
     );
-    Ok(fs::write(
-        Path::new(&env::var("OUT_DIR")?).join("table.rs"),
-        code,
-    )?)
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("table.rs"), code)?)
 }
 
 fn capitalized(word: &str) -> String {

@@ -29,13 +29,7 @@ pub struct Failure {
 impl Failure {
     /// A failure that ends in `status`.
     pub fn with_status(status: Status, what: impl Into<String>) -> Self {
-        Self {
-            status,
-            what: what.into(),
-            cause: None,
-            details: Vec::new(),
-            fixes: Vec::new(),
-        }
+        Self { status, what: what.into(), cause: None, details: Vec::new(), fixes: Vec::new() }
     }
 
     /// Something ran and went wrong.

@@ -1,0 +1,32 @@
+use std::path::PathBuf;
+
+use causes::Result;
+use toolkits::{Backend, Cuda, Env, Rocm, Vendor};
+
+/// How C code, and so bindgen, reads the HIP headers on this machine.
+#[derive(Debug)]
+pub struct HipPlatform {
+    /// AMD, or NVIDIA with `HIP_PLATFORM=nvidia`.
+    pub vendor: Vendor,
+    /// The `-D` that picks the platform, and the `-I`s.
+    pub flags: Vec<String>,
+    /// `hip_runtime_api.h`.
+    pub header: PathBuf,
+}
+
+impl HipPlatform {
+    /// Finds the headers, and a libclang to read them with.
+    pub fn find(env: &Env) -> Result<Self> {
+        let include_dir = Rocm::find(env)?.include_dir();
+        toolkits::libclang(env)?;
+        let vendor = Backend::Hip.vendor(env).unwrap_or(Vendor::Amd);
+        let mut flags =
+            vec![format!("-D__HIP_PLATFORM_{vendor}__"), format!("-I{}", include_dir.display())];
+        if vendor == Vendor::Nvidia {
+            flags.push(format!("-I{}", Cuda::find(env)?.include_dir.display()));
+        }
+        let header = include_dir.join("hip/hip_runtime_api.h");
+        println!("cargo::rerun-if-changed={}", header.display());
+        Ok(Self { vendor, flags, header })
+    }
+}

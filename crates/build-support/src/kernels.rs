@@ -1,0 +1,113 @@
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use causes::{Cause, Context, Failure, Result};
+use toolkits::{Archs, Backend, Cuda, Env, Rocm, Vendor};
+
+use crate::{backend, out_dir, watched_env};
+
+/// Prepares `STEM.cu` (CUDA and HIP) or `STEM.cl` (OpenCL) for `gpu::include_kernels!`.
+pub fn compile_kernels(stem: &str) -> Result {
+    let env = watched_env();
+    let backend = backend(&env)?;
+    let source = format!("{stem}.{}", if backend == Backend::OpenCl { "cl" } else { "cu" });
+    let source = fs::canonicalize(&source).context(format!("cannot read {source}"))?;
+    // The whole folder, as a kernel may include its neighbours.
+    println!("cargo::rerun-if-changed={}", source.parent().unwrap_or(&source).display());
+
+    let image = match backend.vendor(&env) {
+        Some(vendor) => compile(&env, backend, vendor, &source)?,
+        // An OpenCL driver compiles for its own device, when the program runs.
+        None => Image {
+            code: source.clone(),
+            section: ".rodata.kernels",
+            archs: String::new(),
+            command: String::new(),
+        },
+    };
+    fs::write(out_dir()?.join("kernels.rs"), image.to_rust(&source)?)
+        .context("cannot write kernels.rs")
+}
+
+struct Image {
+    code: PathBuf,
+    /// The vendors' tools, and `bootcamp linkage`, look for device code in these ELF sections.
+    section: &'static str,
+    archs: String,
+    command: String,
+}
+
+fn compile(env: &Env, backend: Backend, vendor: Vendor, source: &Path) -> Result<Image> {
+    let (mut command, section) = match vendor {
+        Vendor::Nvidia => (nvcc(env, backend)?, ".nv_fatbin"),
+        Vendor::Amd => (rocm_compiler(env)?, ".hip_fatbin"),
+    };
+    let (archs, _) = Archs::resolve(env, vendor)?;
+    let code = out_dir()?.join("kernels.fatbin");
+    // A toolkit that is upgraded in place changes no variable.
+    println!("cargo::rerun-if-changed={}", command.get_program().display());
+
+    command.args(archs.compiler_flags()).arg(source).arg("-o").arg(&code);
+    let words = [command.get_program()].into_iter().chain(command.get_args());
+    let line = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
+
+    let output = command.output().context(format!("cannot start {line}"))?;
+    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    if !output.status.success() {
+        let failure = Failure::new(format!("{} did not compile", source.display()));
+        return Err(failure.because(cause_of(&said)).detail(format!("$ {line}")).detail(said));
+    }
+    Ok(Image { code, section, archs: archs.to_string(), command: line })
+}
+
+fn nvcc(env: &Env, backend: Backend) -> Result<Command> {
+    let mut command = Command::new(Cuda::find(env)?.nvcc.path);
+    command.arg("--fatbin");
+    if backend == Backend::Hip {
+        command.args(["-D__HIP_PLATFORM_NVIDIA__", "-include", "hip/hip_runtime.h", "-I"]);
+        command.arg(Rocm::find(env)?.include_dir());
+    }
+    Ok(command)
+}
+
+fn rocm_compiler(env: &Env) -> Result<Command> {
+    let compiler = Rocm::find(env)?.compiler(env)?.path;
+    let device_only = if compiler.ends_with("hipcc") { "--genco" } else { "--cuda-device-only" };
+    let mut command = Command::new(compiler);
+    // nvcc includes its runtime's header unasked, and this lets one source serve both.
+    command.args([device_only, "-O3", "-include", "hip/hip_runtime.h", "-x", "hip"]);
+    // hipcc would otherwise go by the GPU that it finds, or by a CUDA toolkit.
+    command.env("HIP_PLATFORM", "amd");
+    Ok(command)
+}
+
+fn cause_of(compiler_output: &str) -> Option<Cause> {
+    let signs = [
+        ("Unsupported gpu architecture", Cause::GpuArchUnknownToCompiler),
+        ("invalid target ID", Cause::GpuArchUnknownToCompiler),
+        ("unsupported GNU version", Cause::NvccHostCompilerTooNew),
+        ("cannot find ROCm device library", Cause::RocmDeviceLibsMissing),
+    ];
+    signs.into_iter().find(|(sign, _)| compiler_output.contains(sign)).map(|(_, cause)| cause)
+}
+
+impl Image {
+    /// An expression of type `gpu::Image`. HIP wants its code on a page boundary, and CUDA on 8 bytes.
+    fn to_rust(&self, source: &Path) -> Result<String> {
+        let Self { code, section, archs, command } = self;
+        let size = fs::metadata(code).context(format!("cannot read {}", code.display()))?.len();
+        let name = source.file_name().unwrap_or_default();
+        Ok(format!(
+            "{{
+                #[repr(C, align(4096))]
+                struct Aligned([u8; {size}]);
+                #[unsafe(link_section = {section:?})]
+                static CODE: Aligned = Aligned(*include_bytes!({code:?}));
+                gpu::Image {{ name: {name:?}, code: &CODE.0, archs: {archs:?}, built_by: {command:?} }}
+            }}"
+        ))
+    }
+}

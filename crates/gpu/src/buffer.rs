@@ -1,0 +1,84 @@
+use std::marker::PhantomData;
+
+use causes::{Failure, Result};
+
+use crate::{Arg, backend, kernel::Value};
+
+/// A number that host and device lay out alike, and for which any bits are a value.
+pub trait Scalar: Copy + Default + sealed::Sealed {}
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+macro_rules! scalars {
+    ($($number:ty),*) => {$(
+        impl sealed::Sealed for $number {}
+        impl Scalar for $number {}
+    )*};
+}
+scalars!(u8, i32, u32, i64, u64, f32, f64);
+
+pub(crate) fn as_bytes<T: Scalar>(values: &[T]) -> &[u8] {
+    // SAFETY: a `Scalar` has no padding.
+    unsafe { std::slice::from_raw_parts(values.as_ptr().cast(), size_of_val(values)) }
+}
+
+/// An array in a device's memory, freed when it is dropped.
+pub struct Buffer<T> {
+    pub(crate) memory: backend::Memory,
+    len: usize,
+    element: PhantomData<T>,
+}
+
+impl<T: Scalar> Buffer<T> {
+    pub(crate) fn new(memory: backend::Memory, len: usize) -> Self {
+        Self { memory, len, element: PhantomData }
+    }
+
+    /// How many values it holds.
+    pub fn count(&self) -> usize {
+        self.len
+    }
+
+    /// Copies `values` in, after the work already queued: `cuMemcpyHtoD`, `hipMemcpy`,
+    /// `clEnqueueWriteBuffer`.
+    pub fn copy_from_host(&mut self, values: &[T]) -> Result {
+        if values.len() != self.len {
+            return Err(Failure::new(format!(
+                "cannot copy {} values into a buffer of {}",
+                values.len(),
+                self.len
+            )));
+        }
+        self.memory.write(as_bytes(values))
+    }
+
+    /// Waits for the work already queued, then copies the values out: `cuMemcpyDtoH`, `hipMemcpy`,
+    /// `clEnqueueReadBuffer`.
+    pub fn copy_to_host(&self) -> Result<Vec<T>> {
+        let mut values = vec![T::default(); self.len];
+        let size = size_of_val(&values[..]);
+        // SAFETY: the slice covers exactly `values`, and any bits are a valid `Scalar`.
+        self.memory
+            .read(unsafe { std::slice::from_raw_parts_mut(values.as_mut_ptr().cast(), size) })?;
+        Ok(values)
+    }
+
+    /// Its address on the device. The host must not follow it, and it waits for no kernel.
+    pub fn device_pointer(&self) -> Result<*mut T> {
+        Ok(self.memory.address()?.cast())
+    }
+}
+
+impl<'a, T: Scalar> From<&'a mut Buffer<T>> for Arg<'a> {
+    fn from(buffer: &'a mut Buffer<T>) -> Self {
+        Arg(Value::Memory(&buffer.memory))
+    }
+}
+
+impl<'a, T: Scalar> From<&'a Buffer<T>> for Arg<'a> {
+    fn from(buffer: &'a Buffer<T>) -> Self {
+        Arg(Value::Memory(&buffer.memory))
+    }
+}

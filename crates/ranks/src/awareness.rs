@@ -1,0 +1,74 @@
+//! Whether the MPI can read a GPU's memory. The standard has no call for that, but most MPIs do.
+
+use std::{
+    env,
+    ffi::{CStr, c_int, c_void},
+};
+
+use causes::{Cause, Failure};
+use toolkits::{MpiKind, Vendor};
+
+use crate::library;
+
+/// An MPI's answer to "may I hand you device pointers?".
+#[derive(Debug)]
+pub enum Awareness {
+    /// It may; this says how we know.
+    Yes(String),
+    /// It would crash; this has the cause and the ways out.
+    No(Failure),
+    /// The MPI offers no way to ask.
+    Unknown,
+}
+
+/// Asks the MPI that is running whether it can read this vendor's GPU memory.
+pub fn gpu_awareness(vendor: Vendor) -> Awareness {
+    let kind = MpiKind::of_banner(&library());
+    let switch: Vec<String> =
+        kind.gpu_switch(vendor).iter().map(|(name, on)| format!("{name}={on}")).collect();
+    let switch_is_on = kind
+        .gpu_switch(vendor)
+        .iter()
+        .all(|(name, _)| env::var(name).is_ok_and(|value| matches!(value.as_str(), "1" | "true")));
+    let refusal = Failure::unavailable(format!("{} cannot read {vendor} GPU memory", library()));
+
+    if kind == MpiKind::CrayMpich {
+        // With the switch on and GTL missing, MPI_Init would already have ended the job.
+        return match switch_is_on {
+            true => Awareness::Yes(switch.join(" ")),
+            false => Awareness::No(
+                refusal
+                    .because(Cause::CrayGpuSupportOff)
+                    .fix(format!("export {}", switch.join(" "))),
+            ),
+        };
+    }
+    let queries: &[&CStr] = match vendor {
+        Vendor::Nvidia => &[c"MPIX_Query_cuda_support"],
+        Vendor::Amd => &[c"MPIX_Query_rocm_support", c"MPIX_Query_hip_support"],
+    };
+    match queries.iter().find_map(|name| Some((name.to_string_lossy(), ask(name)?))) {
+        None => Awareness::Unknown,
+        Some((query, true)) => Awareness::Yes(format!("{query}() says so")),
+        Some((query, false)) => {
+            let refusal =
+                refusal.because(Cause::MpiNotGpuAware).detail(format!("{query}() returned 0"));
+            let refusal = refusal.fix("load an MPI that was built with GPU support");
+            Awareness::No(match switch_is_on {
+                true => refusal,
+                false => refusal.fix(format!("if this one was, export {}", switch.join(" "))),
+            })
+        }
+    }
+}
+
+/// Calls one of the MPI's extensions, if it has it. Linking it by name would tie the binary to
+/// the MPIs that do.
+fn ask(query: &CStr) -> Option<bool> {
+    // SAFETY: `query` ends in a NUL, and RTLD_DEFAULT searches only what is already loaded.
+    let address = unsafe { libc::dlsym(libc::RTLD_DEFAULT, query.as_ptr()) };
+    // SAFETY: every MPIX_Query_*_support is `int (void)`, and a null address becomes `None`.
+    let function =
+        unsafe { std::mem::transmute::<*mut c_void, Option<extern "C" fn() -> c_int>>(address) };
+    Some(function?() != 0)
+}

@@ -1,0 +1,115 @@
+use std::{fmt, str::FromStr};
+
+use causes::{Cause, Failure};
+
+use crate::{Env, Vendor, gpus_present};
+
+/// GPU architectures of one vendor, such as `sm_80,sm_90` or `gfx90a:xnack+,gfx942`. Never empty.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Archs {
+    vendor: Vendor,
+    names: Vec<String>,
+}
+
+impl Archs {
+    /// The architectures to build for, and where they came from. A compiler is never left to guess.
+    pub fn resolve(env: &Env, vendor: Vendor) -> causes::Result<(Self, &'static str)> {
+        if let Some(list) = env.get("BOOTCAMP_ARCH") {
+            let archs: Self =
+                list.parse().map_err(|why| Failure::usage(why).at("BOOTCAMP_ARCH"))?;
+            if archs.vendor != vendor {
+                let what =
+                    format!("{archs} is {}'s, and this build is for {vendor} GPUs", archs.vendor);
+                return Err(Failure::usage(what).fix(format!(
+                    "name an {vendor} architecture, or use the {} backend",
+                    archs.vendor.backend()
+                )));
+            }
+            return Ok((archs, "BOOTCAMP_ARCH"));
+        }
+        if let Some(archs) = Self::of_cray_target(env).filter(|archs| archs.vendor == vendor) {
+            return Ok((archs, "CRAY_ACCEL_TARGET"));
+        }
+        let present = gpus_present(env, vendor).join(",").parse().map_err(|_| {
+            Failure::unavailable(format!("no architecture to compile {vendor} kernels for"))
+                .because(Cause::GpuArchUnset)
+                .detail("tried BOOTCAMP_ARCH, which --arch and a site profile set")
+                .detail("tried CRAY_ACCEL_TARGET, which a craype-accel module sets")
+                .detail(format!("tried this machine, which has no {vendor} GPU"))
+        })?;
+        Ok((present, "the GPU present"))
+    }
+
+    /// What a `craype-accel-*` module asks for: `amd_gfx942`, or `nvidia90`.
+    pub fn of_cray_target(env: &Env) -> Option<Self> {
+        env.get("CRAY_ACCEL_TARGET")?.replace("amd_", "").replace("nvidia", "sm_").parse().ok()
+    }
+
+    /// Whose they are.
+    pub fn vendor(&self) -> Vendor {
+        self.vendor
+    }
+
+    /// Their names, in the order given.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// The flags that make nvcc or ROCm's clang compile for exactly these.
+    ///
+    /// `sm_90` gets machine code and no PTX, so that a wrong architecture fails and is not
+    /// quietly translated. `compute_90` asks for the PTX.
+    pub fn compiler_flags(&self) -> Vec<String> {
+        let flag = |name: &String| match self.vendor {
+            Vendor::Nvidia => {
+                format!("-gencode=arch={},code={name}", name.replace("sm_", "compute_"))
+            }
+            Vendor::Amd => format!("--offload-arch={name}"),
+        };
+        self.names.iter().map(flag).collect()
+    }
+}
+
+fn vendor_of(name: &str) -> Option<Vendor> {
+    if let Some(number) = name.strip_prefix("sm_").or_else(|| name.strip_prefix("compute_")) {
+        let digits = number.strip_suffix(['a', 'f']).unwrap_or(number);
+        let plain = (2..=3).contains(&digits.len()) && digits.bytes().all(|b| b.is_ascii_digit());
+        return plain.then_some(Vendor::Nvidia);
+    }
+    let mut parts = name.strip_prefix("gfx")?.split(':');
+    let processor = parts.next()?;
+    let number = processor.strip_suffix("-generic").unwrap_or(processor);
+    let plain = !number.is_empty() && number.bytes().all(|b| b.is_ascii_hexdigit() || b == b'-');
+    let features = parts.all(|part| matches!(part, "xnack+" | "xnack-" | "sramecc+" | "sramecc-"));
+    (plain && features).then_some(Vendor::Amd)
+}
+
+impl FromStr for Archs {
+    type Err = String;
+
+    fn from_str(list: &str) -> Result<Self, String> {
+        const FORMS: &str =
+            "write them as sm_90, compute_90, gfx942 or gfx90a:xnack+, with commas between";
+        let mut archs: Option<Self> = None;
+        for name in list.to_lowercase().split([',', ';', ' ']).filter(|name| !name.is_empty()) {
+            let vendor = vendor_of(name)
+                .ok_or_else(|| format!("`{name}` is no GPU architecture: {FORMS}"))?;
+            let archs = archs.get_or_insert(Self { vendor, names: Vec::new() });
+            if archs.vendor != vendor {
+                return Err(format!(
+                    "`{list}` mixes NVIDIA and AMD: a binary is built for one of them"
+                ));
+            }
+            if !archs.names.iter().any(|known| known == name) {
+                archs.names.push(name.into());
+            }
+        }
+        archs.ok_or_else(|| format!("the list of architectures is empty: {FORMS}"))
+    }
+}
+
+impl fmt::Display for Archs {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.names.join(","))
+    }
+}

@@ -1,0 +1,78 @@
+use std::{fmt, str::FromStr};
+
+use crate::Env;
+
+/// The way that a step reaches its device. Each is a Cargo feature of the same name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backend {
+    /// Any OpenCL device, a CPU included.
+    OpenCl,
+    /// NVIDIA's driver API, and NCCL.
+    Cuda,
+    /// HIP, and RCCL.
+    Hip,
+}
+
+/// Whose compiler and GPUs a build is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Vendor {
+    /// nvcc, and `sm_` architectures.
+    Nvidia,
+    /// ROCm's clang, and `gfx` architectures.
+    Amd,
+}
+
+impl Backend {
+    /// The name of its Cargo feature.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::OpenCl => "opencl",
+            Self::Cuda => "cuda",
+            Self::Hip => "hip",
+        }
+    }
+
+    /// Whose GPUs its kernels are compiled for. OpenCL compiles them at run time, for anyone's.
+    pub fn vendor(self, env: &Env) -> Option<Vendor> {
+        match (self, env.get("HIP_PLATFORM")) {
+            (Self::OpenCl, _) => None,
+            (Self::Cuda, _) | (Self::Hip, Some("nvidia")) => Some(Vendor::Nvidia),
+            (Self::Hip, _) => Some(Vendor::Amd),
+        }
+    }
+}
+
+impl Vendor {
+    /// The backend that is native to this vendor's GPUs.
+    pub fn backend(self) -> Backend {
+        match self {
+            Self::Nvidia => Backend::Cuda,
+            Self::Amd => Backend::Hip,
+        }
+    }
+}
+
+impl FromStr for Backend {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let known = [Self::OpenCl, Self::Cuda, Self::Hip];
+        let backend = known.into_iter().find(|known| known.name().eq_ignore_ascii_case(text));
+        backend.ok_or_else(|| format!("`{text}` is no backend: there are opencl, cuda and hip"))
+    }
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl fmt::Display for Vendor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Nvidia => "NVIDIA",
+            Self::Amd => "AMD",
+        })
+    }
+}

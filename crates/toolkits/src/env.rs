@@ -1,0 +1,89 @@
+use std::{
+    collections::BTreeMap,
+    ffi::{OsStr, OsString},
+    os::unix::fs::PermissionsExt,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+};
+
+/// The variables that steer a search. A module swap changes some of them.
+#[rustfmt::skip]
+pub const SEARCH_VARIABLES: &[&str] = &[
+    "PATH", "LIBRARY_PATH", "LD_LIBRARY_PATH", "CONDA_PREFIX", "PKG_CONFIG_PATH",
+    "MPICC", "MPI_PKG_CONFIG", "CRAY_MPICH_DIR", "CRAY_MPICH_ROOTDIR", "CRAY_ACCEL_TARGET",
+    "CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "NVCC_CCBIN", "NCCL_HOME", "NCCL_ROOT",
+    "ROCM_PATH", "HIP_PATH", "HIP_PLATFORM", "RCCL_ROOT", "LIBCLANG_PATH", "BOOTCAMP_ARCH",
+];
+
+/// A set of environment variables: this process's own, or those after some modules are loaded.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Env(BTreeMap<OsString, OsString>);
+
+impl Env {
+    /// This process's variables.
+    pub fn current() -> Self {
+        std::env::vars_os().collect()
+    }
+
+    /// A variable's value. An empty one counts as unset.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.raw(name)?.to_str().filter(|value| !value.is_empty())
+    }
+
+    /// A variable's value, even an empty one.
+    pub fn raw(&self, name: &str) -> Option<&OsStr> {
+        self.0.get(OsStr::new(name)).map(OsString::as_os_str)
+    }
+
+    /// Sets a variable.
+    pub fn set(&mut self, name: &str, value: impl Into<OsString>) {
+        self.0.insert(name.into(), value.into());
+    }
+
+    /// Every variable, by name.
+    pub fn iter(&self) -> impl Iterator<Item = (&OsString, &OsString)> {
+        self.0.iter()
+    }
+
+    /// A variable that holds one path.
+    pub fn path(&self, name: &str) -> Option<PathBuf> {
+        self.get(name).map(PathBuf::from)
+    }
+
+    /// The folders in a variable such as `PATH`.
+    pub fn paths(&self, name: &str) -> Vec<PathBuf> {
+        let list = self.raw(name).unwrap_or_default();
+        std::env::split_paths(list).filter(|dir| !dir.as_os_str().is_empty()).collect()
+    }
+
+    /// The program that a shell would run for `name`.
+    pub fn which(&self, name: &str) -> Option<PathBuf> {
+        if name.contains('/') {
+            return std::path::absolute(name).ok().filter(|path| is_executable(path));
+        }
+        self.paths("PATH").iter().map(|dir| dir.join(name)).find(|path| is_executable(path))
+    }
+
+    /// A command that gets these variables and no others.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().envs(&self.0);
+        command
+    }
+
+    /// What a program prints, if it starts and succeeds.
+    pub fn output(&self, program: impl AsRef<OsStr>, args: &[&str]) -> Option<String> {
+        let output = self.command(program).args(args).stdin(Stdio::null()).output().ok()?;
+        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+}
+
+impl<K: Into<OsString>, V: Into<OsString>> FromIterator<(K, V)> for Env {
+    fn from_iter<I: IntoIterator<Item = (K, V)>>(pairs: I) -> Self {
+        Self(pairs.into_iter().map(|(name, value)| (name.into(), value.into())).collect())
+    }
+}
+
+pub(crate) fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}

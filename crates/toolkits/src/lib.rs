@@ -1,0 +1,31 @@
+//! Where MPI, CUDA, ROCm and OpenCL are on this machine.
+//!
+//! Build scripts and the `bootcamp` command both ask this crate, so they never disagree.
+//! Every search takes an [`Env`], since a cluster's modules change the answer.
+
+mod arch;
+mod backend;
+mod cuda;
+mod env;
+mod gpus;
+mod gtl;
+mod launcher;
+mod libraries;
+mod mpi;
+mod mpi_kind;
+mod rocm;
+mod search;
+mod words;
+
+pub use arch::Archs;
+pub use backend::{Backend, Vendor};
+pub use cuda::Cuda;
+pub use env::{Env, SEARCH_VARIABLES};
+pub use gpus::gpus_present;
+pub use gtl::Gtl;
+pub use launcher::{launcher_kind, launcher_on_path};
+pub use libraries::{Collectives, is_system_dir, libclang, opencl_drivers, opencl_loader};
+pub use mpi::Mpi;
+pub use mpi_kind::MpiKind;
+pub use rocm::Rocm;
+pub use search::Found;

@@ -1,0 +1,100 @@
+use std::{
+    fmt, fs,
+    path::{Path, PathBuf},
+};
+
+use causes::{Cause, Result};
+
+use crate::{Env, MpiKind, launcher, search::not_found, words};
+
+/// An MPI to build against.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mpi {
+    /// Which implementation it is.
+    pub kind: MpiKind,
+    /// The implementation's version.
+    pub version: String,
+    /// The rule that found it.
+    pub found_by: String,
+    /// Its `mpicc`, unless pkg-config described it.
+    pub wrapper: Option<PathBuf>,
+    /// Its `mpi.h`, with links followed.
+    pub header: PathBuf,
+    /// The folders of its `-L` flags.
+    pub lib_dirs: Vec<PathBuf>,
+    /// The names of its `-l` flags.
+    pub libs: Vec<String>,
+}
+
+impl Mpi {
+    /// Finds the MPI that the `mpi` crate will, by asking the same sources in the same order.
+    pub fn find(env: &Env) -> Result<Self> {
+        let mut tried = Vec::new();
+        let mut attempt =
+            |by: &str, name: Option<&str>, describe: fn(&Env, &str) -> Option<Self>| {
+                tried.push(
+                    name.map_or(format!("{by}, which is not set"), |name| format!("{name} ({by})")),
+                );
+                Some(Self { found_by: by.into(), ..describe(env, name?)? })
+            };
+        let (chosen_package, chosen_wrapper) = (env.get("MPI_PKG_CONFIG"), env.get("MPICC"));
+        let cray_package =
+            env.get("CRAY_MPICH_DIR").map(|dir| format!("{dir}/lib/pkgconfig/mpich.pc"));
+
+        let mut found = attempt("MPI_PKG_CONFIG", chosen_package, Self::of_package);
+        if chosen_package.is_none() {
+            found = found
+                .or_else(|| attempt("CRAY_MPICH_DIR", cray_package.as_deref(), Self::of_package))
+                .or_else(|| attempt("MPICC", chosen_wrapper, Self::of_wrapper));
+        }
+        // Where the user's choice is wrong, another MPI must not stand in for it.
+        if chosen_package.or(chosen_wrapper).is_none() {
+            found = found
+                .or_else(|| attempt("PATH", Some("mpicc"), Self::of_wrapper))
+                .or_else(|| attempt("pkg-config", Some("mpich"), Self::of_package))
+                .or_else(|| attempt("pkg-config", Some("ompi"), Self::of_package));
+        }
+        found.ok_or_else(|| not_found("MPI with its mpi.h", Cause::MpiNotFoundByBuild, &tried))
+    }
+
+    /// The MPI behind a compiler wrapper, given by name or by path.
+    pub fn of_wrapper(env: &Env, wrapper: &str) -> Option<Self> {
+        let path = env.which(wrapper)?;
+        let mpi = Self::of_flags(&env.output(&path, &["-show"])?)?;
+        Some(Self { wrapper: Some(path), found_by: "PATH".into(), ..mpi })
+    }
+
+    fn of_package(env: &Env, package: &str) -> Option<Self> {
+        Self::of_flags(&env.output("pkg-config", &["--cflags", "--libs", package])?)
+    }
+
+    fn of_flags(line: &str) -> Option<Self> {
+        let flags = words::split(line);
+        let mut include_dirs: Vec<PathBuf> = words::values(&flags, "-I");
+        include_dirs.push("/usr/include".into());
+        let header =
+            include_dirs.iter().find_map(|dir| fs::canonicalize(dir.join("mpi.h")).ok())?;
+        let (kind, version) =
+            MpiKind::of_header(&String::from_utf8_lossy(&fs::read(&header).ok()?));
+        let (lib_dirs, libs) = (words::values(&flags, "-L"), words::values(&flags, "-l"));
+        Some(Self { kind, version, found_by: String::new(), wrapper: None, header, lib_dirs, libs })
+    }
+
+    /// The `mpiexec` that belongs to this MPI. Cray MPICH has none: the scheduler starts its ranks.
+    pub fn launcher(&self, env: &Env) -> Option<PathBuf> {
+        let beside_wrapper = self.wrapper.as_deref().and_then(launcher::beside_wrapper);
+        beside_wrapper.or_else(|| launcher::launcher_on_path(env, self.kind))
+    }
+
+    /// The folder of `mpi.h`.
+    pub fn include_dir(&self) -> &Path {
+        self.header.parent().unwrap_or(&self.header)
+    }
+}
+
+/// Tells one install from every other: `Open MPI 4.1.4 (/opt/openmpi/include/mpi.h)`.
+impl fmt::Display for Mpi {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} ({})", self.kind, self.version, self.header.display())
+    }
+}

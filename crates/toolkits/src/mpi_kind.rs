@@ -1,0 +1,98 @@
+use std::{fmt, str::FromStr};
+
+use crate::{
+    Vendor,
+    search::{defined, defined_version},
+};
+
+/// An implementation of MPI.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MpiKind {
+    /// Open MPI, and those built on it.
+    OpenMpi,
+    /// MPICH itself.
+    Mpich,
+    /// HPE's MPICH for Cray machines.
+    CrayMpich,
+    /// MVAPICH, in any of its editions.
+    Mvapich,
+    /// Intel MPI.
+    IntelMpi,
+    /// None that we know.
+    Other,
+}
+
+/// Each kind's id and title. Those derived from MPICH come before it, as they mention it too.
+const NAMES: [(MpiKind, &str, &str); 6] = [
+    (MpiKind::OpenMpi, "openmpi", "Open MPI"),
+    (MpiKind::CrayMpich, "cray-mpich", "Cray MPICH"),
+    (MpiKind::Mvapich, "mvapich", "MVAPICH"),
+    (MpiKind::IntelMpi, "intel-mpi", "Intel MPI"),
+    (MpiKind::Mpich, "mpich", "MPICH"),
+    (MpiKind::Other, "other", "an unknown MPI"),
+];
+
+impl MpiKind {
+    /// The kind and version that an `mpi.h` declares.
+    pub(crate) fn of_header(header: &str) -> (Self, String) {
+        let open_mpi = ["OMPI_MAJOR_VERSION", "OMPI_MINOR_VERSION", "OMPI_RELEASE_VERSION"];
+        if let Some(version) = defined_version(header, &open_mpi) {
+            return (Self::OpenMpi, version);
+        }
+        let marks = [
+            (Self::CrayMpich, "CRAY_MPICH_VERSION"),
+            (Self::Mvapich, "MVAPICH_VERSION"),
+            (Self::Mvapich, "MVAPICH2_VERSION"),
+            (Self::IntelMpi, "I_MPI_VERSION"),
+            (Self::Mpich, "MPICH_VERSION"),
+        ];
+        let marked =
+            marks.into_iter().find_map(|(kind, name)| Some((kind, defined(header, name)?.into())));
+        marked.unwrap_or((Self::Other, "unknown".into()))
+    }
+
+    /// The kind that the text of `MPI_Get_library_version` names.
+    pub fn of_banner(banner: &str) -> Self {
+        let first_line =
+            banner.lines().next().unwrap_or_default().to_lowercase().replace("(r)", "");
+        let named = NAMES.iter().find(|(_, _, title)| first_line.contains(&title.to_lowercase()));
+        named.map_or(Self::Other, |row| row.0)
+    }
+
+    /// Its name in files and folders, such as `cray-mpich`.
+    pub fn id(self) -> &'static str {
+        NAMES.iter().find(|row| row.0 == self).map_or("other", |row| row.1)
+    }
+
+    /// The variables that turn its GPU support on at run time. Open MPI has none for AMD.
+    pub fn gpu_switch(self, vendor: Vendor) -> &'static [(&'static str, &'static str)] {
+        match (self, vendor) {
+            (Self::OpenMpi, Vendor::Nvidia) => &[("OMPI_MCA_opal_cuda_support", "1")],
+            (Self::OpenMpi, Vendor::Amd) | (Self::Other, _) => &[],
+            (Self::Mpich, _) => &[("MPIR_CVAR_ENABLE_GPU", "1")],
+            (Self::CrayMpich, _) => &[("MPICH_GPU_SUPPORT_ENABLED", "1")],
+            // MVAPICH 3 renamed the variable, and each release ignores the other's.
+            (Self::Mvapich, Vendor::Nvidia) => &[("MV2_USE_CUDA", "1"), ("MVP_ENABLE_GPU", "1")],
+            (Self::Mvapich, Vendor::Amd) => &[("MV2_USE_ROCM", "1"), ("MVP_ENABLE_GPU", "1")],
+            (Self::IntelMpi, _) => &[("I_MPI_OFFLOAD", "1")],
+        }
+    }
+}
+
+impl FromStr for MpiKind {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
+        let known = NAMES.iter().find(|row| plain(row.1) == plain(text)).map(|row| row.0);
+        known.ok_or_else(|| {
+            format!("`{text}` is no MPI: there are {}", NAMES.map(|row| row.1).join(", "))
+        })
+    }
+}
+
+impl fmt::Display for MpiKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(NAMES.iter().find(|row| row.0 == *self).map_or("MPI", |row| row.2))
+    }
+}

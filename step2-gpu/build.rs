@@ -1,0 +1,6 @@
+//! Compiles the kernel, and links the GPU runtime.
+
+fn main() -> build_support::Result {
+    build_support::compile_kernels("kernels/hello")?;
+    build_support::link_gpu_runtime()
+}

@@ -1,0 +1,7 @@
+//! Links all three: MPI, the GPU runtime, and NCCL or RCCL.
+
+fn main() -> build_support::Result {
+    build_support::link_mpi()?;
+    build_support::link_gpu_runtime()?;
+    build_support::link_collectives()
+}
