@@ -9,10 +9,12 @@ cache=$cache/bootcamp
 # shellcheck disable=SC2034 # read by the scripts that source this one
 tools=$cache/tools
 
-# The `runner` crate's `Store` finds the same folders by the same rule.
+# crates/runner/src/course.rs finds the same folders by the same rules.
 if [[ -n ${BOOTCAMP_CACHE:-} ]]; then
-  export BOOTCAMP_CACHE=${cache%/bootcamp} CARGO_TARGET_DIR=$cache/builds/${root//\//-}
-  if [[ ${CARGO_HOME:-$HOME/.cargo} == "$HOME"/* ]]; then
+  flat_root=${root//\//-}
+  export BOOTCAMP_CACHE=${cache%/bootcamp} CARGO_TARGET_DIR=$cache/builds/${flat_root#-}
+  export POCL_CACHE_DIR=${POCL_CACHE_DIR:-$cache/pocl}
+  if [[ ${CARGO_HOME:-$HOME/.cargo} == "$HOME"/.cargo ]]; then
     mkdir -p "$cache/cargo"
     # A site's registry mirror is named there.
     settings=${CARGO_HOME:-$HOME/.cargo}/config.toml

@@ -1,4 +1,8 @@
-use std::{env, fmt, process::ExitCode};
+use std::{
+    env, fmt,
+    io::{self, Write},
+    process::ExitCode,
+};
 
 use crate::Cause;
 
@@ -106,8 +110,7 @@ impl Failure {
     /// Prints the failure, and gives the status for `main` to return.
     pub fn report(&self) -> ExitCode {
         // One write, so that the lines of several ranks do not interleave.
-        let text = format!("error: {self}\n");
-        eprint!("{text}");
+        let _ = io::stderr().write_all(format!("error: {self}\n").as_bytes());
         ExitCode::from(self.status as u8)
     }
 }
@@ -151,5 +154,5 @@ impl<T, E: fmt::Display> Context<T> for std::result::Result<T, E> {
 
 /// How the user started the course (`just`, `./bootstrap` or `bootcamp`), so that a fix can be pasted.
 pub fn command_name() -> String {
-    env::var("BOOTCAMP_COMMAND").unwrap_or_else(|_| "just".into())
+    env::var("BOOTCAMP_COMMAND").unwrap_or_else(|_| "bootcamp".into())
 }

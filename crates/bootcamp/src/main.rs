@@ -1,0 +1,63 @@
+//! The `bootcamp` command, which `just` and `./bootstrap` both start. Arguments and printing, little else.
+
+mod flags;
+mod setup;
+mod steps;
+
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use causes::{Context, Result};
+use clap::{Parser, Subcommand};
+
+/// Learn to compile, link, launch and debug MPI and GPU programs.
+#[derive(Parser)]
+#[command(name = "bootcamp", version)]
+struct Arguments {
+    #[command(subcommand)]
+    verb: Verb,
+}
+
+#[derive(Subcommand)]
+enum Verb {
+    /// Build a step, launch it and verify its output
+    #[command(after_help = "Example: bootcamp run step3 --gpu-aware -n 2")]
+    Run(steps::Run),
+    /// Build a step, and print where its binary is
+    #[command(after_help = "Example: bootcamp build step5 --arch gfx942")]
+    Build(steps::Build),
+    /// Print a batch script for sbatch or flux batch
+    #[command(after_help = "Example: bootcamp script step5 --site tuolumne -N 2 > job.sh")]
+    Script(steps::Run),
+    /// Pack built steps into a folder that runs with no Rust toolchain
+    #[command(after_help = "Example: bootcamp dist packed --arch sm_90")]
+    Dist(steps::Dist),
+    /// Free the disk: remove all builds, and the tools that were installed without root
+    #[command(after_help = "Example: bootcamp clean")]
+    Clean,
+    /// Have bootstrap install what the tests need
+    #[command(hide = true)]
+    SetUp,
+}
+
+fn main() -> ExitCode {
+    let result = match Arguments::parse().verb {
+        Verb::Run(arguments) => arguments.run(),
+        Verb::Build(arguments) => arguments.build(),
+        Verb::Script(arguments) => arguments.script(),
+        Verb::Dist(arguments) => arguments.pack(),
+        Verb::Clean => steps::clean(),
+        Verb::SetUp => setup::for_tests(),
+    };
+    result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+}
+
+/// Writes a result to standard output. A reader that has gone, as after `| head`, is no error.
+fn print(text: &str) -> Result {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write to standard output"),
+    }
+}

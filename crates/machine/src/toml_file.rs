@@ -1,0 +1,127 @@
+//! Reads the course's TOML files, so that a mistake in one names its line and key.
+
+use std::{fmt::Display, fs::File, io::Read, path::Path, str::FromStr};
+
+use causes::{Failure, Result};
+use serde::{Deserialize, Deserializer, de::DeserializeOwned, de::Error};
+
+/// The newest format that this release reads. A file that names none is of format 1.
+pub const VERSION: u32 = 1;
+const MAX_BYTES: u64 = 256 * 1024;
+
+/// Reads and checks a file.
+pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    let mut text = String::new();
+    File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_string(&mut text)).map_err(
+        |error| {
+            Failure::usage(format!("cannot read {}: {error}", path.display()))
+                .fix("give a TOML file, saved as UTF-8")
+        },
+    )?;
+    if text.len() as u64 > MAX_BYTES {
+        return Err(Failure::usage(format!(
+            "{} is over the limit of {} KiB",
+            path.display(),
+            MAX_BYTES / 1024
+        ))
+        .fix("check that it is the file you meant"));
+    }
+    parse(&text, &path.display().to_string())
+}
+
+pub(crate) fn parse<T: DeserializeOwned>(text: &str, name: &str) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: Option<u32>,
+    }
+
+    let mistake = |error: toml::de::Error| {
+        let before = text.as_bytes().iter().take(error.span().map_or(0, |span| span.start));
+        let index = before.filter(|&&byte| byte == b'\n').count();
+        let line: String = text
+            .lines()
+            .nth(index)
+            .unwrap_or_default()
+            .chars()
+            .filter(|c| !c.is_control())
+            .take(200)
+            .collect();
+        Failure::usage(format!("{name}, line {}: {}", index + 1, error.message()))
+            .detail(line)
+            .fix("mend that line, as in key = \"text\"; docs/clusters.md lists the keys")
+    };
+    // First, since a newer format's keys would otherwise be reported as typos.
+    match toml::from_str::<Versioned>(text).map_err(mistake)?.version {
+        Some(version) if version > VERSION => Err(Failure::usage(format!(
+            "{name} is of format {version}, and this release reads up to {VERSION}"
+        ))
+        .fix("use a newer release of the course")),
+        _ => toml::from_str(text).map_err(mistake),
+    }
+}
+
+/// A value as it was typed. People leave the quotes off `account = 4711` and `time = 00:30:00`.
+fn typed(value: toml::Value) -> std::result::Result<String, String> {
+    let text = match value {
+        toml::Value::String(text) => text,
+        toml::Value::Integer(number) => number.to_string(),
+        toml::Value::Datetime(time) => time.to_string(),
+        other => return Err(format!("expected text in quotes, found a {}", other.type_str())),
+    };
+    match text.contains(char::is_control) {
+        true => Err("expected one line of text, found a control character".into()),
+        false => Ok(text),
+    }
+}
+
+fn parse_typed<T: FromStr<Err: Display>, E: Error>(
+    value: toml::Value,
+) -> std::result::Result<T, E> {
+    typed(value).map_err(E::custom)?.trim().parse().map_err(E::custom)
+}
+
+/// For `deserialize_with`: an optional value that is parsed from its text.
+pub fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
+    input: D,
+) -> std::result::Result<Option<T>, D::Error> {
+    parse_typed(toml::Value::deserialize(input)?).map(Some)
+}
+
+/// For `deserialize_with`: a list of texts, where a single one may stand without brackets.
+pub(crate) fn list<'de, D: Deserializer<'de>>(
+    input: D,
+) -> std::result::Result<Vec<String>, D::Error> {
+    match toml::Value::deserialize(input)? {
+        toml::Value::Array(values) => values.into_iter().map(parse_typed).collect(),
+        value => Ok(vec![parse_typed(value)?]),
+    }
+}
+
+/// For `deserialize_with`: a table of environment variables.
+pub(crate) fn variables<'de, D: Deserializer<'de>>(
+    input: D,
+) -> std::result::Result<Vec<(String, String)>, D::Error> {
+    #[derive(PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+    #[serde(try_from = "String")]
+    struct Name(String);
+
+    impl TryFrom<String> for Name {
+        type Error = String;
+
+        fn try_from(name: String) -> std::result::Result<Self, String> {
+            let plain = name.starts_with(|c: char| !c.is_ascii_digit())
+                && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+            if plain {
+                Ok(Self(name))
+            } else {
+                Err(format!("{name:?} is no variable's name: use letters, digits and _"))
+            }
+        }
+    }
+
+    #[derive(Deserialize)]
+    struct Value(#[serde(deserialize_with = "parsed")] Option<String>);
+
+    let table = std::collections::BTreeMap::<Name, Value>::deserialize(input)?;
+    Ok(table.into_iter().map(|(name, value)| (name.0, value.0.unwrap_or_default())).collect())
+}

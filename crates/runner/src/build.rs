@@ -1,0 +1,203 @@
+//! From a step to its binary: find the toolchain, then call Cargo.
+
+use std::{
+    io::{self, IsTerminal},
+    path::{Path, PathBuf},
+};
+
+use causes::{Failure, Result};
+use toolkits::{Archs, Backend, Collectives, Cuda, Mpi, Rocm, Vendor};
+
+use crate::{
+    Course, Setting, Step, StepFlags, backend,
+    built::Built,
+    line::{Line, short},
+    note,
+    supervise::{Ending, supervise},
+};
+
+/// Builds the step, or in a dry run only says how. Where nothing can be built, as in a pack or on
+/// a compute node with no compiler, it takes the latest build.
+pub(crate) fn obtain(
+    course: &Course,
+    setting: &Setting,
+    step: Step,
+    flags: &StepFlags,
+) -> Result<Built> {
+    let latest = || Built::latest(course, step)?.satisfying(&setting.request);
+    let Course::Checkout { root, target } = course else {
+        let built = latest()?;
+        note(format_args!("Backend: {}, as packed", built.target()));
+        return Ok(built);
+    };
+
+    let (cargo, built) = match plan(root, target, setting, step, flags) {
+        Ok(plan) => plan,
+        Err(failure) => {
+            let cannot_build = !setting.runs_here() || compilers(setting).is_err();
+            let built = latest()
+                .ok()
+                .filter(|built| cannot_build && built.is_current())
+                .ok_or(failure.clone())?;
+            note(format_args!(
+                "Using the latest build, for {}, as here we {}",
+                built.target(),
+                failure.what()
+            ));
+            return Ok(built);
+        }
+    };
+    note(format_args!("$ {cargo}"));
+    if setting.request.dry_run {
+        return Ok(built);
+    }
+
+    let mut env = setting.env.clone();
+    // Cargo writes to a pipe of ours, and would take that for a file.
+    if io::stderr().is_terminal() && env.get("NO_COLOR").is_none() {
+        env.set("CARGO_TERM_COLOR", "always");
+    }
+    match supervise(&cargo, &env, None)?.ending {
+        Ending::Exited(status) if status.success() => built.remember(course, step).map(|()| built),
+        Ending::Interrupted => Err(Failure::new("the build was interrupted")),
+        _ => Err(Failure::new(format!("{} did not build", step.package))
+            .fix("mend the first error above")),
+    }
+}
+
+fn plan(
+    root: &Path,
+    target: &Path,
+    setting: &Setting,
+    step: Step,
+    flags: &StepFlags,
+) -> Result<(Line, Built)> {
+    let mut cargo = Line::new(["cargo", "build", "-p", step.package]);
+    let mut built = Built::default();
+    if !setting.elsewhere {
+        compilers(setting)?;
+    }
+    if step.gpu {
+        let (backend, reason) = backend::choose(setting, flags)?;
+        note(format_args!("Backend: {backend}, as {reason}"));
+        if backend != Backend::OpenCl {
+            cargo.args(["--no-default-features", "--features", backend.name()]);
+        }
+        built.backend = Some(backend);
+        built.arch = architectures(setting, backend)?;
+        built.arch.iter().for_each(|arch| cargo.set("BOOTCAMP_ARCH", arch.to_string()));
+        only_noted_in_dry_run(setting, || gpu_toolchain(setting, step, backend, &mut cargo))?;
+    }
+
+    // A step that links no MPI still shares the folder, and so the compiled crates, of those that do.
+    let mpi = Mpi::find(&setting.env).ok().filter(|_| !setting.elsewhere);
+    if step.mpi {
+        built.mpi =
+            mpi.as_ref().map(|mpi| mpi.kind).or(setting.site.as_ref().and_then(|site| site.mpi));
+        built.mpi_version = mpi.as_ref().map(|mpi| mpi.version.clone());
+        built.mpirun = mpi.as_ref().and_then(|mpi| mpi.launcher(&setting.env));
+        only_noted_in_dry_run(setting, || {
+            mpi.as_ref().map_or_else(|| Mpi::find(&setting.env).map(drop), |_| Ok(()))?;
+            libclang(setting, &mut cargo)
+        })?;
+    }
+
+    let folder = match &setting.site {
+        Some(site) if setting.elsewhere => PathBuf::from("target/steps").join(&site.name),
+        _ => target.join("steps").join(folder_name(built.backend, mpi.as_ref())),
+    };
+    cargo.args(["--target-dir".into(), short(&folder)]);
+    if !setting.elsewhere && !std::env::current_dir().is_ok_and(|here| here == root) {
+        cargo.args(["--manifest-path".into(), short(&root.join("Cargo.toml"))]);
+    }
+    built.binary = folder.join("debug").join(step.package);
+    Ok((cargo, built))
+}
+
+/// The `mpi` crate does not notice a swapped MPI, so each install gets a folder of its own.
+fn folder_name(backend: Option<Backend>, mpi: Option<&Mpi>) -> String {
+    let backend = backend.unwrap_or(Backend::OpenCl);
+    let Some(mpi) = mpi else { return backend.to_string() };
+    // FNV-1a: the standard library's hasher may change between releases of Rust.
+    let hash = mpi
+        .to_string()
+        .bytes()
+        .fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    format!("{backend}-{}-{:04x}", mpi.kind.id(), hash >> 16)
+}
+
+/// A plan is worth printing even where a tool is missing.
+fn only_noted_in_dry_run(setting: &Setting, check: impl FnOnce() -> Result) -> Result {
+    match if setting.elsewhere { Ok(()) } else { check() } {
+        Err(failure) if setting.request.dry_run => {
+            note(format_args!("A real run would stop here: {}", failure.what()));
+            Ok(())
+        }
+        result => result,
+    }
+}
+
+fn compilers(setting: &Setting) -> Result {
+    let tools = [
+        ("cargo", "install Rust from https://rustup.rs, which needs no root"),
+        ("cc", "install gcc, or load its module"),
+    ];
+    match tools.into_iter().find(|(tool, _)| setting.env.which(tool).is_none()) {
+        Some((tool, fix)) => Err(Failure::unavailable(format!("found no {tool} on PATH")).fix(fix)),
+        None => Ok(()),
+    }
+}
+
+fn architectures(setting: &Setting, backend: Backend) -> Result<Option<Archs>> {
+    let Some(vendor) = backend.vendor(&setting.env) else { return Ok(None) };
+    let of_site = setting
+        .site
+        .as_ref()
+        .and_then(|site| site.arch.as_ref())
+        .filter(|arch| arch.vendor() == vendor);
+    let of_site = of_site.filter(|_| setting.env.get("BOOTCAMP_ARCH").is_none());
+    let mut env = setting.env.clone();
+    match setting.request.arch.as_ref().or(of_site) {
+        Some(arch) => env.set("BOOTCAMP_ARCH", arch.to_string()),
+        None if setting.elsewhere => {
+            note("This site's profile names no GPU architecture: a real run needs --arch");
+            return Ok(None);
+        }
+        None => {}
+    }
+    let (archs, source) = Archs::resolve(&env, vendor)?;
+    if source != "BOOTCAMP_ARCH" {
+        note(format_args!("Architecture: {archs}, from {source}"));
+    }
+    Ok(Some(archs))
+}
+
+/// Finds now what the build scripts will look for, so that a missing part costs no minute of compiling.
+fn gpu_toolchain(setting: &Setting, step: Step, backend: Backend, cargo: &mut Line) -> Result {
+    let env = &setting.env;
+    let Some(vendor) = backend.vendor(env) else { return toolkits::opencl_loader(env).map(drop) };
+    if vendor == Vendor::Nvidia {
+        // `cudarc` does not look on PATH, and would add another toolkit's folders.
+        cargo.set("CUDA_HOME", Cuda::find(env)?.root.to_string_lossy());
+    }
+    if backend == Backend::Hip {
+        let rocm = Rocm::find(env)?;
+        if vendor == Vendor::Amd {
+            rocm.compiler(env)?;
+        }
+        libclang(setting, cargo)?;
+    }
+    if step.collectives {
+        Collectives::find(env, vendor)?;
+    }
+    Ok(())
+}
+
+/// bindgen finds the system's libclang by itself, but not ROCm's.
+fn libclang(setting: &Setting, cargo: &mut Line) -> Result {
+    let found = toolkits::libclang(&setting.env)?;
+    if found.by == "ROCm" && cargo.variables.iter().all(|(name, _)| name != "LIBCLANG_PATH") {
+        cargo.set("LIBCLANG_PATH", found.dir().to_string_lossy());
+    }
+    Ok(())
+}

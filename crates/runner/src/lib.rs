@@ -1,0 +1,31 @@
+//! The way from `just run step3` to a verified result: choose a backend, build, plan the launch,
+//! launch under a time limit, and check the output. Every command is printed before it runs.
+
+mod backend;
+mod build;
+mod built;
+mod course;
+mod dist;
+mod launch;
+mod line;
+mod needs;
+mod run;
+mod script;
+mod setting;
+mod step;
+mod supervise;
+mod verify;
+
+pub use course::Course;
+pub use dist::dist;
+pub use needs::{Missing, missing};
+pub use run::{build, run};
+pub use script::script;
+pub use setting::{Request, Setting};
+pub use step::{STEPS, Step, StepFlags};
+
+/// Progress goes to standard error. A closed stream is no reason to abandon a running job.
+pub fn note(text: impl std::fmt::Display) {
+    use std::io::Write;
+    let _ = writeln!(std::io::stderr(), "{text}");
+}

@@ -1,0 +1,79 @@
+//! The verbs `build` and `run`.
+
+use std::{path::PathBuf, time::Duration};
+
+use causes::{Failure, Result, Status};
+
+use crate::{
+    Course, Setting, Step, StepFlags,
+    build::obtain,
+    launch::{self, Shape},
+    line::Line,
+    note,
+    supervise::{Ending, Outcome, supervise},
+    verify::verify,
+};
+
+const DEFAULT_LIMIT: Duration = Duration::from_secs(120);
+
+/// Builds a step, and gives its binary.
+pub fn build(course: &Course, setting: &Setting, step: Step) -> Result<PathBuf> {
+    Ok(obtain(course, setting, step, &StepFlags::default())?.binary)
+}
+
+/// Builds a step, launches it, and checks its output.
+pub fn run(course: &Course, setting: &Setting, step: Step, flags: &StepFlags) -> Result {
+    flags.check(setting, step)?;
+    let built = obtain(course, setting, step, flags)?;
+    let shape = Shape::of(setting, step, flags, &built)?;
+    let line = launch::step_line(setting, step, flags, &built, &shape)?;
+    if let Some(outcome) = execute(setting, &line)? {
+        succeeded(step.package, &outcome)?;
+        let summary = verify(step, flags, shape.ranks, &outcome.stdout)?;
+        note(format_args!("Passed: {}, {summary}", step.package));
+    }
+    Ok(())
+}
+
+impl StepFlags {
+    /// Refuses flags that do not suit the step, before anything is installed or built.
+    pub fn check(&self, setting: &Setting, step: Step) -> Result {
+        self.args(step)?;
+        Shape::check_request(setting, step)
+    }
+}
+
+/// Prints a launch line and, unless this is a dry run, runs it to its end or its time limit.
+pub(crate) fn execute(setting: &Setting, line: &Line) -> Result<Option<Outcome>> {
+    if !setting.runs_here() {
+        note(format_args!("Launching from {}", setting.place));
+    }
+    note(format_args!("$ {line}"));
+    if setting.request.dry_run {
+        return Ok(None);
+    }
+    let limit = setting.request.timeout.unwrap_or(DEFAULT_LIMIT);
+    let outcome = supervise(line, &setting.env, Some(limit))?;
+    match outcome.ending {
+        Ending::Exited(_) => Ok(Some(outcome)),
+        Ending::Interrupted => Err(Failure::new("interrupted; the job was ended")),
+        Ending::TimedOut => Err(Failure::new(format!("the job passed its time limit of {} s, and was ended", limit.as_secs_f64()))
+            .detail("a job that hangs is most often a deadlock: a rank waits for a call that another never makes")
+            .fix("if it is only slow, raise --timeout")),
+    }
+}
+
+/// Fails if the program did, in the status that the program itself chose where it gave a reason.
+pub(crate) fn succeeded(program: &str, outcome: &Outcome) -> Result {
+    let Ending::Exited(exit) = outcome.ending else { return Ok(()) };
+    if exit.success() {
+        return Ok(());
+    }
+    let gave_reason = outcome.stderr.lines().any(|line| line.starts_with("error: "));
+    let status = match exit.code() {
+        Some(2) if gave_reason => Status::Usage,
+        Some(3) if gave_reason => Status::Unavailable,
+        _ => Status::Failed,
+    };
+    Err(Failure::with_status(status, format!("{program} failed ({exit})")))
+}

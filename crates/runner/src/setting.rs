@@ -1,0 +1,167 @@
+//! What the user asked for, merged with their config file, their site and this machine.
+
+use std::time::Duration;
+
+use causes::Result;
+use machine::{Config, JobSettings, Launcher, Place, Site};
+use toolkits::{Archs, Backend, Env};
+
+use crate::{line::Line, line::quote, note};
+
+/// The flags that are not a step's own. What is `None` is left to the config file, the site and the machine.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// How many ranks in all.
+    pub ranks: Option<u32>,
+    /// On how many nodes.
+    pub nodes: Option<u32>,
+    /// The backend.
+    pub backend: Option<Backend>,
+    /// The GPUs to compile for.
+    pub arch: Option<Archs>,
+    /// What starts the processes.
+    pub launcher: Option<Launcher>,
+    /// A site's name, or its file.
+    pub site: Option<String>,
+    /// Leaves the site's modules unloaded.
+    pub no_modules: bool,
+    /// What the scheduler is told.
+    pub job: JobSettings,
+    /// How long the program may run, once it has left the queue.
+    pub timeout: Option<Duration>,
+    /// Prints the commands, and runs none.
+    pub dry_run: bool,
+    /// Traces kernels as they are built and launched.
+    pub verbose: bool,
+}
+
+/// Everything that a build or a launch depends on.
+#[derive(Debug)]
+pub struct Setting {
+    /// The request, with the config file filling its gaps, and the site those in its job.
+    pub request: Request,
+    /// The site, if one was named or recognised.
+    pub site: Option<Site>,
+    /// The variables, with the site's modules loaded.
+    pub env: Env,
+    /// Laptop, login node or allocation.
+    pub place: Place,
+    /// Whether this is only a plan for a site that this machine is not.
+    pub(crate) elsewhere: bool,
+    /// The site's modules, in the versions that are used.
+    pub(crate) modules: Vec<String>,
+}
+
+impl Setting {
+    /// Reads the config file and the site, and loads the site's modules.
+    pub fn new(mut request: Request) -> Result<Self> {
+        let env = Env::current();
+        let config = Config::load(&env)?;
+        let site = Site::find(&env, request.site.as_deref().or(config.site.as_deref()))?;
+        request.job =
+            request.job.or(config.job()).or(site.as_ref().map(Site::job).unwrap_or_default());
+        request.launcher =
+            request.launcher.or(config.launcher).or(site.as_ref().and_then(|site| site.launcher));
+        // A flag for one of the two overrules the file on both, or they could contradict.
+        if request.backend.is_none() && request.arch.is_none() {
+            request.backend = config.backend;
+        }
+        let fits = |arch: &Archs| {
+            request.backend.is_none_or(|backend| backend.vendor(&env) == Some(arch.vendor()))
+        };
+        request.arch = request.arch.take().or(config.arch.filter(fits));
+
+        let mut setting = Self {
+            request,
+            site: None,
+            env,
+            place: Place::Workstation,
+            elsewhere: false,
+            modules: Vec::new(),
+        };
+        if let Some(site) = &site {
+            setting.enter(site)?;
+        }
+        let site_scheduler = site.as_ref().and_then(|site| site.scheduler);
+        setting.place = match (Place::detect(&setting.env), site_scheduler) {
+            (here, Some(scheduler)) if here.scheduler() != Some(scheduler) || setting.elsewhere => {
+                Place::LoginNode(scheduler)
+            }
+            (here, _) => here,
+        };
+        Ok(Self { site, ..setting })
+    }
+
+    fn enter(&mut self, site: &Site) -> Result {
+        let caveat =
+            if site.shipped { " (a profile from public documentation, not run there)" } else { "" };
+        note(format_args!("Site: {}{caveat}", site.name));
+        let cannot_be_here =
+            || site.scheduler.is_some() && Place::detect(&self.env).scheduler() != site.scheduler;
+        self.elsewhere = self.request.dry_run
+            && site.is_here(&self.env).map_or_else(cannot_be_here, |here| !here);
+
+        if !self.request.no_modules {
+            self.load_modules(&site.modules)?;
+        }
+        for (name, value) in &site.variables {
+            // What the learner has exported stays, as their modules do.
+            if self.elsewhere || Env::current().raw(name).is_none() {
+                note(format_args!("$ export {name}={}", quote(value)));
+                self.env.set(name, value);
+            }
+        }
+        Ok(())
+    }
+
+    fn load_modules(&mut self, wanted: &[String]) -> Result {
+        let env = if self.elsewhere { &Env::default() } else { &self.env };
+        self.modules = machine::keeping_loaded(env, wanted);
+        let loaded = machine::loaded_modules(env);
+        let (kept, absent): (Vec<String>, Vec<String>) =
+            self.modules.iter().cloned().partition(|module| loaded.contains(module));
+        if !kept.is_empty() {
+            note(format_args!("Already loaded, and kept: {}", kept.join(" ")));
+        }
+        if absent.is_empty() {
+            return Ok(());
+        }
+        note(format_args!("$ {}", module_load(&absent)));
+        if self.elsewhere {
+            return Ok(());
+        }
+        match machine::load_modules(&self.env, &absent) {
+            Ok((env, said)) => {
+                said.lines().for_each(note);
+                self.env = env;
+            }
+            Err(failure) if self.request.dry_run => {
+                note(format_args!("This plan is for another machine, as here {}", failure.what()));
+                self.elsewhere = true;
+            }
+            Err(failure) => return Err(failure),
+        }
+        Ok(())
+    }
+
+    /// The launcher that was chosen, or else the one that suits this place.
+    pub(crate) fn launcher(&self) -> Launcher {
+        self.request
+            .launcher
+            .unwrap_or(self.place.scheduler().map_or(Launcher::Local, Launcher::Of))
+    }
+
+    /// Whether the processes start on this machine, with no scheduler to place them.
+    pub(crate) fn runs_here(&self) -> bool {
+        matches!(
+            (self.launcher(), self.place),
+            (Launcher::Local, _) | (Launcher::Mpirun, Place::Workstation)
+        )
+    }
+}
+
+pub(crate) fn module_load(modules: &[String]) -> Line {
+    let mut line = Line::new(["module", "load"]);
+    line.args(modules);
+    line
+}

@@ -1,0 +1,153 @@
+//! Runs a command to its end: passes its output on, keeps its time, and leaves no process behind.
+
+mod clock;
+mod processes;
+
+use std::{
+    io::{self, BufRead, BufReader, Read, Write},
+    os::unix::process::CommandExt,
+    process::{ExitStatus, Stdio},
+    sync::{
+        Arc, LazyLock,
+        atomic::{AtomicBool, Ordering},
+        mpsc::{self, RecvTimeoutError, SyncSender},
+    },
+    thread,
+    time::Duration,
+};
+
+use causes::{Context, Failure, Result};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use toolkits::Env;
+
+use self::clock::Clock;
+use crate::line::Line;
+
+/// The most of each stream that is kept for checking. All of it is passed on.
+const MAX_KEPT: usize = 64 << 20;
+const MAX_LINE: u64 = 64 << 10;
+const TICK: Duration = Duration::from_millis(10);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Exited(ExitStatus),
+    TimedOut,
+    Interrupted,
+}
+
+pub(crate) struct Outcome {
+    pub(crate) ending: Ending,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stream {
+    Out,
+    Err,
+}
+
+/// While a command runs, Ctrl-C only sets a flag, so that we can end its processes first.
+struct Signals {
+    caught: Arc<AtomicBool>,
+    idle: Arc<AtomicBool>,
+}
+
+static SIGNALS: LazyLock<io::Result<Signals>> = LazyLock::new(|| {
+    let signals = Signals { caught: Arc::default(), idle: Arc::default() };
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
+        signal_hook::flag::register_conditional_default(signal, signals.idle.clone())?;
+        signal_hook::flag::register(signal, signals.caught.clone())?;
+    }
+    Ok(signals)
+});
+
+/// Runs `line`. Time that it spends in a scheduler's queue does not count against `limit`.
+pub(crate) fn supervise(line: &Line, env: &Env, limit: Option<Duration>) -> Result<Outcome> {
+    let signals = SIGNALS.as_ref().context("cannot watch for Ctrl-C")?;
+    signals.idle.store(false, Ordering::SeqCst);
+    let outcome = watch(line, env, limit, &signals.caught);
+    signals.idle.store(true, Ordering::SeqCst);
+    outcome
+}
+
+fn watch(
+    line: &Line,
+    env: &Env,
+    limit: Option<Duration>,
+    interrupted: &AtomicBool,
+) -> Result<Outcome> {
+    processes::adopt_orphans()?;
+    let mut command = line.command(env);
+    // A group of its own, or the terminal's Ctrl-C would reach it too, and srun and flux ask for a second.
+    command.process_group(0).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().map_err(|error| {
+        Failure::unavailable(format!("cannot start {}: {error}", line.program()))
+            .fix("load the module that has it, or choose another with --launcher; --dry-run only prints the plan")
+    })?;
+
+    let (sender, lines) = mpsc::sync_channel(256);
+    read_lines(child.stdout.take(), Stream::Out, sender.clone());
+    read_lines(child.stderr.take(), Stream::Err, sender);
+
+    let mut clock = Clock::start();
+    let (mut stdout, mut stderr) = (String::new(), String::new());
+    let mut pass_on = |clock: &mut Clock, (stream, bytes): (Stream, Vec<u8>)| {
+        let text = String::from_utf8_lossy(&bytes);
+        let kept = if stream == Stream::Out { &mut stdout } else { &mut stderr };
+        if kept.len() < MAX_KEPT {
+            kept.push_str(&text);
+        }
+        // A reader that has gone, as after `| head`, does not end the job.
+        let _ = match stream {
+            Stream::Out => io::stdout().write_all(&bytes),
+            Stream::Err if clock.takes(&text) => Ok(()),
+            Stream::Err => io::stderr().write_all(&bytes),
+        };
+    };
+
+    let ending = loop {
+        match lines.recv_timeout(TICK) {
+            Ok(line) => pass_on(&mut clock, line),
+            Err(RecvTimeoutError::Disconnected) => thread::sleep(TICK / 10),
+            Err(RecvTimeoutError::Timeout) => {}
+        }
+        if let Some(status) = child.try_wait().context("cannot wait for the job")? {
+            break Ending::Exited(status);
+        } else if interrupted.load(Ordering::SeqCst) {
+            break Ending::Interrupted;
+        } else if limit.is_some_and(|limit| clock.running_for() > limit) {
+            break Ending::TimedOut;
+        }
+    };
+
+    if let (Ending::Interrupted | Ending::TimedOut, Some(job)) = (ending, clock.flux_job()) {
+        // Ending `flux run` would only detach from the job.
+        crate::note(format_args!("$ flux cancel {job}"));
+        env.output("flux", &["cancel", job]);
+    }
+    processes::end_all(&mut child, || {
+        lines.try_iter().take(256).for_each(|line| pass_on(&mut clock, line))
+    });
+    while let Ok(line) = lines.recv_timeout(Duration::from_secs(1)) {
+        pass_on(&mut clock, line);
+    }
+    Ok(Outcome { ending, stdout, stderr })
+}
+
+fn read_lines(
+    pipe: Option<impl Read + Send + 'static>,
+    stream: Stream,
+    sender: SyncSender<(Stream, Vec<u8>)>,
+) {
+    let Some(mut pipe) = pipe.map(BufReader::new) else { return };
+    thread::spawn(move || {
+        loop {
+            let mut line = Vec::new();
+            let read = pipe.by_ref().take(MAX_LINE).read_until(b'\n', &mut line);
+            if !matches!(read, Ok(1..)) || sender.send((stream, line)).is_err() {
+                return;
+            }
+        }
+    });
+}

@@ -1,0 +1,54 @@
+# Each recipe hands its words to ./bootstrap unchanged, from the folder that you are in.
+set positional-arguments
+set quiet
+
+export BOOTCAMP_COMMAND := "just"
+bootstrap := quote(justfile_directory() / "bootstrap")
+
+_list:
+    just --justfile {{ quote(justfile()) }} --list --unsorted
+
+# Build a step, launch it and verify its output
+[no-cd, no-exit-message]
+run *args:
+    {{ bootstrap }} run "$@"
+
+# Build a step
+[no-cd, no-exit-message]
+build *args:
+    {{ bootstrap }} build "$@"
+
+# Print a batch script for a step
+[no-cd, no-exit-message]
+script *args:
+    {{ bootstrap }} script "$@"
+
+# Pack built steps to run with no Rust toolchain
+[no-cd, no-exit-message]
+dist *args:
+    {{ bootstrap }} dist "$@"
+
+# Free the disk
+[no-cd, no-exit-message]
+clean *args:
+    {{ bootstrap }} clean "$@"
+
+# The tests that a laptop can run
+[no-cd, no-exit-message]
+test *args:
+    {{ bootstrap }} test "$@"
+
+# The tests that need a CUDA toolkit, and no GPU
+[no-cd, no-exit-message]
+test-cuda *args:
+    {{ bootstrap }} test-cuda "$@"
+
+# The tests that need ROCm, and no GPU
+[no-cd, no-exit-message]
+test-hip *args:
+    {{ bootstrap }} test-hip "$@"
+
+# The tests that need Slurm, Lmod, two MPIs and root
+[no-cd, no-exit-message]
+test-cluster *args:
+    {{ bootstrap }} test-cluster "$@"
