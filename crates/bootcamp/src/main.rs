@@ -14,7 +14,7 @@ use clap::{Parser, Subcommand};
 
 /// Learn to compile, link, launch and debug MPI and GPU programs.
 #[derive(Parser)]
-#[command(name = "bootcamp", version)]
+#[command(name = "bootcamp", version, args_override_self = true)]
 struct Arguments {
     #[command(subcommand)]
     verb: Verb,

@@ -21,7 +21,7 @@ pub(super) fn turn_on(setting: &Setting, built: &Built, program: &mut Line) {
             switch.iter().for_each(|&(name, on)| program.set(name, on));
             let shown: Vec<String> =
                 switch.iter().map(|(name, on)| format!("{name}={on}")).collect();
-            format!("{} turns on {mpi}'s", shown.join(" "))
+            format!("{}, for {mpi}", shown.join(" "))
         }
     };
     note(format_args!("GPU-aware switch: {outcome}"));
