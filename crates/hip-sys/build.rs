@@ -38,7 +38,7 @@ fn main() -> causes::Result {
         toolkits::Vendor::Nvidia => {
             let mut shim = cc::Build::new();
             shim.file(out.join("shim.c")).flags(&platform.flags).warnings(false);
-            shim.flag("-w").try_compile("hip_shim").context("cannot compile the HIP shim")?;
+            shim.try_compile("hip_shim").context("cannot compile the HIP shim")?;
             println!("cargo::rustc-link-lib=cudart");
             println!("cargo::rustc-link-lib=cuda");
         }

@@ -24,6 +24,8 @@ impl HipPlatform {
             vec![format!("-D__HIP_PLATFORM_{vendor}__"), format!("-I{}", include_dir.display())];
         if vendor == Vendor::Nvidia {
             flags.push(format!("-I{}", Cuda::find(env)?.include_dir.display()));
+            // HIP 5.7's headers leave out two `int`s, and wrap calls that CUDA has deprecated.
+            flags.extend(["-Wno-implicit-int".into(), "-w".into()]);
         }
         let header = include_dir.join("hip/hip_runtime_api.h");
         println!("cargo::rerun-if-changed={}", header.display());
