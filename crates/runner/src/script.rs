@@ -76,6 +76,9 @@ pub fn script(
     }
 
     setting.place = Place::Allocation(scheduler);
+    // They describe the job that this shell may be in, not the script's.
+    let is_slurms = |name: &&std::ffi::OsString| name.as_encoded_bytes().starts_with(b"SLURM_");
+    setting.env = setting.env.iter().filter(|(name, _)| !is_slurms(name)).collect();
     let mut launch = launch::step_line(&setting, step, flags, &built, &shape)?;
     // The job may start in any folder, and nothing reads Flux's events there.
     let typed = crate::line::short(&built.binary);

@@ -15,6 +15,8 @@ pub(crate) struct Shape {
     pub(crate) nodes: u32,
     /// The GPUs to ask a scheduler for.
     pub(crate) gpus_per_node: u32,
+    /// Whether MPI will copy straight from one rank's GPU to another's.
+    pub(crate) maps_peer_gpus: bool,
 }
 
 impl Shape {
@@ -91,7 +93,8 @@ impl Shape {
             (1, 1)
         };
 
-        let mut shape = Self { mpi: step.mpi, ranks, nodes, gpus_per_node: 0 };
+        let mut shape =
+            Self { mpi: step.mpi, ranks, nodes, gpus_per_node: 0, maps_peer_gpus: flags.gpu_aware };
         if wants_gpus {
             shape.gpus_per_node =
                 if flags.share_gpu { 1 } else { shape.ranks_per_node() * flags.devices_of(step) };

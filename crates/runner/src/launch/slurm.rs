@@ -12,9 +12,16 @@ pub(super) fn srun(setting: &Setting, built: &Built, shape: &Shape, in_job: bool
     if !in_job {
         words.extend(allocation(setting, shape));
     }
-    if shape.gpus_per_node > 0 {
-        // Bound to one GPU, a rank cannot map its neighbour's memory, which GPU-aware MPI and NCCL
-        // do. So all see the node's GPUs, and each takes its own by its local rank.
+    // A shell from `srun --pty` is itself a step, and holds what the new one would wait for.
+    if in_job && setting.env.get("SLURM_STEP_ID").is_some() {
+        words.push("--overlap".into());
+    }
+    // Bound to one GPU, a rank cannot map its neighbour's memory, as GPU-aware MPI does. So we ask
+    // for GPUs by the node, and lift a binding that the job came with. Only then: Slurm 22 answers
+    // this flag by unsetting the visible-devices variables.
+    let bindings = ["SLURM_GPUS_PER_TASK", "SLURM_TRES_PER_TASK", "SLURM_GPU_BIND"];
+    if in_job && shape.maps_peer_gpus && bindings.iter().any(|name| setting.env.get(name).is_some())
+    {
         words.push("--gpu-bind=none".into());
     }
     if shape.mpi {
