@@ -63,15 +63,16 @@ pub struct StepFlags {
 impl StepFlags {
     /// The step's arguments. A flag of another step is refused here, before any build.
     pub(crate) fn args(&self, step: Step) -> Result<Vec<String>> {
-        let switch = |on: bool| on.then_some(None);
-        let flags: [(&str, &[u8], Option<Option<String>>); 7] = [
+        let switch = |on: bool| on.then(Vec::new);
+        let valued = |value: Option<String>| value.map(|value| vec![value]);
+        let flags: [(_, &[u8], _); 7] = [
             ("--staged", &[3], switch(self.staged)),
             ("--gpu-aware", &[3], switch(self.gpu_aware)),
             ("--force", &[3], switch(self.force)),
-            ("--count", &[3], self.count.map(|count| Some(count.to_string()))),
-            ("--devices", &[4], self.devices.map(|devices| Some(devices.to_string()))),
+            ("--count", &[3], valued(self.count.map(|count| count.to_string()))),
+            ("--devices", &[4], valued(self.devices.map(|devices| devices.to_string()))),
             ("--share-gpu", &[5], switch(self.share_gpu)),
-            ("--device", &[2, 3, 4, 5], self.device.clone().map(Some)),
+            ("--device", &[2, 3, 4, 5], valued(self.device.clone())),
         ];
         let mut args = Vec::new();
         for (flag, owners, given) in flags {
