@@ -1,0 +1,82 @@
+//! The MPI and GPU libraries, by name. A `*` at the end of a name stands for any ending.
+
+use crate::gpu::Vendor::{self, Amd, Nvidia};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// The library that implements MPI. A process has room for one.
+    Mpi,
+    /// The same, from Cray.
+    CrayMpi,
+    /// A language binding or helper that is built together with its MPI.
+    MpiPart,
+    /// Cray's GPU transport layer.
+    Gtl(Vendor),
+    /// The library of a toolkit through which a program uses the GPU.
+    Runtime(Vendor),
+    /// Any other library that is released with the toolkit.
+    Toolkit(Vendor),
+    /// Built on a toolkit, and installed apart from it.
+    AddOn(Vendor),
+    /// Comes with the kernel driver, never with the toolkit.
+    Driver(Vendor),
+    /// Uses GPUs, and is bound to no toolkit's release.
+    OtherGpu,
+}
+
+/// The first match wins.
+#[rustfmt::skip]
+const CATALOG: [(Role, &[&str]); 14] = [
+    (Role::Gtl(Amd), &["mpi_gtl_hsa"]),
+    (Role::Gtl(Nvidia), &["mpi_gtl_cuda"]),
+    (Role::Mpi, &["mpi", "mpich", "mpi_ibm"]),
+    (Role::CrayMpi, &[
+        "mpi_cray*", "mpi_gnu*", "mpi_amd*", "mpi_aocc*", "mpi_intel*", "mpi_nvidia*",
+        "mpich_cray*", "mpich_gnu*", "mpich_intel*",
+    ]),
+    (Role::MpiPart, &[
+        "mpi_cxx", "mpi_mpifh*", "mpi_usempi*", "open-pal", "open-rte",
+        "mpicxx*", "mpifort*", "mpichcxx*", "mpichf*",
+    ]),
+    (Role::Runtime(Nvidia), &["cudart"]),
+    (Role::Toolkit(Nvidia), &[
+        "cublas", "cublasLt", "cufft", "cufftw", "cufile", "cupti", "curand", "cusolver", "cusolverMg",
+        "cusparse", "npp*", "nvJitLink", "nvblas", "nvfatbin", "nvjpeg", "nvrtc", "nvrtc-builtins",
+    ]),
+    (Role::AddOn(Nvidia), &["nccl", "cudnn*", "cusparseLt", "cutensor*", "nvshmem*"]),
+    (Role::Driver(Nvidia), &["cuda", "nvidia-*", "nvcuvid"]),
+    (Role::Runtime(Amd), &["amdhip64", "hsa-runtime64"]),
+    (Role::Toolkit(Amd), &[
+        "amd_comgr", "amd_smi", "hipblas*", "hipfft", "hiprand", "hiprtc*", "hipsolver", "hipsparse*",
+        "MIOpen", "rccl", "rocblas", "rocfft", "rocm-core", "rocm_smi64", "rocprofiler*", "rocrand",
+        "rocsolver", "rocsparse", "roctracer64", "roctx64",
+    ]),
+    (Role::AddOn(Amd), &["rocshmem"]),
+    (Role::Driver(Amd), &["drm_amdgpu", "hsakmt"]),
+    (Role::OtherGpu, &["OpenCL", "crayacc*", "ze_loader", "sycl"]),
+];
+
+impl Role {
+    pub(crate) fn of(soname: &str) -> Option<Self> {
+        let name = stem(soname).strip_prefix("lib")?;
+        let matches = |pattern: &&str| match pattern.strip_suffix('*') {
+            Some(start) => name.starts_with(start),
+            None => name == *pattern,
+        };
+        CATALOG.iter().find(|(_, names)| names.iter().any(matches)).map(|&(role, _)| role)
+    }
+
+    pub(crate) fn is_mpi(self) -> bool {
+        matches!(self, Self::Mpi | Self::CrayMpi | Self::MpiPart | Self::Gtl(_))
+    }
+}
+
+/// `libmpi` of `libmpi.so.40`.
+pub(crate) fn stem(soname: &str) -> &str {
+    soname.split_once(".so").map_or(soname, |(stem, _)| stem)
+}
+
+/// `40` of `libmpi.so.40.30`.
+pub(crate) fn major_version(soname: &str) -> Option<&str> {
+    soname.split_once(".so.")?.1.split('.').next()
+}

@@ -1,0 +1,181 @@
+//! The dynamic segment, which `readelf -d` prints. Like the loader, this needs no section headers.
+
+use std::{
+    ffi::OsString,
+    io::{BufRead, Read, Seek, SeekFrom},
+    os::unix::ffi::OsStringExt,
+};
+
+use object::{
+    Endianness, Pod, ReadRef, elf,
+    read::elf::{Dyn, FileHeader, ProgramHeader},
+};
+
+use super::{Data, Defect};
+use crate::window::Window;
+
+/// The most that a file's library names, paths and version names may add up to.
+const TEXT_LIMIT: u64 = 1 << 20;
+const NEEDED_LIMIT: usize = 4096;
+
+#[derive(Debug, Default)]
+pub(crate) struct Dynamic {
+    pub(crate) soname: Option<OsString>,
+    pub(crate) needed: Vec<Need>,
+    pub(crate) rpath: Option<OsString>,
+    pub(crate) runpath: Option<OsString>,
+    /// Linked with `-z nodefaultlib`.
+    pub(crate) shuns_default_folders: bool,
+    pub(crate) is_pie: bool,
+    pub(crate) string_table_size: u64,
+    pub(crate) versions_defined: Vec<OsString>,
+    /// For each library, the symbol versions that it must define.
+    pub(crate) versions_needed: Vec<(OsString, Vec<OsString>)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Need {
+    pub(crate) name: OsString,
+    pub(crate) is_optional: bool,
+}
+
+impl Dynamic {
+    pub(super) fn parse<Header: FileHeader<Endian = Endianness>>(
+        entries: &[Header::Dyn],
+        segments: &[Header::ProgramHeader],
+        endian: Endianness,
+        data: &Data,
+        text: Window,
+    ) -> Result<Self, Defect> {
+        let entries = entries
+            .iter()
+            .map(|entry| (entry.tag(endian), entry.val(endian)))
+            .take_while(|&(tag, _)| tag != elf::DT_NULL);
+        // The entries hold addresses in memory; the segments say where those are in the file.
+        let file_offset = |address: u64| {
+            let mut loaded = segments.iter().filter(|s| s.p_type(endian) == elf::PT_LOAD);
+            let found = loaded.find_map(|segment| {
+                let (offset, length) = segment.file_range(endian);
+                let within = address.checked_sub(segment.p_vaddr(endian).into())?;
+                (within < length).then(|| offset + within)
+            });
+            found.ok_or_else(|| corrupt("a dynamic entry points outside the file"))
+        };
+
+        let strings = entries.clone().find(|&(tag, _)| tag == elf::DT_STRTAB);
+        let (_, strings) =
+            strings.ok_or_else(|| corrupt("its dynamic segment has no string table"))?;
+        let mut tables =
+            Tables { data, endian, text, strings: file_offset(strings)?, text_left: TEXT_LIMIT };
+
+        let mut dynamic = Self::default();
+        for (tag, value) in entries {
+            match tag {
+                elf::DT_NEEDED | elf::DT_FILTER | elf::DT_AUXILIARY => dynamic.needed.push(Need {
+                    name: tables.string(value)?,
+                    is_optional: tag == elf::DT_AUXILIARY,
+                }),
+                elf::DT_SONAME => dynamic.soname = Some(tables.string(value)?),
+                elf::DT_RPATH => dynamic.rpath = Some(tables.string(value)?),
+                elf::DT_RUNPATH => dynamic.runpath = Some(tables.string(value)?),
+                elf::DT_STRSZ => dynamic.string_table_size = value,
+                elf::DT_FLAGS_1 => {
+                    dynamic.shuns_default_folders = value & elf::DF_1_NODEFLIB.0 != 0;
+                    dynamic.is_pie = value & elf::DF_1_PIE.0 != 0;
+                }
+                elf::DT_VERDEF => {
+                    dynamic.versions_defined = tables.versions_defined(file_offset(value)?)?
+                }
+                elf::DT_VERNEED => {
+                    dynamic.versions_needed = tables.versions_needed(file_offset(value)?)?
+                }
+                _ => {}
+            }
+        }
+        if dynamic.needed.len() > NEEDED_LIMIT {
+            return Err(corrupt("it is past the limit of 4096 needed libraries"));
+        }
+        // A RUNPATH switches off the same file's RPATH.
+        if dynamic.runpath.is_some() {
+            dynamic.rpath = None;
+        }
+        Ok(dynamic)
+    }
+}
+
+/// The tables that the dynamic entries point to.
+struct Tables<'a, 'file> {
+    data: &'a Data<'file>,
+    endian: Endianness,
+    text: Window<'a>,
+    strings: u64,
+    text_left: u64,
+}
+
+impl Tables<'_, '_> {
+    /// `object` stops reading a string at 4 KiB, and an RPATH from Spack is often longer.
+    fn string(&mut self, index: impl Into<u64>) -> Result<OsString, Defect> {
+        self.text.seek(SeekFrom::Start(self.strings.saturating_add(index.into())))?;
+        let mut bytes = Vec::new();
+        let mut text = self.text.by_ref().take(self.text_left);
+        self.text_left -= text.read_until(0, &mut bytes)? as u64;
+        match bytes.pop() {
+            Some(0) => Ok(OsString::from_vec(bytes)),
+            _ if self.text_left == 0 => {
+                Err(corrupt("its names and paths are past the limit of 1 MiB"))
+            }
+            _ => Err(corrupt("a name lies outside the file")),
+        }
+    }
+
+    fn record<T: Pod>(&self, offset: u64) -> Result<T, Defect> {
+        let record = self.data.read_at(offset).copied();
+        record.map_err(|()| corrupt("a symbol version lies outside the file"))
+    }
+
+    fn versions_defined(&mut self, start: u64) -> Result<Vec<OsString>, Defect> {
+        let endian = self.endian;
+        chain(start, |at| {
+            let version: elf::Verdef<_> = self.record(at)?;
+            let name: elf::Verdaux<_> = self.record(at + u64::from(version.vd_aux.get(endian)))?;
+            Ok((self.string(name.vda_name.get(endian))?, version.vd_next.get(endian)))
+        })
+    }
+
+    fn versions_needed(&mut self, start: u64) -> Result<Vec<(OsString, Vec<OsString>)>, Defect> {
+        let endian = self.endian;
+        chain(start, |at| {
+            let library: elf::Verneed<_> = self.record(at)?;
+            let versions = chain(at + u64::from(library.vn_aux.get(endian)), |at| {
+                let version: elf::Vernaux<_> = self.record(at)?;
+                let name = self.string(version.vna_name.get(endian))?;
+                let is_required = version.vna_flags.get(endian).0 & elf::VER_FLG_WEAK.0 == 0;
+                Ok((is_required.then_some(name), version.vna_next.get(endian)))
+            })?;
+            let name = self.string(library.vn_file.get(endian))?;
+            Ok(((name, versions.into_iter().flatten().collect()), library.vn_next.get(endian)))
+        })
+    }
+}
+
+/// Follows records that each give the distance to the next, or 0 at the end.
+fn chain<T>(
+    mut at: u64,
+    mut read: impl FnMut(u64) -> Result<(T, u32), Defect>,
+) -> Result<Vec<T>, Defect> {
+    let mut items = Vec::new();
+    // A symbol names its version in 15 bits.
+    while items.len() < 1 << 15 {
+        let (item, distance) = read(at)?;
+        items.push(item);
+        if distance == 0 {
+            return Ok(items);
+        }
+        at += u64::from(distance);
+    }
+    Err(corrupt("its list of symbol versions has no end"))
+}
+
+fn corrupt(why: &str) -> Defect {
+    Defect::Corrupt(why.into())
+}

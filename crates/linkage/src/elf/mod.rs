@@ -1,0 +1,201 @@
+//! The parts of an ELF file that the loader and the GPU runtimes read.
+
+mod defect;
+mod dynamic;
+
+use std::{
+    collections::BTreeSet,
+    ffi::OsStr,
+    fs::File,
+    io::Read,
+    os::unix::ffi::OsStrExt,
+    path::{Path, PathBuf},
+};
+
+use object::{
+    Endianness, ReadCache, elf,
+    read::elf::{FileHeader, ProgramHeader, SectionHeader},
+};
+
+use crate::{
+    gpu::{self, Code},
+    window::Window,
+};
+pub(crate) use defect::Defect;
+pub(crate) use dynamic::Dynamic;
+
+/// No table that we read whole may be larger, so a corrupt size cannot exhaust memory.
+const TABLE_LIMIT: u64 = 16 << 20;
+
+type Data<'file> = ReadCache<Window<'file>>;
+
+/// The processor that a file is for. The loader passes over files for any other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Processor {
+    pub(crate) machine: elf::Machine,
+    pub(crate) is_64_bit: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Elf {
+    pub(crate) processor: Processor,
+    pub(crate) size: u64,
+    /// A program, which nothing can load as a library.
+    pub(crate) is_program: bool,
+    pub(crate) interpreter: Option<PathBuf>,
+    pub(crate) dynamic: Dynamic,
+    /// Damage here does not stop the loader, so it is kept apart from the other defects.
+    pub(crate) gpu_code: Result<BTreeSet<Code>, String>,
+}
+
+impl Elf {
+    pub(crate) fn read(path: &Path) -> Result<Self, Defect> {
+        let file = File::open(path)?;
+        let size = file.metadata()?.len();
+        let mut window = Window::new(&file, 0..size);
+        let mut start = Vec::new();
+        window.by_ref().take(5).read_to_end(&mut start)?;
+        let data = ReadCache::new(window);
+        match start[..] {
+            [0x7f, b'E', b'L', b'F', 1] => parse::<elf::FileHeader32<_>>(&file, size, &data),
+            [0x7f, b'E', b'L', b'F', ..] => parse::<elf::FileHeader64<_>>(&file, size, &data),
+            [b'#', b'!', ..] => Err(Defect::Script),
+            [b'!', b'<', b'a', b'r', b'c'] => Err(Defect::NotLinked),
+            [] => Err(Defect::Empty),
+            _ => Err(Defect::NotElf),
+        }
+    }
+
+    pub(crate) fn gpu_code(&self) -> impl Iterator<Item = &Code> {
+        self.gpu_code.iter().flatten()
+    }
+}
+
+fn parse<Header: FileHeader<Endian = Endianness>>(
+    file: &File,
+    size: u64,
+    data: &Data,
+) -> Result<Elf, Defect> {
+    if size < size_of::<Header>() as u64 {
+        return Err(Defect::Truncated);
+    }
+    let header = Header::parse(data)?;
+    let endian = header.endian()?;
+    let kind = header.e_type(endian);
+    if kind != elf::ET_EXEC && kind != elf::ET_DYN {
+        return Err(Defect::NotLinked);
+    }
+
+    let table_size =
+        u64::from(header.phnum(endian, data)?) * size_of::<Header::ProgramHeader>() as u64;
+    check_table(header.e_phoff(endian).into(), table_size, size)?;
+    let segments = header.program_headers(endian, data)?;
+    for segment in segments {
+        let (offset, length) = segment.file_range(endian);
+        match segment.p_type(endian) {
+            elf::PT_INTERP | elf::PT_DYNAMIC if length == 0 => return Err(Defect::DebugOnly),
+            elf::PT_INTERP | elf::PT_DYNAMIC => check_table(offset, length, size)?,
+            elf::PT_LOAD if length > size.saturating_sub(offset) => return Err(Defect::Truncated),
+            _ => {}
+        }
+    }
+    let segment = |kind| segments.iter().find(|s| s.p_type(endian) == kind);
+    if segment(elf::PT_LOAD).is_none() {
+        return Err(Defect::Corrupt("it has no segment to load".into()));
+    }
+    let interpreter = segment(elf::PT_INTERP).map_or(Ok(None), |s| s.interpreter(endian, data))?;
+    let dynamic = match segment(elf::PT_DYNAMIC).map_or(Ok(None), |s| s.dynamic(endian, data))? {
+        Some(entries) => {
+            Dynamic::parse::<Header>(entries, segments, endian, data, Window::new(file, 0..size))?
+        }
+        None => Dynamic::default(),
+    };
+
+    Ok(Elf {
+        processor: Processor { machine: header.e_machine(endian), is_64_bit: header.is_class_64() },
+        size,
+        is_program: kind == elf::ET_EXEC || dynamic.is_pie,
+        interpreter: interpreter.map(|path| OsStr::from_bytes(path).into()),
+        dynamic,
+        gpu_code: gpu_code(header, file, size, data),
+    })
+}
+
+fn check_table(offset: u64, length: u64, file_size: u64) -> Result<(), Defect> {
+    if length > TABLE_LIMIT {
+        Err(Defect::Corrupt(format!("a table is past the limit of {} MiB", TABLE_LIMIT >> 20)))
+    } else if length > file_size.saturating_sub(offset) {
+        Err(Defect::Truncated)
+    } else {
+        Ok(())
+    }
+}
+
+fn gpu_code<Header: FileHeader<Endian = Endianness>>(
+    header: &Header,
+    file: &File,
+    size: u64,
+    data: &Data,
+) -> Result<BTreeSet<Code>, String> {
+    let sections = || -> Result<_, Defect> {
+        let endian = header.endian()?;
+        let table_size =
+            u64::from(header.shnum(endian, data)?) * size_of::<Header::SectionHeader>() as u64;
+        check_table(header.e_shoff(endian).into(), table_size, size)?;
+        Ok((endian, header.sections(endian, data)?))
+    };
+    let (endian, sections) = sections().map_err(|defect| format!("it {defect}"))?;
+
+    let mut code = BTreeSet::new();
+    for name in gpu::SECTIONS {
+        let section = sections.section_by_name(endian, name.as_bytes());
+        let Some((offset, length)) = section.and_then(|(_, section)| section.file_range(endian))
+        else {
+            continue;
+        };
+        if length > size.saturating_sub(offset) {
+            return Err(format!("its section {name} runs past the end of the file"));
+        }
+        let section = Window::new(file, offset..offset + length);
+        code.extend(
+            gpu::read_section(name, section)
+                .map_err(|why| format!("in its section {name}, {why}"))?,
+        );
+    }
+    Ok(code)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{fs, sync::LazyLock};
+
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::mutation;
+
+    static PROGRAM: LazyLock<Vec<u8>> = LazyLock::new(|| fs::read("/bin/true").unwrap());
+
+    fn read(bytes: &[u8]) -> Result<Elf, Defect> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, bytes).unwrap();
+        Elf::read(file.path())
+    }
+
+    proptest! {
+        #![proptest_config(mutation::seeded())]
+
+        #[test]
+        fn a_damaged_file_is_read_or_refused(bytes in mutation::of(PROGRAM.clone())) {
+            match read(&bytes) {
+                Ok(elf) => prop_assert!(bytes.starts_with(b"\x7fELF") && elf.size == bytes.len() as u64),
+                Err(defect) => prop_assert!(!matches!(defect, Defect::Unreadable(_)), "{defect}"),
+            }
+        }
+
+        #[test]
+        fn every_cut_is_noticed(length in 0..PROGRAM.len()) {
+            prop_assert!(!read(&PROGRAM[..length]).is_ok_and(|elf| elf.gpu_code.is_ok()));
+        }
+    }
+}

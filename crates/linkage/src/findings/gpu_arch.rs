@@ -1,0 +1,53 @@
+use causes::{Cause, Failure};
+
+use crate::{Gpu, Gpus, Library, Report, gpu::Vendor, report::listed};
+
+/// One finding for each file whose GPU code leaves a GPU out.
+pub(super) fn mismatches(report: &Report, gpus: &Gpus) -> Vec<Failure> {
+    let has_code_of =
+        |file: &Library, gpu: &Gpu| file.gpu_code().any(|code| code.vendor() == gpu.vendor());
+    let mut findings = Vec::new();
+    for (index, file) in report.process.iter().enumerate() {
+        if file.gpu_code().next().is_none() {
+            continue;
+        }
+        let runs_on = |gpu: &Gpu| file.gpu_code().any(|code| code.runs_on(gpu));
+        // A library may carry kernels for the other vendor that this program never starts.
+        let left_out: Vec<_> = match gpus {
+            Gpus::Each(gpus) => {
+                let is_served_elsewhere = |gpu| {
+                    !has_code_of(file, gpu)
+                        && report.process.iter().any(|other| has_code_of(other, gpu))
+                };
+                gpus.iter().filter(|gpu| !runs_on(gpu) && !is_served_elsewhere(gpu)).collect()
+            }
+            Gpus::Any(gpus) if gpus.iter().any(runs_on) => Vec::new(),
+            Gpus::Any(gpus) => {
+                gpus.iter().filter(|gpu| index == 0 || has_code_of(file, gpu)).collect()
+            }
+        };
+        let Some(&gpu) = left_out.first() else {
+            continue;
+        };
+
+        let mut failure =
+            Failure::new(format!("{} has no code that runs on {}", file.name(), listed(&left_out)))
+                .because(Cause::GpuArchMismatch)
+                .detail(format!("it holds {}", listed(file.gpu_code())));
+        if index > 0 {
+            failure = failure.detail(report.provenance(file));
+        }
+        let how = match gpu.vendor() {
+            Vendor::Nvidia => format!("nvcc -arch={gpu}"),
+            Vendor::Amd => format!("hipcc --offload-arch={gpu}"),
+        };
+        failure = failure.fix(format!(
+            "build it for that GPU: {how}, or --arch {gpu} for a step of this course"
+        ));
+        if index > 0 {
+            failure = failure.fix("load a release of the library that supports that GPU");
+        }
+        findings.push(failure);
+    }
+    findings
+}

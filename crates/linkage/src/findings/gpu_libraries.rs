@@ -1,0 +1,84 @@
+//! A GPU library that is there and should not be, or the reverse.
+
+use std::{fs, path::Path};
+
+use causes::{Cause, Failure};
+
+use crate::{Library, Report, Rule, catalog::Role, gpu::Vendor};
+
+pub(super) fn stubs(report: &Report) -> impl Iterator<Item = Failure> {
+    report.libraries().iter().filter(|library| is_stub(library)).map(|library| {
+        let failure = Failure::new(format!(
+            "{} is the toolkit's stub, in which every call fails",
+            library.name()
+        ))
+        .because(Cause::CudaStubLibrary)
+        .detail(report.provenance(library));
+        match (library.found_by(), library.path().and_then(Path::parent)) {
+            (Some(rule @ (Rule::LibraryPath | Rule::Rpath | Rule::Runpath)), Some(folder))
+                if folder.ends_with("stubs") =>
+            {
+                failure.fix(format!(
+                    "take {} out of the {}, and run where NVIDIA's driver is installed",
+                    folder.display(),
+                    rule.name()
+                ))
+            }
+            _ => failure,
+        }
+    })
+}
+
+fn is_stub(library: &Library) -> bool {
+    use {Role::*, Vendor::Nvidia};
+    let Ok(found) = &library.outcome else {
+        return false;
+    };
+    // A stub that was copied elsewhere still names hundreds of functions, yet needs not even libc.
+    let dynamic = &found.elf.dynamic;
+    let is_hollow = dynamic.needed.is_empty() && dynamic.string_table_size > 4096;
+    match library.role {
+        Some(Driver(Nvidia)) if is_hollow && library.soname().starts_with("libcuda.") => true,
+        Some(Driver(Nvidia) | Toolkit(Nvidia)) => is_among_stubs(&found.path),
+        _ => false,
+    }
+}
+
+pub(super) fn is_among_stubs(path: &Path) -> bool {
+    fs::canonicalize(path)
+        .is_ok_and(|real| real.parent().is_some_and(|folder| folder.ends_with("stubs")))
+}
+
+pub(super) fn gtl_not_linked(report: &Report) -> Option<Failure> {
+    let with_role = |role| report.process.iter().find(|library| library.role == Some(role));
+    let mpi = with_role(Role::CrayMpi)?;
+    let gpu_use = |vendor| {
+        let driver = (vendor == Vendor::Nvidia).then_some(Role::Driver(vendor));
+        let runtime = with_role(Role::Runtime(vendor)).or_else(|| with_role(driver?));
+        // nvcc links its runtime statically, and then only the kernels show.
+        let kernels =
+            || report.process.iter().find(|l| l.gpu_code().any(|code| code.vendor() == vendor));
+        let evidence = runtime.map(|runtime| report.provenance(runtime));
+        Some((vendor, evidence.or_else(|| Some(format!("{} holds GPU code", kernels()?.name())))?))
+    };
+    let used: Vec<_> = [Vendor::Amd, Vendor::Nvidia].into_iter().filter_map(gpu_use).collect();
+    if used.iter().any(|&(vendor, _)| with_role(Role::Gtl(vendor)).is_some()) {
+        return None;
+    }
+
+    let (vendor, evidence) = used.first()?;
+    let (gtl, example) = match vendor {
+        Vendor::Amd => ("mpi_gtl_hsa", "amd_gfx942"),
+        Vendor::Nvidia => ("mpi_gtl_cuda", "nvidia90"),
+    };
+    let failure =
+        Failure::new(format!("Cray MPICH and a GPU runtime are linked, but lib{gtl} is not"))
+            .because(Cause::CrayGtlNotLinked)
+            .detail(report.provenance(mpi))
+            .detail(evidence)
+            .fix(format!(
+                "link with -l{gtl}; a variable such as PE_MPICH_GTL_DIR_{example} holds its -L"
+            ))
+            .fix("load your GPU's craype-accel module, and link with cc or CC");
+    Some(failure)
+}

@@ -1,0 +1,76 @@
+//! Two of something in one process, where there is room for one.
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use causes::{Cause, Failure};
+
+use super::install::install_of;
+use crate::{
+    Library, Report,
+    catalog::{Role, major_version, stem},
+    gpu::Vendor,
+    report::listed,
+};
+
+pub(super) fn of_mpis(report: &Report) -> Option<Failure> {
+    let mpis = with_role(report, |role| matches!(role, Role::Mpi | Role::CrayMpi));
+    let mixed = |what, culprits: &[&Library]| mix(report, Cause::MpiAbiMix, what, culprits);
+    // A name that one file misses and another finds is still one MPI.
+    if mpis.iter().any(|mpi| mpi.name != mpis[0].name) {
+        let names = listed(mpis.iter().map(|mpi| mpi.soname()));
+        return Some(mixed(format!("more than one MPI is linked: {names}"), &mpis));
+    }
+    // Releases of one MPI share a soname, so one's bindings will load on top of another's core.
+    let parts = with_role(report, |role| matches!(role, Role::Mpi | Role::CrayMpi | Role::MpiPart));
+    let (installs, culprits) = from_several_installs(&parts)?;
+    Some(mixed(format!("MPI's libraries come from more than one install: {installs}"), &culprits))
+}
+
+pub(super) fn of_toolkits(report: &Report, vendor: Vendor) -> Option<Failure> {
+    let (toolkit, cause) = match vendor {
+        Vendor::Nvidia => ("CUDA", Cause::CudaVersionMix),
+        Vendor::Amd => ("ROCm", Cause::RocmVersionMix),
+    };
+    let is_bundled = |role| role == Role::Runtime(vendor) || role == Role::Toolkit(vendor);
+    let all = with_role(report, |role| is_bundled(role) || role == Role::AddOn(vendor));
+    let twins: Vec<_> =
+        all.iter().copied().filter(|a| all.iter().any(|b| are_two_versions(a, b))).collect();
+    if !twins.is_empty() {
+        let names = listed(twins.iter().map(|library| library.soname()));
+        return Some(mix(
+            report,
+            cause,
+            format!("a {toolkit} library is linked in two versions: {names}"),
+            &twins,
+        ));
+    }
+    let (installs, culprits) = from_several_installs(&with_role(report, is_bundled))?;
+    let what = format!("{toolkit}'s libraries come from more than one install: {installs}");
+    Some(mix(report, cause, what, &culprits))
+}
+
+fn with_role(report: &Report, wanted: impl Fn(Role) -> bool) -> Vec<&Library> {
+    report.process.iter().filter(|library| library.role.is_some_and(&wanted)).collect()
+}
+
+fn are_two_versions(a: &Library, b: &Library) -> bool {
+    let (a, b) = (a.soname(), b.soname());
+    stem(&a) == stem(&b) && major_version(&a).zip(major_version(&b)).is_some_and(|(a, b)| a != b)
+}
+
+/// The installs' names and their libraries, if there is more than one.
+fn from_several_installs<'a>(libraries: &[&'a Library]) -> Option<(String, Vec<&'a Library>)> {
+    let mut installs: BTreeMap<PathBuf, Vec<&Library>> = BTreeMap::new();
+    for &library in libraries {
+        if let Some(path) = library.real_path() {
+            installs.entry(install_of(&path)).or_default().push(library);
+        }
+    }
+    let names = listed(installs.keys().map(|install| install.display()));
+    (installs.len() > 1).then(|| (names, installs.into_values().flatten().collect()))
+}
+
+fn mix(report: &Report, cause: Cause, what: String, culprits: &[&Library]) -> Failure {
+    let evidence = culprits.iter().map(|library| report.provenance(library));
+    evidence.fold(Failure::new(what).because(cause), Failure::detail)
+}

@@ -1,0 +1,220 @@
+//! The vendors' rules for which code runs on which GPU.
+
+use std::{fmt, str::FromStr};
+
+use causes::Failure;
+
+/// LLVM's generic targets, and the processors that each covers after its prefix.
+const GENERIC_TARGETS: [(&str, &[&str]); 6] = [
+    ("gfx9-generic", &["900", "902", "904", "906", "909", "90c"]),
+    ("gfx9-4-generic", &["940", "941", "942", "950"]),
+    ("gfx10-1-generic", &["1010", "1011", "1012", "1013"]),
+    ("gfx10-3-generic", &["1030", "1031", "1032", "1033", "1034", "1035", "1036"]),
+    ("gfx11-generic", &["1100", "1101", "1102", "1103", "1150", "1151", "1152", "1153"]),
+    ("gfx12-generic", &["1200", "1201"]),
+];
+const SPIRV: &str = "amdgcnspirv";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Vendor {
+    Nvidia,
+    Amd,
+}
+
+/// NVIDIA's compute capability: 86 is 8.6, of family 8.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Capability(pub(super) u32);
+
+/// Which GPUs run NVIDIA code that was built for one capability.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Reach {
+    AllLater,
+    /// The later ones of the same family.
+    Family,
+    Chip,
+}
+
+/// One piece of embedded GPU code.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Code {
+    Cubin(Capability, Reach),
+    /// Portable assembly, which the driver compiles at start-up.
+    Ptx(Capability, Reach),
+    /// A target id: a processor and the modes that it must be in, as in `gfx90a:xnack+`.
+    Amd(String),
+    /// AMD's counterpart of PTX.
+    Spirv,
+}
+
+/// A GPU's architecture, parsed from a name such as `sm_90` or `gfx90a:xnack-`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Gpu(Model);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Model {
+    Nvidia(Capability),
+    Amd(String),
+}
+
+/// The GPUs to hold a file's code against. With none, it is not judged.
+#[derive(Clone, Debug)]
+pub enum Gpus {
+    /// Those that the user named: the code must run on every one.
+    Each(Vec<Gpu>),
+    /// Those of a machine: one will do, as another may be there only for the display.
+    Any(Vec<Gpu>),
+}
+
+impl Code {
+    /// The code behind an id such as `hipv4-amdgcn-amd-amdhsa--gfx942`. The host's entry has none.
+    pub(super) fn from_bundle_id(id: &str) -> Option<Self> {
+        if id.ends_with(SPIRV) {
+            return Some(Self::Spirv);
+        }
+        Some(Self::Amd(id[id.find("-gfx")? + 1..].into()))
+    }
+
+    pub(crate) fn vendor(&self) -> Vendor {
+        match self {
+            Self::Cubin(..) | Self::Ptx(..) => Vendor::Nvidia,
+            Self::Amd(_) | Self::Spirv => Vendor::Amd,
+        }
+    }
+
+    pub(crate) fn runs_on(&self, gpu: &Gpu) -> bool {
+        match (self, &gpu.0) {
+            (Self::Cubin(built, reach) | Self::Ptx(built, reach), Model::Nvidia(chip)) => {
+                match reach {
+                    Reach::AllLater => built <= chip,
+                    Reach::Family => built <= chip && built.0 / 10 == chip.0 / 10,
+                    Reach::Chip => built == chip,
+                }
+            }
+            (Self::Amd(built), Model::Amd(chip)) => amd_code_runs_on(built, chip),
+            (Self::Spirv, Model::Amd(_)) => true,
+            _ => false,
+        }
+    }
+}
+
+fn amd_code_runs_on(built: &str, chip: &str) -> bool {
+    let (built, built_modes) = built.split_once(':').unwrap_or((built, ""));
+    let (chip, chip_modes) = chip.split_once(':').unwrap_or((chip, ""));
+    let covers = |&(generic, members): &(&str, &[&str])| {
+        generic == built && members.contains(&chip.trim_start_matches("gfx"))
+    };
+    // A mode that either side leaves out may be on or off.
+    let clashes = |mode: &str| {
+        let name = mode.trim_end_matches(['+', '-']);
+        !name.is_empty() && chip_modes.contains(name) && !chip_modes.contains(mode)
+    };
+    (built == chip || GENERIC_TARGETS.iter().any(covers)) && !built_modes.split(':').any(clashes)
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Cubin(Capability(number), Reach::Chip) => write!(f, "sm_{number}a"),
+            Self::Cubin(Capability(number), _) => write!(f, "sm_{number}"),
+            Self::Ptx(Capability(number), Reach::Chip) => write!(f, "compute_{number}a"),
+            Self::Ptx(Capability(number), Reach::Family) => write!(f, "compute_{number}f"),
+            Self::Ptx(Capability(number), Reach::AllLater) => write!(f, "compute_{number}"),
+            Self::Amd(target) => f.write_str(target),
+            Self::Spirv => f.write_str(SPIRV),
+        }
+    }
+}
+
+impl Gpu {
+    pub(crate) fn vendor(&self) -> Vendor {
+        match self.0 {
+            Model::Nvidia(_) => Vendor::Nvidia,
+            Model::Amd(_) => Vendor::Amd,
+        }
+    }
+}
+
+impl FromStr for Gpu {
+    type Err = Failure;
+
+    fn from_str(text: &str) -> Result<Self, Failure> {
+        let name = text.trim().to_ascii_lowercase();
+        let model = match name.strip_prefix("gfx") {
+            Some(rest) => is_amd_model(rest).then(|| Model::Amd(name.clone())),
+            None => nvidia_capability(&name).map(Model::Nvidia),
+        };
+        model.map(Self).ok_or_else(|| {
+            Failure::usage(format!("{text:?} is not a GPU's architecture"))
+                .fix("name one such as sm_90, gfx942 or gfx90a:xnack-")
+        })
+    }
+}
+
+fn is_amd_model(after_gfx: &str) -> bool {
+    let mut parts = after_gfx.split(':');
+    let is_processor =
+        |p: &str| (3..=4).contains(&p.len()) && p.bytes().all(|b| b.is_ascii_hexdigit());
+    parts.next().is_some_and(is_processor)
+        && parts.all(|mode| matches!(mode, "xnack+" | "xnack-" | "sramecc+" | "sramecc-"))
+}
+
+/// Takes nvcc's `sm_90` and `sm_90a`, CMake's `90` and nvidia-smi's `9.0`.
+fn nvidia_capability(name: &str) -> Option<Capability> {
+    let number = ["sm_", "sm", "compute_"].iter().find_map(|prefix| name.strip_prefix(prefix));
+    let number = number.unwrap_or(name);
+    let number = number.strip_suffix(['a', 'f']).unwrap_or(number);
+    let number = match number.split_once('.') {
+        Some((major, minor)) if minor.len() == 1 => format!("{major}{minor}").parse(),
+        _ => number.parse(),
+    };
+    number.ok().filter(|number| (20..300).contains(number)).map(Capability)
+}
+
+impl fmt::Display for Gpu {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Model::Nvidia(Capability(number)) => write!(f, "sm_{number}"),
+            Model::Amd(target) => f.write_str(target),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn code_runs_where_the_vendors_say() {
+        let cubin = |number, reach| Code::Cubin(Capability(number), reach);
+        let ptx = |number, reach| Code::Ptx(Capability(number), reach);
+        let amd = |target: &str| Code::Amd(target.into());
+        for (code, runs_on, fails_on) in [
+            (cubin(86, Reach::Family), "sm_86 sm_89", "sm_80 sm_90 gfx942"),
+            (cubin(100, Reach::Chip), "sm_100", "sm_103"),
+            (ptx(80, Reach::AllLater), "sm_80 sm_120", "sm_75"),
+            (ptx(90, Reach::Chip), "sm_90", "sm_100"),
+            (ptx(100, Reach::Family), "sm_103", "sm_90 sm_120"),
+            (amd("gfx90a"), "gfx90a gfx90a:xnack+", "gfx908 gfx942 sm_90"),
+            (amd("gfx90a:xnack+"), "gfx90a gfx90a:sramecc-:xnack+", "gfx90a:sramecc+:xnack-"),
+            (amd("gfx9-generic"), "gfx906", "gfx90a"),
+            (amd("gfx9-4-generic:xnack-"), "gfx950", "gfx90a gfx942:xnack+"),
+            (Code::Spirv, "gfx1100", "sm_90"),
+        ] {
+            for (gpus, expected) in [(runs_on, true), (fails_on, false)] {
+                for gpu in gpus.split(' ') {
+                    assert_eq!(code.runs_on(&gpu.parse().unwrap()), expected, "{code} on {gpu}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_gpu_is_named_as_the_tools_name_it() {
+        for name in ["sm_90", " SM_90", "sm90", "sm_90a", "compute_90", "90", "9.0"] {
+            assert_eq!(name.parse::<Gpu>().unwrap().to_string(), "sm_90");
+        }
+        for name in ["", "h100", "sm_9", "sm_900", "9.00", "gfx", "gfx942:xnack", "gfx9-generic"] {
+            assert!(name.parse::<Gpu>().is_err(), "{name}");
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Clang's offload bundle, the container of HIP code: a directory, then a code object per target.
+
+use std::{
+    collections::BTreeSet,
+    io::{self, BufRead, Read, Seek},
+};
+
+use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
+
+use super::{Code, bytes, damaged, number};
+
+const MAGIC: &[u8; 24] = b"__CLANG_OFFLOAD_BUNDLE__";
+const COMPRESSED_MAGIC: &[u8; 4] = b"CCOB";
+const METHOD_ZSTD: u64 = 1;
+/// Room for some 900 targets. Decompression stops with the block in which it gets this far.
+const DIRECTORY_LIMIT: u64 = 64 << 10;
+
+/// Adds the code of the bundle that starts here, and gives its length.
+pub(super) fn read(from: &mut (impl BufRead + Seek), code: &mut BTreeSet<Code>) -> io::Result<u64> {
+    let start = from.stream_position()?;
+    let magic = bytes::<4>(from)?;
+    if &magic != COMPRESSED_MAGIC {
+        return read_directory(magic.chain(from), code);
+    }
+
+    let (version, method) = (number::<2>(from)?, number::<2>(from)?);
+    let (length, _plain_size) = match version {
+        1 => (None, number::<4>(from)?),
+        2 => (Some(number::<4>(from)?), number::<4>(from)?),
+        3 => (Some(number::<8>(from)?), number::<8>(from)?),
+        _ => {
+            return Err(damaged(format!(
+                "a compressed bundle is of version {version}; 1 to 3 are known"
+            )));
+        }
+    };
+    let _hash = number::<8>(from)?;
+    if method != METHOD_ZSTD {
+        return Err(damaged("a bundle is compressed with another method than zstd"));
+    }
+    read_directory(&decompress_start(from)?[..], code)?;
+
+    let consumed = from.stream_position()? - start;
+    match length {
+        Some(length) if length < consumed => {
+            Err(damaged("a compressed bundle has an impossible size"))
+        }
+        Some(length) => Ok(length),
+        None => Ok(consumed + distance_to_next_of_version_1(from)?),
+    }
+}
+
+/// Gives the length of the whole bundle, which ends with its last code object.
+fn read_directory(from: impl Read, code: &mut BTreeSet<Code>) -> io::Result<u64> {
+    let from = &mut from.take(DIRECTORY_LIMIT);
+    if &bytes(from)? != MAGIC {
+        return Err(damaged("there is something other than an offload bundle"));
+    }
+    let mut end = 0;
+    for _ in 0..number::<8>(from)? {
+        let (offset, size, id_length) =
+            (number::<8>(from)?, number::<8>(from)?, number::<8>(from)?);
+        // The next entry's three numbers must fit too.
+        if id_length.saturating_add(24) > from.limit() {
+            return Err(damaged("a bundle's directory is past the limit of 64 KiB"));
+        }
+        let mut id = vec![0; id_length as usize];
+        from.read_exact(&mut id)?;
+        code.extend(Code::from_bundle_id(&String::from_utf8_lossy(&id)));
+        end = end.max(offset.saturating_add(size));
+    }
+    Ok(end.max(DIRECTORY_LIMIT - from.limit()))
+}
+
+/// Decompresses just enough for the directory, whatever the size of the code behind it.
+fn decompress_start(from: &mut impl Read) -> io::Result<Vec<u8>> {
+    /// An empty block marked as the last, and room for a checksum.
+    const END_OF_FRAME: &[u8] = &[1, 0, 0, 0, 0, 0, 0];
+
+    let mut decoder = FrameDecoder::new();
+    // Clang asks for windows as large as the code. We never fill one.
+    decoder.set_max_window_size(u64::MAX);
+    let mut decode = || {
+        decoder.init(&mut *from)?;
+        let enough = BlockDecodingStrategy::UptoBytes(DIRECTORY_LIMIT as usize);
+        // The decoder holds back a whole window until the frame ends, so end it.
+        Ok(decoder.decode_blocks(&mut *from, enough)?
+            || decoder.decode_blocks(END_OF_FRAME, BlockDecodingStrategy::All)?)
+    };
+    decode().map_err(|_: ruzstd::decoding::errors::FrameDecoderError| {
+        damaged("a bundle does not decompress")
+    })?;
+    Ok(decoder.collect().unwrap_or_default())
+}
+
+/// Version 1 does not record its length, so it ends where the next header starts.
+fn distance_to_next_of_version_1(from: &mut impl BufRead) -> io::Result<u64> {
+    let header = u64::from_be_bytes(*b"CCOB\x01\0\x01\0");
+    let (mut last_eight, mut distance) = (0, 0);
+    for byte in from.bytes() {
+        last_eight = last_eight << 8 | u64::from(byte?);
+        distance += 1;
+        if last_eight == header {
+            return Ok(distance - 8);
+        }
+    }
+    Ok(distance)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use ruzstd::encoding::{CompressionLevel, compress_to_vec};
+
+    use super::*;
+    use crate::{gpu::names_in, mutation};
+
+    fn names(bytes: &[u8]) -> Result<Vec<String>, String> {
+        names_in(".hip_fatbin", bytes)
+    }
+
+    fn plain(target: &str, code_size: usize) -> Vec<u8> {
+        let mut bundle = [&MAGIC[..], &2u64.to_le_bytes()].concat();
+        for id in
+            ["host-x86_64-unknown-linux-".into(), format!("hipv4-amdgcn-amd-amdhsa--{target}")]
+        {
+            bundle.extend(
+                [256, code_size as u64, id.len() as u64].into_iter().flat_map(u64::to_le_bytes),
+            );
+            bundle.extend(id.bytes());
+        }
+        bundle.resize(256 + code_size, 7);
+        bundle
+    }
+
+    fn compressed(version: u8, plain: &[u8]) -> Vec<u8> {
+        let frame = compress_to_vec(plain, CompressionLevel::Fastest);
+        let sizes = match version {
+            1 => (plain.len() as u32).to_le_bytes().to_vec(),
+            2 => [frame.len() + 24, plain.len()].map(|size| (size as u32).to_le_bytes()).concat(),
+            _ => [frame.len() + 32, plain.len()].map(|size| (size as u64).to_le_bytes()).concat(),
+        };
+        [&COMPRESSED_MAGIC[..], &[version, 0, 1, 0], &sizes, &[9; 8], &frame].concat()
+    }
+
+    #[test]
+    fn lists_every_source_file_in_every_version() {
+        let (first, second) = (plain("gfx90a:xnack+", 400_000), plain("gfx942", 10));
+        let mut sections = vec![[&first[..], &[0; 5000], &second].concat()];
+        sections.extend(
+            [1, 2, 3].map(|v| [compressed(v, &first), vec![0; 9], compressed(v, &second)].concat()),
+        );
+        for section in sections {
+            assert_eq!(names(&section).unwrap(), ["gfx90a:xnack+", "gfx942"]);
+        }
+    }
+
+    #[test]
+    fn decompression_stops_early() {
+        let frame = compress_to_vec(&vec![7; 4 << 20][..], CompressionLevel::Fastest);
+        let start = decompress_start(&mut &frame[..]).unwrap();
+        assert!((64 << 10..=192 << 10).contains(&start.len()));
+    }
+
+    #[test]
+    fn a_directory_past_the_limit_is_refused() {
+        let endless = [&MAGIC[..], &[255; 8], &[0; 100_000]].concat();
+        assert!(names(&compressed(2, &endless)).unwrap_err().contains("limit of 64 KiB"));
+    }
+
+    #[test]
+    fn a_future_version_is_refused() {
+        assert!(names(&compressed(4, &plain("gfx942", 1))).unwrap_err().contains("version 4"));
+    }
+
+    proptest! {
+        #![proptest_config(mutation::seeded())]
+
+        #[test]
+        fn damage_invents_no_entries(bytes in prop_oneof![
+            mutation::of(plain("gfx942", 64)),
+            (1..=3u8).prop_flat_map(|version| mutation::of(compressed(version, &plain("gfx942", 64)))),
+            mutation::of(plain("gfx942", 64)).prop_map(|bundle| compressed(2, &bundle)),
+        ]) {
+            prop_assert!(names(&bytes).unwrap_or_default().len() <= 1);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! What an ELF file will load, the GPU code in it, and what is wrong with either.
+//!
+//! The file is read and never run.
+//!
+//! ```
+//! use linkage::{Environment, Gpus, Inspector};
+//!
+//! let mut inspector = Inspector::new(Environment::current());
+//! let report = inspector.inspect("/bin/sh".as_ref())?;
+//! for library in report.libraries() {
+//!     println!("{} => {:?}", library.name(), library.path());
+//! }
+//! assert!(report.gpu_archs().is_empty());
+//! assert!(report.findings(&Gpus::Each(vec!["sm_90".parse()?])).is_empty());
+//! # Ok::<(), causes::Failure>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod catalog;
+mod elf;
+mod environment;
+mod findings;
+mod gpu;
+mod inspector;
+mod loader;
+#[cfg(test)]
+mod mutation;
+mod report;
+mod snapshot;
+mod tree;
+mod whereabouts;
+mod window;
+
+pub use environment::Environment;
+pub use gpu::{Gpu, Gpus};
+pub use inspector::Inspector;
+pub use report::{Library, Report, Rule};
+pub use snapshot::{Change, Snapshot, Summary};
+pub use tree::{Style, printable};

@@ -1,0 +1,120 @@
+//! `/etc/ld.so.cache`, the index that `ldconfig` writes and `ldconfig -p` prints.
+
+use std::{
+    ffi::{CStr, OsStr},
+    os::unix::ffi::OsStrExt,
+    path::Path,
+};
+
+const MAGIC: &[u8] = b"glibc-ld.so.cache1.1";
+const HEADER_SIZE: usize = 48;
+const ENTRY_SIZE: usize = 24;
+/// Before glibc 2.32, a table in this older format came first.
+const OLD_MAGIC: &[u8] = b"ld.so-1.7.0";
+
+#[derive(Debug)]
+pub(super) struct Cache {
+    /// From the current format's header on: its strings are counted from there.
+    bytes: Vec<u8>,
+    /// An entry with other flags is for another processor.
+    flags: &'static [u32],
+}
+
+impl Cache {
+    pub(super) fn new(mut bytes: Vec<u8>, flags: &'static [u32]) -> Self {
+        if bytes.starts_with(OLD_MAGIC) {
+            let old_size = 16 + 12 * u64::from(word(&bytes, 12));
+            bytes.drain(..old_size.next_multiple_of(8).min(bytes.len() as u64) as usize);
+        }
+        if !bytes.starts_with(MAGIC) {
+            bytes.clear();
+        }
+        Self { bytes, flags }
+    }
+
+    /// The one path that the loader takes from the cache for `name`.
+    pub(super) fn find(&self, name: &OsStr, subfolders: &[String]) -> Option<&Path> {
+        let key = [name.as_bytes(), &[0]].concat();
+        let entries = self.bytes.get(HEADER_SIZE..)?.chunks_exact(ENTRY_SIZE);
+        let text = |entry, field| self.bytes.get(word(entry, field) as usize..).unwrap_or_default();
+        let candidates = entries
+            .take(word(&self.bytes, MAGIC.len()) as usize)
+            .filter(|entry| {
+                text(entry, 4).starts_with(&key) && self.flags.contains(&word(entry, 0))
+            })
+            .filter_map(|entry| {
+                let path = CStr::from_bytes_until_nul(text(entry, 8)).ok()?;
+                let path = Path::new(OsStr::from_bytes(path.to_bytes()));
+                // An entry with capability bits lies in the subfolder for them, and counts only
+                // on a CPU for which the loader searches that subfolder.
+                let folder = path.parent()?;
+                let rank = match entry[16..] {
+                    [0, 0, 0, 0, 0, 0, 0, 0] => subfolders.len(),
+                    _ => subfolders
+                        .iter()
+                        .position(|sub| !sub.is_empty() && folder.ends_with(sub))?,
+                };
+                Some((rank, path))
+            });
+        candidates.min_by_key(|&(rank, _)| rank).map(|(_, path)| path)
+    }
+}
+
+fn word(bytes: &[u8], at: usize) -> u32 {
+    let word = bytes.get(at..).and_then(<[u8]>::first_chunk);
+    word.map_or(0, |&word| u32::from_ne_bytes(word))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::mutation;
+
+    fn sample() -> Vec<u8> {
+        let entries = [
+            (0x3, "/lib32/libm.so", 0),
+            (0x303, "/lib/glibc-hwcaps/v2/libm.so", 1 << 30),
+            (0x303, "/lib/glibc-hwcaps/v3/libm.so", 1 << 30),
+            (0x303, "/lib/libm.so", 0),
+        ];
+        let mut table = [MAGIC, &4u32.to_ne_bytes(), &[0; 24]].concat();
+        let mut strings = b"libm.so\0".to_vec();
+        let start = (HEADER_SIZE + entries.len() * ENTRY_SIZE) as u32;
+        for (flags, path, capabilities) in entries {
+            let fields = [flags, start, start + strings.len() as u32, 0, 0, capabilities];
+            table.extend(fields.into_iter().flat_map(u32::to_ne_bytes));
+            strings.extend(path.bytes().chain([0]));
+        }
+        [table, strings].concat()
+    }
+
+    #[test]
+    fn takes_the_best_entry_that_the_cpu_runs() {
+        let cache = Cache::new(sample(), &[0x303]);
+        let subfolders = ["glibc-hwcaps/v3", "glibc-hwcaps/v2", ""].map(String::from);
+        let find =
+            |name: &str, from: usize| cache.find(name.as_ref(), &subfolders[from..])?.to_str();
+        assert_eq!(find("libm.so", 0), Some("/lib/glibc-hwcaps/v3/libm.so"));
+        assert_eq!(find("libm.so", 1), Some("/lib/glibc-hwcaps/v2/libm.so"));
+        assert_eq!(find("libm.so", 2), Some("/lib/libm.so"));
+        assert_eq!(find("libm.s", 0), None);
+    }
+
+    proptest! {
+        #![proptest_config(mutation::seeded())]
+
+        #[test]
+        fn a_damaged_cache_gives_only_text_that_is_in_it(bytes in prop_oneof![
+            mutation::of(sample()),
+            mutation::of([OLD_MAGIC, &[0; 5], &sample()].concat()),
+        ]) {
+            let cache = Cache::new(bytes.clone(), &[0x303]);
+            if let Some(path) = cache.find("libm.so".as_ref(), &[String::new()]) {
+                let path = path.as_os_str().as_bytes();
+                prop_assert!(bytes.windows(path.len()).any(|text| text == path));
+            }
+        }
+    }
+}

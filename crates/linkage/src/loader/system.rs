@@ -1,0 +1,147 @@
+//! What this machine's loader was built to search, which differs by distribution and by CPU.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use causes::{Failure, Result};
+use object::elf;
+
+use super::cache::Cache;
+use crate::{Environment, elf::Processor};
+
+/// For each processor, the loader's place by the ABI, and the flags of its entries in the cache.
+const LOADERS: [(elf::Machine, bool, &str, &[u32]); 6] = [
+    (elf::EM_X86_64, true, "/lib64/ld-linux-x86-64.so.2", &[0x303]),
+    (elf::EM_X86_64, false, "/libx32/ld-linux-x32.so.2", &[0x803]),
+    (elf::EM_386, false, "/lib/ld-linux.so.2", &[0x3, 0x1]),
+    (elf::EM_AARCH64, true, "/lib/ld-linux-aarch64.so.1", &[0xa03]),
+    (elf::EM_PPC64, true, "/lib64/ld64.so.2", &[0x503]),
+    (elf::EM_RISCV, true, "/lib/ld-linux-riscv64-lp64d.so.1", &[0x1003]),
+];
+
+/// Folders that cannot exist, in which the loader shows how it expands a search path.
+const PROBES: [&str; 3] = ["/dev/null/plain", "/dev/null/lib/", "/dev/null/platform/"];
+
+#[derive(Debug)]
+pub(crate) struct System {
+    pub(crate) loader: &'static Path,
+    pub(super) layout: Layout,
+    pub(super) cache: Cache,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Layout {
+    /// Tried in order within every folder: `glibc-hwcaps/x86-64-v3` and the like, and lastly "".
+    pub(super) subfolders: Vec<String>,
+    /// The value of `$LIB`.
+    pub(super) lib: String,
+    /// The value of `$PLATFORM`.
+    pub(super) platform: String,
+    pub(super) default_folders: Vec<PathBuf>,
+}
+
+impl System {
+    pub(crate) fn probe(processor: Processor, environment: &Environment) -> Result<Self> {
+        let known =
+            LOADERS.iter().find(|row| (row.0, row.1) == (processor.machine, processor.is_64_bit));
+        let Some((real_loader, &(_, _, loader, cache_flags))) =
+            known.and_then(|row| Some((fs::canonicalize(row.2).ok()?, row)))
+        else {
+            let bits = if processor.is_64_bit { 64 } else { 32 };
+            return Err(Failure::unavailable(format!(
+                "this machine has no glibc loader for its processor ({bits}-bit {:?})",
+                processor.machine
+            ))
+            .fix("check it on the machine that it was built for"));
+        };
+        let layout = ask(&real_loader, environment).ok_or_else(|| {
+            Failure::unavailable(format!("{loader} does not tell its search path"))
+                .fix("this check needs glibc 2.17 or later; use ldd here")
+        })?;
+        Ok(Self {
+            loader: Path::new(loader),
+            // The loader, too, carries on without a cache that it cannot read.
+            cache: Cache::new(fs::read(&environment.cache_file).unwrap_or_default(), cache_flags),
+            layout,
+        })
+    }
+}
+
+/// Has the system's loader search for a library that does not exist, and reads its trace.
+/// `--list-diagnostics` would be plainer, but many clusters' glibc is too old for it.
+fn ask(loader: &Path, environment: &Environment) -> Option<Layout> {
+    let [plain, lib, platform] = PROBES;
+    let cpu_masks =
+        ["GLIBC_TUNABLES", "LD_HWCAP_MASK"].map(|name| Some((name, environment.get(name)?)));
+    let output = Command::new(loader)
+        .args(["--inhibit-cache", "--list"])
+        .arg(loader.with_file_name("libc.so.6"))
+        .env_clear()
+        .envs(cpu_masks.into_iter().flatten())
+        .env("LD_DEBUG", "libs")
+        .env("LD_PRELOAD", "libno-such-library.so")
+        .env("LD_LIBRARY_PATH", format!("{plain}:{lib}$LIB:{platform}$PLATFORM"))
+        .output();
+    Layout::from_trace(&String::from_utf8_lossy(&output.ok()?.stderr))
+}
+
+impl Layout {
+    fn from_trace(trace: &str) -> Option<Self> {
+        let search_path = |label: &str| -> Option<Vec<&str>> {
+            let line = trace.lines().find_map(|line| line.strip_suffix(label))?;
+            Some(line.split_once("search path=")?.1.trim_end().split(':').collect())
+        };
+        let probed = search_path("(LD_LIBRARY_PATH)")?;
+        let [plain, lib, platform] = PROBES;
+        let under = |probe| probed.iter().filter_map(move |folder| folder.strip_prefix(probe));
+        let subfolders: Vec<String> =
+            under(plain).map(|name| name.trim_start_matches('/').into()).collect();
+        // Each folder is listed with all its subfolders, and itself last.
+        let defaults = search_path("(system search path)")?;
+        let defaults =
+            defaults.iter().skip(subfolders.len().checked_sub(1)?).step_by(subfolders.len());
+        Some(Self {
+            lib: under(lib).next_back()?.into(),
+            platform: under(platform).next_back().unwrap_or_default().into(),
+            default_folders: defaults.map(PathBuf::from).collect(),
+            subfolders,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::mutation;
+
+    const TRACE: &str = "  7:\t search path=/dev/null/plain/tls:/dev/null/plain:\
+        /dev/null/lib/lib64/tls:/dev/null/lib/lib64:\
+        /dev/null/platform/haswell/tls:/dev/null/platform/haswell\t\t(LD_LIBRARY_PATH)\n  \
+        7:\t search path=/lib64/tls:/lib64:/usr/lib64/tls:/usr/lib64\t\t(system search path)\n";
+
+    #[test]
+    fn reads_another_distributions_layout() {
+        let expected = Layout {
+            subfolders: vec!["tls".into(), String::new()],
+            lib: "lib64".into(),
+            platform: "haswell".into(),
+            default_folders: vec!["/lib64".into(), "/usr/lib64".into()],
+        };
+        assert_eq!(Layout::from_trace(TRACE), Some(expected));
+    }
+
+    proptest! {
+        #![proptest_config(mutation::seeded())]
+
+        #[test]
+        fn a_damaged_trace_is_read_or_refused(bytes in mutation::of(TRACE.into())) {
+            let layout = Layout::from_trace(&String::from_utf8_lossy(&bytes));
+            prop_assert!(layout.is_none_or(|layout| !layout.subfolders.is_empty()));
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! A report as a person reads it.
+
+use std::fmt::Write;
+
+use crate::{Library, Report, Rule, report::listed};
+
+const BOLD: &str = "1";
+const DIM: &str = "2";
+const RED: &str = "1;31";
+const GREEN: &str = "1;32";
+const CYAN: &str = "1;36";
+
+/// How to draw a tree.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Style {
+    /// Use the terminal's colours.
+    pub colour: bool,
+    /// Show the system's libraries too, which otherwise fold into a count.
+    pub unfold: bool,
+}
+
+impl Report {
+    /// Draws each library under the first file that needs it, with the rule that found it.
+    pub fn tree(&self, style: Style) -> String {
+        let mut shown: Vec<_> =
+            self.process.iter().map(|l| style.unfold || stands_out(l)).collect();
+        // A library comes after the one that needs it, so one pass backwards reveals every path.
+        for (index, library) in self.process.iter().enumerate().rev() {
+            shown[library.needed_by] |= shown[index];
+        }
+        let folded = shown[1..].iter().filter(|&&shown| !shown).count();
+
+        let file = &self.process[0];
+        let mut text = format!("{}{}\n", style.paint(BOLD, &file.name()), style.gpu_code(file));
+        self.branches(0, "", &shown, folded > 0, style, &mut text);
+        if folded > 0 {
+            let noun = if folded == 1 { "library" } else { "libraries" };
+            let line = format!("{folded} system {noun} (--all shows them)");
+            let _ = writeln!(text, "└── {}", style.paint(DIM, &line));
+        }
+        for note in &self.notes {
+            let _ = writeln!(text, "note: {}", printable(note));
+        }
+        text
+    }
+
+    fn branches(
+        &self,
+        parent: usize,
+        indent: &str,
+        shown: &[bool],
+        more_follows: bool,
+        style: Style,
+        text: &mut String,
+    ) {
+        let is_child = |&index: &usize| shown[index] && self.process[index].needed_by == parent;
+        let mut children = (parent + 1..self.process.len()).filter(is_child).peekable();
+        while let Some(index) = children.next() {
+            let is_last = children.peek().is_none() && !more_follows;
+            let (fork, stem) =
+                if is_last { ("└── ", "    ") } else { ("├── ", "│   ") };
+            let _ = writeln!(text, "{indent}{fork}{}", style.line(&self.process[index]));
+            self.branches(index, &format!("{indent}{stem}"), shown, false, style, text);
+        }
+    }
+}
+
+fn stands_out(library: &Library) -> bool {
+    let is_system =
+        matches!(library.found_by(), Some(Rule::Cache | Rule::Default | Rule::Interpreter));
+    !is_system || library.role.is_some() || library.gpu_code().next().is_some()
+}
+
+impl Style {
+    fn line(self, library: &Library) -> String {
+        let name = match library.role {
+            Some(role) if role.is_mpi() => self.paint(CYAN, &format!("[MPI] {}", library.name())),
+            Some(_) => self.paint(GREEN, &format!("[GPU] {}", library.name())),
+            None => printable(&library.name()),
+        };
+        match &library.outcome {
+            Ok(found) => format!(
+                "{name} => {} {}{}",
+                printable(&found.path.to_string_lossy()),
+                self.paint(DIM, &format!("({})", found.rule.name())),
+                self.gpu_code(library),
+            ),
+            Err(miss) if miss.refused.is_some() => {
+                format!("{name} => {}", self.paint(RED, "cannot be loaded"))
+            }
+            Err(_) => format!("{name} => {}", self.paint(RED, "not found")),
+        }
+    }
+
+    fn gpu_code(self, library: &Library) -> String {
+        match listed(library.gpu_code()) {
+            archs if archs.is_empty() => archs,
+            archs => format!("  GPU code: {}", self.paint(GREEN, &archs)),
+        }
+    }
+
+    fn paint(self, colour: &str, text: &str) -> String {
+        match self.colour {
+            true => format!("\x1b[{colour}m{}\x1b[0m", printable(text)),
+            false => printable(text),
+        }
+    }
+}
+
+/// Spells out control characters but the newline, so that a name in a file cannot drive the terminal.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character.is_control() && character != '\n' {
+            true => safe.extend(character.escape_default()),
+            false => safe.push(character),
+        }
+    }
+    safe
+}

@@ -1,0 +1,80 @@
+//! Real builds by hipcc, against `clang-offload-bundler`.
+
+mod fixture;
+
+use std::collections::BTreeSet;
+
+use fixture::Fixture;
+use linkage::Gpus::Each;
+
+/// ROCm's own, or Debian's: hipcc 5.7's is too old to compress.
+const BUNDLER: &str =
+    r#"$(command -v clang-offload-bundler-19 || echo "$(hipconfig -l)/clang-offload-bundler")"#;
+
+fn built(flags: &str) -> Fixture {
+    let fixture = Fixture::new();
+    let include = "#include <hip/hip_runtime.h>\n";
+    fixture.write("a.hip", format!("{include}__global__ void a(int *p) {{ *p = 1; }} int main() {{ a<<<1, 1>>>(nullptr); }}"));
+    fixture.write("b.hip", format!("{include}__global__ void b(int *p) {{ *p = 2; }}"));
+    fixture.sh(&format!("hipcc a.hip -o app {flags}"));
+    fixture
+}
+
+fn listed_by_bundler(fixture: &Fixture, bundle: &str) -> BTreeSet<String> {
+    let ids = fixture.sh(&format!("{BUNDLER} --list --type=o --input={bundle}"));
+    ids.lines().filter_map(|id| Some(id.split_once("amdhsa--")?.1.into())).collect()
+}
+
+fn archs(fixture: &Fixture) -> BTreeSet<String> {
+    let report = fixture.inspect("app").unwrap();
+    assert_eq!(report.damage(), None);
+    report.gpu_archs().into_iter().collect()
+}
+
+#[test]
+#[ignore = "needs hipcc: just test-hip"]
+fn architectures_agree_with_the_bundler() {
+    let fixture = built("b.hip --offload-arch=gfx942 --offload-arch=gfx90a:xnack+");
+    fixture.sh("objcopy --dump-section .hip_fatbin=bundle app copy");
+    assert_eq!(archs(&fixture), listed_by_bundler(&fixture, "bundle"));
+    assert_eq!(fixture.mismatches("app", Each, "gfx942 gfx90a"), []);
+    assert!(
+        fixture.mismatches("app", Each, "gfx90a:xnack-")[0].details()[0]
+            .contains("gfx90a:xnack+, gfx942")
+    );
+    fixture.assert_healthy();
+}
+
+#[test]
+#[ignore = "needs hipcc and a bundler of clang 19 or later: just test-hip"]
+fn compressed_architectures_agree_with_the_bundler() {
+    let fixture = Fixture::new();
+    fixture.program("");
+    // Stands in for a code object, which is never opened. It takes many of zstd's blocks.
+    fixture.sh("seq 500000 > code");
+    let mut expected = BTreeSet::new();
+    for arch in ["gfx942", "gfx1100"] {
+        let targets = format!("host-x86_64-unknown-linux-gnu,hipv4-amdgcn-amd-amdhsa--{arch}");
+        fixture.sh(&format!(
+            "{BUNDLER} --compress --type=o --targets={targets} --input=/dev/null --input=code --output={arch}
+             head -c 4 {arch} | grep -q CCOB; cat {arch} >> section; truncate -s %4096 section"
+        ));
+        expected.extend(listed_by_bundler(&fixture, arch));
+    }
+    fixture.sh("objcopy --add-section .hip_fatbin=section app");
+    assert_eq!((archs(&fixture), 2), (expected.clone(), expected.len()));
+}
+
+#[test]
+#[ignore = "needs hipcc and RCCL: just test-hip"]
+fn rccls_code_counts_too() {
+    let fixture = built("--offload-arch=gfx90a -Wl,--no-as-needed -lrccl");
+    fixture.assert_healthy();
+    assert!(archs(&fixture).len() > 1);
+    assert!(
+        fixture
+            .mismatches("app", Each, "gfx600")
+            .iter()
+            .any(|finding| finding.what().starts_with("librccl"))
+    );
+}
