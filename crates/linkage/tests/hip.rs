@@ -21,7 +21,7 @@ fn built(flags: &str) -> Fixture {
 }
 
 fn listed_by_bundler(fixture: &Fixture, bundle: &str) -> BTreeSet<String> {
-    let ids = fixture.sh(&format!("{BUNDLER} --list --type=o --input={bundle}"));
+    let ids = fixture.sh(&format!("{BUNDLER} --list --type=bc --input={bundle}"));
     ids.lines().filter_map(|id| Some(id.split_once("amdhsa--")?.1.into())).collect()
 }
 
@@ -56,7 +56,7 @@ fn compressed_architectures_agree_with_the_bundler() {
     for arch in ["gfx942", "gfx1100"] {
         let targets = format!("host-x86_64-unknown-linux-gnu,hipv4-amdgcn-amd-amdhsa--{arch}");
         fixture.sh(&format!(
-            "{BUNDLER} --compress --type=o --targets={targets} --input=/dev/null --input=code --output={arch}
+            "{BUNDLER} --compress --type=bc --targets={targets} --input=/dev/null --input=code --output={arch}
              head -c 4 {arch} | grep -q CCOB; cat {arch} >> section; truncate -s %4096 section"
         ));
         expected.extend(listed_by_bundler(&fixture, arch));

@@ -190,7 +190,9 @@ fn a_file_that_is_no_library_ends_the_search() {
 fn nodefaultlib_shuns_the_systems_folders() {
     let fixture = Fixture::new();
     fixture.program("-Wl,-z,nodefaultlib");
-    assert!(places(&fixture.checked("app")).contains("libc.so.6 not found"));
+    // Not `checked`: with no libc to need the loader, releases of glibc differ on listing it.
+    assert!(fixture.sh("ldd app").contains("libc.so.6 => not found"));
+    fixture.assert_finding(Cause::SharedLibraryNotFound, &["libc.so.6 is not found"]);
 }
 
 #[test]
