@@ -1,6 +1,6 @@
 //! The MPI and GPU libraries, by name. A `*` at the end of a name stands for any ending.
 
-use crate::gpu::Vendor::{self, Amd, Nvidia};
+use toolkits::Vendor::{self, Amd, Nvidia};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {

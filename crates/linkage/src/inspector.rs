@@ -2,13 +2,14 @@ use std::{
     collections::{HashMap, hash_map::Entry},
     fs,
     os::unix::fs::MetadataExt,
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use causes::Result;
+use toolkits::Env;
 
 use crate::{
-    Environment, Library, Report, Rule,
+    Library, Report, Rule,
     elf::{Elf, Processor},
     loader::{self, Files, System},
     report::Found,
@@ -19,21 +20,29 @@ use crate::{
 ///
 /// It remembers what it has read, so make a new one after files change.
 pub struct Inspector {
-    environment: Environment,
+    env: Env,
+    cache_file: PathBuf,
     files: Files,
     systems: HashMap<Processor, System>,
     whereabouts: Whereabouts,
 }
 
 impl Inspector {
-    /// An inspector of files that would be started in `environment`.
-    pub fn new(environment: Environment) -> Self {
+    /// An inspector of files that would be started in `env`.
+    pub fn new(env: Env) -> Self {
         Self {
-            environment,
+            env,
+            cache_file: "/etc/ld.so.cache".into(),
             files: Files::default(),
             systems: HashMap::new(),
             whereabouts: Whereabouts::default(),
         }
+    }
+
+    /// Reads another `ld.so.cache` than the system's.
+    #[must_use]
+    pub fn with_cache_file(self, cache_file: PathBuf) -> Self {
+        Self { cache_file, ..self }
     }
 
     /// Works out what `file` will load. It fails only where `file` itself cannot be judged.
@@ -54,14 +63,13 @@ impl Inspector {
         let system = match self.systems.entry(elf.processor) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(slot) => {
-                let system = System::probe(elf.processor, &self.environment);
+                let system = System::probe(elf.processor, &self.env, &self.cache_file);
                 slot.insert(system.map_err(|failure| failure.at(file.display()))?)
             }
         };
-        let (mut process, skipped) =
-            loader::load(itself, system, &self.environment, &mut self.files);
+        let (mut process, skipped) = loader::load(itself, system, &self.env, &mut self.files);
 
-        let mut notes = caveats(file, &elf, system, &self.environment);
+        let mut notes = caveats(file, &elf, system, &self.env);
         notes.extend(skipped.iter().map(|name| {
             format!("the preload {} cannot be loaded; the loader warns and goes on", name.display())
         }));
@@ -77,7 +85,7 @@ impl Inspector {
                         .map(|why| format!("cannot tell what GPU code {name} holds: {why}")),
                 ),
                 Err(miss) => {
-                    miss.elsewhere = self.whereabouts.find(&name, file, &self.environment);
+                    miss.elsewhere = self.whereabouts.find(&name, file, &self.env);
                     miss.elsewhere.retain(|path| {
                         self.files.open(path).is_ok_and(|other| other.processor == elf.processor)
                     });
@@ -89,7 +97,7 @@ impl Inspector {
 }
 
 /// The ways in which a real start of this program may differ from the model.
-fn caveats(file: &Path, elf: &Elf, system: &System, environment: &Environment) -> Vec<String> {
+fn caveats(file: &Path, elf: &Elf, system: &System, env: &Env) -> Vec<String> {
     const SET_ID_BITS: u32 = 0o6000;
 
     let mut notes = Vec::new();
@@ -102,7 +110,7 @@ fn caveats(file: &Path, elf: &Elf, system: &System, environment: &Environment) -
             own.display()
         ));
     }
-    if environment.get("LD_LIBRARY_PATH").or(environment.get("LD_PRELOAD")).is_some()
+    if env.get("LD_LIBRARY_PATH").or(env.get("LD_PRELOAD")).is_some()
         && fs::metadata(file).is_ok_and(|metadata| metadata.mode() & SET_ID_BITS != 0)
     {
         notes.push("it is setuid or setgid: for other users, the loader ignores LD_LIBRARY_PATH and LD_PRELOAD".into());

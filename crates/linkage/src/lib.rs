@@ -3,9 +3,10 @@
 //! The file is read and never run.
 //!
 //! ```
-//! use linkage::{Environment, Gpus, Inspector};
+//! use linkage::{Gpus, Inspector};
+//! use toolkits::Env;
 //!
-//! let mut inspector = Inspector::new(Environment::current());
+//! let mut inspector = Inspector::new(Env::current());
 //! let report = inspector.inspect("/bin/sh".as_ref())?;
 //! for library in report.libraries() {
 //!     println!("{} => {:?}", library.name(), library.path());
@@ -19,7 +20,6 @@
 
 mod catalog;
 mod elf;
-mod environment;
 mod findings;
 mod gpu;
 mod inspector;
@@ -32,7 +32,6 @@ mod tree;
 mod whereabouts;
 mod window;
 
-pub use environment::Environment;
 pub use gpu::{Gpu, Gpus};
 pub use inspector::Inspector;
 pub use report::{Library, Report, Rule};

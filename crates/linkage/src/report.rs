@@ -33,7 +33,7 @@ pub struct Library {
     aliases: Vec<OsString>,
     /// The index in the process of the first file to ask for it.
     pub(crate) needed_by: usize,
-    pub(crate) outcome: Result<Found, Miss>,
+    pub(crate) outcome: Result<Found, Box<Miss>>,
     pub(crate) role: Option<Role>,
 }
 
@@ -144,7 +144,7 @@ impl Report {
 }
 
 impl Library {
-    pub(crate) fn new(name: OsString, needed_by: usize, outcome: Result<Found, Miss>) -> Self {
+    pub(crate) fn new(name: OsString, needed_by: usize, outcome: Result<Found, Box<Miss>>) -> Self {
         let mut library = Self { name, aliases: Vec::new(), needed_by, outcome, role: None };
         library.role = Role::of(&library.soname());
         library

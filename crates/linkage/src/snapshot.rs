@@ -9,8 +9,9 @@ use std::{
 
 use causes::{Failure, Result};
 use serde::{Deserialize, Serialize};
+use toolkits::Env;
 
-use crate::{Environment, Library, Report, report::listed};
+use crate::{Library, Report, report::listed};
 
 const VERSION: u32 = 1;
 const SIZE_LIMIT: u64 = 64 << 20;
@@ -122,10 +123,9 @@ impl LibrarySummary {
 }
 
 impl Snapshot {
-    /// A snapshot of `files` as they are on this host, in `environment`.
-    pub fn new(environment: &Environment, files: Vec<Summary>) -> Self {
-        let variable =
-            |name: &str| Some((name.into(), environment.get(name)?.to_string_lossy().into()));
+    /// A snapshot of `files` as they are on this host, in `env`.
+    pub fn new(env: &Env, files: Vec<Summary>) -> Self {
+        let variable = |name: &str| Some((name.into(), env.raw(name)?.to_string_lossy().into()));
         let host = fs::read_to_string("/proc/sys/kernel/hostname").unwrap_or_default();
         Self {
             version: VERSION,

@@ -2,11 +2,13 @@
 
 use std::{
     collections::{HashMap, HashSet, VecDeque},
-    env, fs,
+    fs,
     path::{Path, PathBuf},
 };
 
-use crate::{Environment, catalog::stem};
+use toolkits::Env;
+
+use crate::catalog::stem;
 
 const DEPTH_LIMIT: usize = 6;
 /// For each place: a cluster's software tree has millions of files.
@@ -35,16 +37,11 @@ pub(crate) struct Whereabouts(HashMap<PathBuf, HashMap<String, Vec<PathBuf>>>);
 
 impl Whereabouts {
     /// Files called `name`, and other versions of it, the nearest to `file` first.
-    pub(crate) fn find(
-        &mut self,
-        name: &str,
-        file: &Path,
-        environment: &Environment,
-    ) -> Vec<PathBuf> {
+    pub(crate) fn find(&mut self, name: &str, file: &Path, env: &Env) -> Vec<PathBuf> {
         let name = name.rsplit('/').next().unwrap_or(name);
         let mut seen = HashSet::new();
         let mut found = Vec::new();
-        for place in places(file, environment) {
+        for place in places(file, env) {
             let index = self.0.entry(place).or_insert_with_key(|place| index(place));
             let versions = index.get(stem(name)).into_iter().flatten();
             found.extend(versions.filter(|&path| seen.insert(path.clone())).cloned());
@@ -53,8 +50,8 @@ impl Whereabouts {
     }
 }
 
-fn places(file: &Path, environment: &Environment) -> Vec<PathBuf> {
-    let list = |name| environment.get(name).into_iter().flat_map(env::split_paths);
+fn places(file: &Path, env: &Env) -> Vec<PathBuf> {
+    let list = |name| env.paths(name).into_iter();
     let file = fs::canonicalize(file).unwrap_or_default();
     let beside_commands =
         list("PATH").flat_map(|bin| ["../lib", "../lib64"].map(|lib| bin.join(lib)));

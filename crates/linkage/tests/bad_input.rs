@@ -3,8 +3,8 @@
 mod fixture;
 
 use causes::Status;
-use fixture::{Fixture, NO_GPUS};
-use linkage::Style;
+use fixture::Fixture;
+use linkage::{Gpus, Style};
 
 #[test]
 fn each_gets_its_own_message() {
@@ -37,7 +37,7 @@ fn a_static_program_loads_nothing() {
     let fixture = Fixture::new();
     fixture.program("-static -nostdlib -e main");
     let report = fixture.inspect("app").unwrap();
-    assert!(report.libraries().is_empty() && report.findings(&NO_GPUS).is_empty());
+    assert!(report.libraries().is_empty() && report.findings(&Gpus::NONE).is_empty());
     assert!(report.tree(Style::default()).contains("statically linked"));
 }
 

@@ -5,7 +5,8 @@
 mod fixture;
 
 use causes::Cause;
-use fixture::{Fixture, NO_GPUS};
+use fixture::Fixture;
+use linkage::Gpus;
 
 /// `app`, linked to these libraries with an rpath to each.
 fn linked_to(libraries: &[&str]) -> Fixture {
@@ -35,7 +36,7 @@ fn a_missing_library_is_located_and_the_fix_works() {
     fixture.sh("mv lib 'moved lib'");
     let words = ["@/lib\n", "looked in ld.so.cache", "it lies at @/moved lib/libx.so.1"];
     fixture.assert_finding(Cause::SharedLibraryNotFound, &words);
-    let findings = fixture.checked("app").findings(&NO_GPUS);
+    let findings = fixture.checked("app").findings(&Gpus::NONE);
     fixture.sh(&format!("{}; ./app", findings[0].fixes()[0]));
 }
 
@@ -59,7 +60,7 @@ fn a_missing_driver_is_not_cured_by_the_stub() {
     fixture.library("stubs/libcuda.so.1", "");
     // That hides the real driver, on a machine that has one.
     fixture.program("stubs/libcuda.so.1 -Wl,-z,nodefaultlib");
-    let finding = &fixture.inspect("app").unwrap().findings(&NO_GPUS)[0];
+    let finding = &fixture.inspect("app").unwrap().findings(&Gpus::NONE)[0];
     assert_eq!(finding.cause(), Some(Cause::CudaDriverLibraryMissing));
     assert!(finding.to_string().contains("stubs/libcuda.so.1 is a stub"));
     assert!(!finding.fixes().concat().contains("stubs"));

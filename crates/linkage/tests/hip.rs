@@ -7,9 +7,10 @@ use std::collections::BTreeSet;
 use fixture::Fixture;
 use linkage::Gpus::Each;
 
-/// ROCm's own, or Debian's: hipcc 5.7's is too old to compress.
-const BUNDLER: &str =
-    r#"$(command -v clang-offload-bundler-19 || echo "$(hipconfig -l)/clang-offload-bundler")"#;
+/// Debian's where there is one, as that of its hipcc cannot compress, and else ROCm's own.
+/// It does not start without an `llvm-objcopy` on the path.
+const BUNDLER: &str = r#"PATH=$PATH:$(hipconfig -l)$(printf ':%s' /usr/lib/llvm-*/bin)
+    "$(command -v clang-offload-bundler-19 || echo clang-offload-bundler)""#;
 
 fn built(flags: &str) -> Fixture {
     let fixture = Fixture::new();

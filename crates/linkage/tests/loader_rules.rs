@@ -5,8 +5,8 @@ mod fixture;
 use std::fs;
 
 use causes::Cause;
-use fixture::{Fixture, NO_GPUS, places};
-use linkage::{Inspector, Rule};
+use fixture::{Fixture, places};
+use linkage::{Gpus, Inspector, Rule};
 
 const RPATH: &str = "-Wl,--disable-new-dtags,-rpath";
 const RUNPATH: &str = "-Wl,--enable-new-dtags,-rpath";
@@ -203,7 +203,7 @@ fn a_filter_is_needed_and_an_auxiliary_is_optional() {
     fixture.assert_finds("@/two/libreal.so", Rule::Runpath);
     fixture.library("one/libx.so", "-Wl,-f,libabsent.so");
     assert!(fixture.command("app").status().unwrap().success());
-    assert_eq!(fixture.inspect("app").unwrap().findings(&NO_GPUS), []);
+    assert_eq!(fixture.inspect("app").unwrap().findings(&Gpus::NONE), []);
 }
 
 #[test]
@@ -211,8 +211,9 @@ fn the_cache_is_read_in_both_formats_and_the_default_folders_follow() {
     let fixture = two_copies("");
     fixture.write("ld.so.conf", fixture.expand("@/two"));
     let rules = |cache: &str| {
-        let environment = fixture.environment().with_cache_file(fixture.path(cache));
-        let report = Inspector::new(environment).inspect(&fixture.path("app")).unwrap();
+        let mut inspector =
+            Inspector::new(fixture.environment()).with_cache_file(fixture.path(cache));
+        let report = inspector.inspect(&fixture.path("app")).unwrap();
         [0, 1].map(|index| report.libraries()[index].found_by())
     };
     for format in ["new", "compat"] {

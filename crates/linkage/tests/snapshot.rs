@@ -2,12 +2,15 @@
 
 mod fixture;
 
-use fixture::{Fixture, NO_GPUS};
-use linkage::{Snapshot, Summary};
+use fixture::Fixture;
+use linkage::{Gpus, Snapshot, Summary};
 
 fn snapshot(fixture: &Fixture, name: &str) -> Snapshot {
     let report = fixture.inspect(name).unwrap();
-    Snapshot::new(&fixture.environment(), vec![Summary::new(&report, &report.findings(&NO_GPUS))])
+    Snapshot::new(
+        &fixture.environment(),
+        vec![Summary::new(&report, &report.findings(&Gpus::NONE))],
+    )
 }
 
 #[test]

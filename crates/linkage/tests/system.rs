@@ -11,8 +11,9 @@ use std::{
 };
 
 use causes::Cause;
-use fixture::{Fixture, NO_GPUS, places, places_in_trace};
-use linkage::{Environment, Inspector, Style};
+use fixture::{Fixture, places, places_in_trace};
+use linkage::{Gpus, Inspector, Style};
+use toolkits::Env;
 
 fn elf_files(folder: &Path, depth: usize, found: &mut BTreeSet<PathBuf>) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
@@ -39,7 +40,7 @@ fn every_file_agrees_with_ldd_and_has_no_false_finding() {
         elf_files(&Path::new("/usr").join(folder), depth, &mut files);
     }
 
-    let mut inspector = Inspector::new(Environment::empty());
+    let mut inspector = Inspector::new(Env::default());
     let mut compared = 0;
     for file in files {
         let mut ldd = Command::new("ldd");
@@ -56,7 +57,7 @@ fn every_file_agrees_with_ldd_and_has_no_false_finding() {
         let report = inspector.inspect(&file).unwrap();
         assert_eq!(places(&report), places_in_trace(&said), "{}", file.display());
         assert_eq!(report.damage(), None);
-        for finding in report.findings(&NO_GPUS) {
+        for finding in report.findings(&Gpus::NONE) {
             let ldd_agrees = match finding.cause().unwrap() {
                 Cause::SharedLibraryNotFound | Cause::CudaDriverLibraryMissing => {
                     said.contains("=> not found")

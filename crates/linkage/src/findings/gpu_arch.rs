@@ -1,6 +1,7 @@
 use causes::{Cause, Failure};
+use toolkits::Vendor;
 
-use crate::{Gpu, Gpus, Library, Report, gpu::Vendor, report::listed};
+use crate::{Gpu, Gpus, Library, Report, report::listed};
 
 /// One finding for each file whose GPU code leaves a GPU out.
 pub(super) fn mismatches(report: &Report, gpus: &Gpus) -> Vec<Failure> {

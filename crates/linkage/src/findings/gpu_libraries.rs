@@ -3,8 +3,9 @@
 use std::{fs, path::Path};
 
 use causes::{Cause, Failure};
+use toolkits::Vendor;
 
-use crate::{Library, Report, Rule, catalog::Role, gpu::Vendor};
+use crate::{Library, Report, Rule, catalog::Role};
 
 pub(super) fn stubs(report: &Report) -> impl Iterator<Item = Failure> {
     report.libraries().iter().filter(|library| is_stub(library)).map(|library| {

@@ -3,12 +3,12 @@
 use std::{collections::BTreeMap, path::PathBuf};
 
 use causes::{Cause, Failure};
+use toolkits::Vendor;
 
 use super::install::install_of;
 use crate::{
     Library, Report,
     catalog::{Role, major_version, stem},
-    gpu::Vendor,
     report::listed,
 };
 

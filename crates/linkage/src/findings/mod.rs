@@ -8,8 +8,9 @@ mod mixes;
 mod symbol_versions;
 
 use causes::Failure;
+use toolkits::Vendor;
 
-use crate::{Gpus, Report, gpu::Vendor};
+use crate::{Gpus, Report};
 
 /// In the order in which they strike: first what stops the loader.
 pub(crate) fn all(report: &Report, gpus: &Gpus) -> Vec<Failure> {

@@ -3,6 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use causes::Failure;
+use toolkits::{Env, Vendor, gpus_present};
 
 /// LLVM's generic targets, and the processors that each covers after its prefix.
 const GENERIC_TARGETS: [(&str, &[&str]); 6] = [
@@ -14,12 +15,6 @@ const GENERIC_TARGETS: [(&str, &[&str]); 6] = [
     ("gfx12-generic", &["1200", "1201"]),
 ];
 const SPIRV: &str = "amdgcnspirv";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Vendor {
-    Nvidia,
-    Amd,
-}
 
 /// NVIDIA's compute capability: 86 is 8.6, of family 8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,13 +51,33 @@ enum Model {
     Amd(String),
 }
 
-/// The GPUs to hold a file's code against. With none, it is not judged.
+/// The GPUs to hold a file's code against.
 #[derive(Clone, Debug)]
 pub enum Gpus {
     /// Those that the user named: the code must run on every one.
     Each(Vec<Gpu>),
     /// Those of a machine: one will do, as another may be there only for the display.
     Any(Vec<Gpu>),
+}
+
+impl Gpus {
+    /// None, so that GPU code is not judged.
+    pub const NONE: Self = Self::Each(Vec::new());
+
+    /// The GPUs in this machine. That may start `nvidia-smi`, which is slow.
+    pub fn present(env: &Env) -> Self {
+        let mut names =
+            [Vendor::Nvidia, Vendor::Amd].map(|vendor| gpus_present(env, vendor)).concat();
+        names.sort();
+        names.dedup();
+        Self::Any(names.iter().filter_map(|name| name.parse().ok()).collect())
+    }
+
+    /// Whether there is no GPU among them.
+    pub fn is_empty(&self) -> bool {
+        let (Self::Each(gpus) | Self::Any(gpus)) = self;
+        gpus.is_empty()
+    }
 }
 
 impl Code {

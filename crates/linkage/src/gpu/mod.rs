@@ -9,7 +9,7 @@ use std::{
     io::{self, BufRead, Read, Seek},
 };
 
-pub(crate) use arch::{Code, Vendor};
+pub(crate) use arch::Code;
 pub use arch::{Gpu, Gpus};
 
 const CUDA_SECTION: &str = ".nv_fatbin";

@@ -10,13 +10,15 @@ use std::{
     rc::Rc,
 };
 
+use toolkits::Env;
+
 use super::{
     Files, System,
     search::{Search, Step},
     search_path,
 };
 use crate::{
-    Environment, Library, Rule,
+    Library, Rule,
     elf::Processor,
     report::{Found, Miss},
 };
@@ -26,7 +28,7 @@ use crate::{
 pub(crate) fn load(
     program: Found,
     system: &System,
-    environment: &Environment,
+    env: &Env,
     files: &mut Files,
 ) -> (Vec<Library>, Vec<OsString>) {
     // The kernel tells a program its real path. A library keeps the path that it was opened by.
@@ -35,7 +37,7 @@ pub(crate) fn load(
         false => program.path.clone(),
     };
     let origin = origin_of(&path);
-    let library_path = environment.get("LD_LIBRARY_PATH").unwrap_or_default();
+    let library_path = env.raw("LD_LIBRARY_PATH").unwrap_or_default();
     let mut process = Process {
         library_path: search_path::folders(library_path, b":;", &origin, &system.layout),
         processor: program.elf.processor,
@@ -47,7 +49,7 @@ pub(crate) fn load(
     };
     process.add(program.path.clone().into(), 0, Ok(program), origin);
 
-    let mut preloads = environment.get("LD_PRELOAD").unwrap_or_default().to_owned();
+    let mut preloads = env.raw("LD_PRELOAD").unwrap_or_default().to_owned();
     preloads.push(" ");
     preloads.push(OsString::from_vec(fs::read("/etc/ld.so.preload").unwrap_or_default()));
     let skipped = search_path::split(&preloads, b": \t\n")
@@ -132,7 +134,7 @@ impl Process<'_> {
         &mut self,
         name: OsString,
         needed_by: usize,
-        outcome: Result<Found, Miss>,
+        outcome: Result<Found, Box<Miss>>,
         origin: PathBuf,
     ) {
         let dynamic = outcome.as_ref().ok().map(|found| &found.elf.dynamic);
@@ -154,11 +156,11 @@ impl Process<'_> {
         self.libraries.push(Library::new(name, needed_by, outcome));
     }
 
-    fn search(&mut self, name: &OsStr, by: usize) -> Result<Found, Miss> {
+    fn search(&mut self, name: &OsStr, by: usize) -> Result<Found, Box<Miss>> {
         let mut search = Search::new(name, self.processor, self.system);
         match self.try_each_rule(&mut search, name, by) {
             ControlFlow::Break(Some(found)) => Ok(found),
-            _ => Err(search.miss),
+            _ => Err(search.miss.into()),
         }
     }
 

@@ -8,9 +8,10 @@ use std::{
 
 use causes::{Failure, Result};
 use object::elf;
+use toolkits::Env;
 
 use super::cache::Cache;
-use crate::{Environment, elf::Processor};
+use crate::elf::Processor;
 
 /// For each processor, the loader's place by the ABI, and the flags of its entries in the cache.
 const LOADERS: [(elf::Machine, bool, &str, &[u32]); 6] = [
@@ -44,7 +45,7 @@ pub(super) struct Layout {
 }
 
 impl System {
-    pub(crate) fn probe(processor: Processor, environment: &Environment) -> Result<Self> {
+    pub(crate) fn probe(processor: Processor, env: &Env, cache_file: &Path) -> Result<Self> {
         let known =
             LOADERS.iter().find(|row| (row.0, row.1) == (processor.machine, processor.is_64_bit));
         let Some((real_loader, &(_, _, loader, cache_flags))) =
@@ -57,14 +58,14 @@ impl System {
             ))
             .fix("check it on the machine that it was built for"));
         };
-        let layout = ask(&real_loader, environment).ok_or_else(|| {
+        let layout = ask(&real_loader, env).ok_or_else(|| {
             Failure::unavailable(format!("{loader} does not tell its search path"))
                 .fix("this check needs glibc 2.17 or later; use ldd here")
         })?;
         Ok(Self {
             loader: Path::new(loader),
             // The loader, too, carries on without a cache that it cannot read.
-            cache: Cache::new(fs::read(&environment.cache_file).unwrap_or_default(), cache_flags),
+            cache: Cache::new(fs::read(cache_file).unwrap_or_default(), cache_flags),
             layout,
         })
     }
@@ -72,10 +73,9 @@ impl System {
 
 /// Has the system's loader search for a library that does not exist, and reads its trace.
 /// `--list-diagnostics` would be plainer, but many clusters' glibc is too old for it.
-fn ask(loader: &Path, environment: &Environment) -> Option<Layout> {
+fn ask(loader: &Path, env: &Env) -> Option<Layout> {
     let [plain, lib, platform] = PROBES;
-    let cpu_masks =
-        ["GLIBC_TUNABLES", "LD_HWCAP_MASK"].map(|name| Some((name, environment.get(name)?)));
+    let cpu_masks = ["GLIBC_TUNABLES", "LD_HWCAP_MASK"].map(|name| Some((name, env.get(name)?)));
     let output = Command::new(loader)
         .args(["--inhibit-cache", "--list"])
         .arg(loader.with_file_name("libc.so.6"))
