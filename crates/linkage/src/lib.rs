@@ -12,13 +12,14 @@
 //!     println!("{} => {:?}", library.name(), library.path());
 //! }
 //! assert!(report.gpu_archs().is_empty());
-//! assert!(report.findings(&Gpus::Each(vec!["sm_90".parse()?])).is_empty());
+//! assert!(report.findings(&Gpus::named("sm_90")?).is_empty());
 //! # Ok::<(), causes::Failure>(())
 //! ```
 
 #![forbid(unsafe_code)]
 
 mod catalog;
+mod changes;
 mod elf;
 mod findings;
 mod gpu;
@@ -28,12 +29,15 @@ mod loader;
 mod mutation;
 mod report;
 mod snapshot;
+mod summary;
 mod tree;
 mod whereabouts;
 mod window;
 
+pub use changes::Change;
 pub use gpu::{Gpu, Gpus};
 pub use inspector::Inspector;
 pub use report::{Library, Report, Rule};
-pub use snapshot::{Change, Snapshot, Summary};
-pub use tree::{Style, printable};
+pub use snapshot::Snapshot;
+pub use summary::Summary;
+pub use tree::{BLIND_SPOTS, Style, printable};

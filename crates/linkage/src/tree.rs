@@ -2,7 +2,13 @@
 
 use std::fmt::Write;
 
-use crate::{Library, Report, Rule, report::listed};
+use causes::Failure;
+
+use crate::{Gpus, Library, Report, Rule, report::listed};
+
+/// What no reading of files can see. It ends every printed check.
+pub const BLIND_SPOTS: &str =
+    "Static libraries, and those opened later with dlopen, are out of sight.";
 
 const BOLD: &str = "1";
 const DIM: &str = "2";
@@ -40,6 +46,31 @@ impl Report {
         }
         for note in &self.notes {
             let _ = writeln!(text, "note: {}", printable(note));
+        }
+        text
+    }
+
+    /// The lines under the tree: the `findings` that it has for `gpus`, or that there are none.
+    pub fn verdict(&self, findings: &[Failure], gpus: &Gpus, style: Style) -> String {
+        let mut text = String::new();
+        let has_gpu_code = !self.gpu_archs().is_empty();
+        if has_gpu_code && gpus.all().is_empty() {
+            text +=
+                "note: there is no GPU here to hold the GPU code against; name one with --arch\n";
+        }
+        for finding in findings {
+            let _ = writeln!(
+                text,
+                "{} {}",
+                style.paint(RED, "finding:"),
+                printable(&finding.to_string())
+            );
+        }
+        if findings.is_empty() && self.damage().is_none() {
+            text += &match gpus.all() {
+                gpus @ [_, ..] if has_gpu_code => format!("no findings for {}\n", listed(gpus)),
+                _ => "no findings\n".into(),
+            };
         }
         text
     }

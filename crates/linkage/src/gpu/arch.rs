@@ -64,6 +64,15 @@ impl Gpus {
     /// None, so that GPU code is not judged.
     pub const NONE: Self = Self::Each(Vec::new());
 
+    /// Those of a list such as `sm_80,sm_90`.
+    pub fn named(list: &str) -> Result<Self, Failure> {
+        let names = list.split([',', ';', ' ']).filter(|name| !name.is_empty());
+        match names.map(str::parse).collect::<Result<Vec<_>, _>>()? {
+            gpus if gpus.is_empty() => Err(no_architecture(list)),
+            gpus => Ok(Self::Each(gpus)),
+        }
+    }
+
     /// The GPUs in this machine. That may start `nvidia-smi`, which is slow.
     pub fn present(env: &Env) -> Self {
         let mut names =
@@ -73,10 +82,9 @@ impl Gpus {
         Self::Any(names.iter().filter_map(|name| name.parse().ok()).collect())
     }
 
-    /// Whether there is no GPU among them.
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn all(&self) -> &[Gpu] {
         let (Self::Each(gpus) | Self::Any(gpus)) = self;
-        gpus.is_empty()
+        gpus
     }
 }
 
@@ -158,11 +166,13 @@ impl FromStr for Gpu {
             Some(rest) => is_amd_model(rest).then(|| Model::Amd(name.clone())),
             None => nvidia_capability(&name).map(Model::Nvidia),
         };
-        model.map(Self).ok_or_else(|| {
-            Failure::usage(format!("{text:?} is not a GPU's architecture"))
-                .fix("name one such as sm_90, gfx942 or gfx90a:xnack-")
-        })
+        model.map(Self).ok_or_else(|| no_architecture(text))
     }
+}
+
+fn no_architecture(text: &str) -> Failure {
+    Failure::usage(format!("{text:?} is not a GPU's architecture"))
+        .fix("name one such as sm_90, gfx942 or gfx90a:xnack-, or several with commas")
 }
 
 fn is_amd_model(after_gfx: &str) -> bool {

@@ -1,0 +1,110 @@
+//! A report as data, for JSON.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
+
+use causes::Failure;
+use serde::{Deserialize, Serialize};
+
+use crate::{Library, Report, report::listed};
+
+/// One file's report and findings, ready to serialise.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Summary {
+    pub(crate) file: String,
+    libraries: Vec<LibrarySummary>,
+    gpu_archs: Vec<String>,
+    findings: Vec<Finding>,
+    notes: Vec<String>,
+    error: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct LibrarySummary {
+    name: String,
+    path: Option<String>,
+    found_by: Option<String>,
+    real_path: Option<String>,
+    size: Option<u64>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Finding {
+    cause: String,
+    message: String,
+    evidence: Vec<String>,
+    fixes: Vec<String>,
+}
+
+impl Summary {
+    /// The summary of a file that could be inspected.
+    pub fn new(report: &Report, findings: &[Failure]) -> Self {
+        let finding = |failure: &Failure| Finding {
+            cause: failure.cause().map_or("", |cause| cause.id()).into(),
+            message: failure.what().into(),
+            evidence: failure.details().iter().flat_map(|d| d.lines()).map(String::from).collect(),
+            fixes: failure.fixes().into_iter().map(String::from).collect(),
+        };
+        Self {
+            file: text(report.file()),
+            libraries: report.libraries().iter().map(LibrarySummary::new).collect(),
+            gpu_archs: report.gpu_archs(),
+            findings: findings.iter().map(finding).collect(),
+            notes: report.notes.clone(),
+            error: report.damage().map(|damage| damage.what().into()),
+        }
+    }
+
+    /// The summary of a file that could not.
+    pub fn of_error(file: &Path, error: &Failure) -> Self {
+        Self { file: text(file), error: Some(error.what().into()), ..Self::default() }
+    }
+
+    /// What can be compared, by subject.
+    pub(crate) fn facts(&self) -> BTreeMap<String, String> {
+        let mut facts: BTreeMap<_, _> =
+            self.libraries.iter().rev().map(|l| (l.name.clone(), l.place())).collect();
+        let causes: BTreeSet<_> = self.findings.iter().map(|finding| &finding.cause).collect();
+        let others = [
+            ("GPU code", listed(&self.gpu_archs)),
+            ("findings", listed(causes)),
+            ("error", listed(&self.error)),
+        ];
+        facts.extend(
+            others
+                .into_iter()
+                .filter(|(_, fact)| !fact.is_empty())
+                .map(|(subject, fact)| (subject.into(), fact)),
+        );
+        facts
+    }
+}
+
+impl LibrarySummary {
+    fn new(library: &Library) -> Self {
+        Self {
+            name: library.name().into(),
+            path: library.path().map(text),
+            found_by: library.found_by().map(|rule| rule.name().into()),
+            real_path: library.real_path().as_deref().map(text),
+            size: library.elf().map(|elf| elf.size),
+        }
+    }
+
+    /// The real path and the size tell two releases apart where both nodes have an `/opt/rocm`.
+    fn place(&self) -> String {
+        let (Some(path), Some(rule), Some(size)) = (&self.path, &self.found_by, self.size) else {
+            return "not found".into();
+        };
+        match self.real_path.as_ref().filter(|&real| real != path) {
+            Some(real) => format!("{path} -> {real} ({rule}, {size} bytes)"),
+            None => format!("{path} ({rule}, {size} bytes)"),
+        }
+    }
+}
+
+fn text(path: &Path) -> String {
+    path.to_string_lossy().into()
+}
