@@ -23,6 +23,11 @@ build *args:
 script *args:
     {{ bootstrap }} script "$@"
 
+# Show what programs will load, and what is wrong with it
+[no-cd, no-exit-message]
+linkage *args:
+    {{ bootstrap }} linkage "$@"
+
 # Pack built steps to run with no Rust toolchain
 [no-cd, no-exit-message]
 dist *args:

@@ -1,6 +1,7 @@
 //! The `bootcamp` command, which `just` and `./bootstrap` both start. Arguments and printing, little else.
 
 mod flags;
+mod linkage;
 mod setup;
 mod steps;
 
@@ -31,6 +32,9 @@ enum Verb {
     /// Print a batch script for sbatch or flux batch
     #[command(after_help = "Example: bootcamp script step5 --site tuolumne -N 2 > job.sh")]
     Script(steps::Run),
+    /// Show what programs will load and the GPU code in them, and what is wrong with either
+    #[command(after_help = "Example: bootcamp linkage ./my-program --arch gfx942")]
+    Linkage(linkage::Linkage),
     /// Pack built steps into a folder that runs with no Rust toolchain
     #[command(after_help = "Example: bootcamp dist packed --arch sm_90")]
     Dist(steps::Dist),
@@ -47,6 +51,7 @@ fn main() -> ExitCode {
         Verb::Run(arguments) => arguments.run(),
         Verb::Build(arguments) => arguments.build(),
         Verb::Script(arguments) => arguments.script(),
+        Verb::Linkage(arguments) => arguments.check(),
         Verb::Dist(arguments) => arguments.pack(),
         Verb::Clean => steps::clean(),
         Verb::SetUp => setup::for_tests(),

@@ -4,6 +4,7 @@
 mod backend;
 mod build;
 mod built;
+mod consult;
 mod course;
 mod dist;
 mod launch;

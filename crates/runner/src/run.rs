@@ -7,8 +7,9 @@ use causes::{Failure, Result, Status};
 use crate::{
     Course, Setting, Step, StepFlags,
     build::obtain,
+    consult,
     launch::{self, Shape},
-    line::Line,
+    line::{Line, short},
     note,
     supervise::{Ending, Outcome, supervise},
     verify::verify,
@@ -26,9 +27,12 @@ pub fn run(course: &Course, setting: &Setting, step: Step, flags: &StepFlags) ->
     flags.check(setting, step)?;
     let built = obtain(course, setting, step, flags)?;
     let shape = Shape::of(setting, step, flags, &built)?;
-    let line = launch::step_line(setting, step, flags, &built, &shape)?;
+    let mut line = launch::step_line(setting, step, flags, &built, &shape)?;
+    consult::aim_step6(course, setting, step, &mut line, short);
     if let Some(outcome) = execute(setting, &line)? {
-        succeeded(step.package, &outcome)?;
+        succeeded(step.package, &outcome).map_err(|failure| {
+            consult::linkage(failure, &built.binary, setting, &line, &outcome.stderr)
+        })?;
         let summary = verify(step, flags, shape.ranks, &outcome.stdout)?;
         note(format_args!("Passed: {}, {summary}", step.package));
     }

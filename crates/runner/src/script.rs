@@ -8,6 +8,7 @@ use machine::{Launcher, Place, Scheduler};
 use crate::{
     Course, Setting, Step, StepFlags,
     build::obtain,
+    consult,
     launch::{self, Shape},
     line::quote,
     setting::module_load,
@@ -80,6 +81,7 @@ pub fn script(
     let is_slurms = |name: &&std::ffi::OsString| name.as_encoded_bytes().starts_with(b"SLURM_");
     setting.env = setting.env.iter().filter(|(name, _)| !is_slurms(name)).collect();
     let mut launch = launch::step_line(&setting, step, flags, &built, &shape)?;
+    consult::aim_step6(course, &setting, step, &mut launch, |path| path.display().to_string());
     // The job may start in any folder, and nothing reads Flux's events there.
     let typed = crate::line::short(&built.binary);
     launch

@@ -26,6 +26,7 @@ pub const STEPS: &[Step] = &[
     Step { number: 3, package: "step3-mpi-gpu",         mpi: true,  gpu: true,  collectives: false },
     Step { number: 4, package: "step4-collectives",     mpi: false, gpu: true,  collectives: true },
     Step { number: 5, package: "step5-collectives-mpi", mpi: true,  gpu: true,  collectives: true },
+    Step { number: 6, package: "step6-linkage",         mpi: false, gpu: false, collectives: false },
 ];
 
 /// Takes `3`, `step3` or `step3-mpi-gpu`, with the slash that a shell's completion adds.

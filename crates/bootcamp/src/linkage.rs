@@ -1,0 +1,129 @@
+//! The verb `linkage`.
+
+use std::{
+    cell::LazyCell,
+    env,
+    io::{self, IsTerminal},
+    path::{Path, PathBuf},
+};
+
+use causes::{Context, Failure, Result, Status};
+use clap::Args;
+use linkage::{BLIND_SPOTS, Change, Gpus, Inspector, Snapshot, Style, Summary, printable};
+use runner::{Course, Step, note};
+use serde::Serialize;
+use toolkits::Env;
+
+use crate::print;
+
+#[derive(Args)]
+pub(crate) struct Linkage {
+    /// ELF programs or shared libraries, or a built step such as step3
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The GPUs that the code must run on, such as sm_80,sm_90 or gfx942 [default: the GPU present]
+    #[arg(long, value_name = "LIST")]
+    arch: Vec<String>,
+    /// Show the system's libraries too
+    #[arg(short, long)]
+    all: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Also write the results to a file, for --against
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Show what has changed since --save wrote this file
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
+}
+
+impl Linkage {
+    pub(crate) fn check(self) -> Result {
+        let env = Env::current();
+        let named =
+            (!self.arch.is_empty()).then(|| Gpus::named(&self.arch.join(","))).transpose()?;
+        let gpus = LazyCell::new(|| named.unwrap_or_else(|| Gpus::present(&env)));
+        let earlier = self.against.as_deref().map(Snapshot::load).transpose()?;
+        let colour = io::stdout().is_terminal() && env.get("NO_COLOR").is_none();
+        let style = Style { colour, unfold: self.all };
+        let wants_summaries = self.json || self.save.is_some() || earlier.is_some();
+
+        let mut inspector = Inspector::new(env.clone());
+        let (mut summaries, mut errors, mut finding_count) = (Vec::new(), Vec::new(), 0);
+        for file in &self.files {
+            let file = built_step(file, &env).unwrap_or_else(|| file.clone());
+            let error = match inspector.inspect(&file) {
+                Ok(report) => {
+                    // Asking for the GPUs is slow, and most files have no code for one.
+                    let gpus = if report.gpu_archs().is_empty() { &Gpus::NONE } else { &*gpus };
+                    let findings = report.findings(gpus);
+                    finding_count += findings.len();
+                    summaries.extend(wants_summaries.then(|| Summary::new(&report, &findings)));
+                    if !self.json {
+                        print(
+                            &(report.tree(style) + &report.verdict(&findings, gpus, style) + "\n"),
+                        )?;
+                    }
+                    report.damage()
+                }
+                Err(error) => {
+                    summaries.push(Summary::of_error(&file, &error));
+                    Some(error)
+                }
+            };
+            if let Some(error) = error {
+                note(printable(&format!("error: {error}")));
+                errors.push(error.status());
+            }
+        }
+
+        let now = Snapshot::new(&env, summaries);
+        if self.json {
+            print(&json(&now, earlier.as_ref())?)?;
+        } else if errors.len() < self.files.len() {
+            let changes = earlier.map(|earlier| now.describe_changes(&earlier) + "\n");
+            print(&format!("{}{BLIND_SPOTS}\n", changes.unwrap_or_default()))?;
+        }
+        if let Some(path) = &self.save {
+            now.save(path)?;
+        }
+        exit_status(&errors, finding_count, self.files.len())
+    }
+}
+
+/// The latest build of a step, where `word` names one and no file.
+fn built_step(word: &Path, env: &Env) -> Option<PathBuf> {
+    let name = word.to_str().filter(|name| name.starts_with("step") && !word.is_file())?;
+    let binary = Course::find(env).ok()?.bin_dir().join(name.parse::<Step>().ok()?.package);
+    let nearby =
+        env::current_dir().ok().and_then(|here| Some(binary.strip_prefix(here).ok()?.into()));
+    Some(nearby.unwrap_or(binary))
+}
+
+fn json(now: &Snapshot, earlier: Option<&Snapshot>) -> Result<String> {
+    #[derive(Serialize)]
+    struct Entry<'a> {
+        #[serde(flatten)]
+        summary: &'a Summary,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        changes: Option<Option<Vec<Change>>>,
+    }
+
+    let entry =
+        |summary| Entry { summary, changes: earlier.map(|earlier| earlier.file_changes(summary)) };
+    let entries: Vec<_> = now.files().iter().map(entry).collect();
+    Ok(serde_json::to_string_pretty(&entries).context("cannot write JSON")? + "\n")
+}
+
+/// A file that could not be checked outranks a finding, as the verdict is then incomplete.
+fn exit_status(errors: &[Status], finding_count: usize, file_count: usize) -> Result {
+    match errors.iter().min_by_key(|&&status| status as u8) {
+        Some(&status) => Err(Failure::with_status(
+            status,
+            format!("{} of {file_count} file(s) could not be checked", errors.len()),
+        )),
+        None if finding_count > 0 => Err(Failure::new(format!("{finding_count} finding(s)"))),
+        None => Ok(()),
+    }
+}
