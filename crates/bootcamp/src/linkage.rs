@@ -7,9 +7,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use causes::{Context, Failure, Result, Status};
+use causes::{Context, Failure, Result, Status, command_name};
 use clap::Args;
-use linkage::{BLIND_SPOTS, Change, Gpus, Inspector, Snapshot, Style, Summary, printable};
+use linkage::{BLIND_SPOTS, Change, Gpus, Inspector, Report, Snapshot, Style, Summary, printable};
 use runner::{Course, Step, note};
 use serde::Serialize;
 use toolkits::Env;
@@ -52,8 +52,7 @@ impl Linkage {
         let mut inspector = Inspector::new(env.clone());
         let (mut summaries, mut errors, mut finding_count) = (Vec::new(), Vec::new(), 0);
         for file in &self.files {
-            let file = built_step(file, &env).unwrap_or_else(|| file.clone());
-            let error = match inspector.inspect(&file) {
+            let error = match inspect(&mut inspector, file, &env) {
                 Ok(report) => {
                     // Asking for the GPUs is slow, and most files have no code for one.
                     let gpus = if report.gpu_archs().is_empty() { &Gpus::NONE } else { &*gpus };
@@ -68,7 +67,7 @@ impl Linkage {
                     report.damage()
                 }
                 Err(error) => {
-                    summaries.push(Summary::of_error(&file, &error));
+                    summaries.push(Summary::of_error(file, &error));
                     Some(error)
                 }
             };
@@ -92,13 +91,19 @@ impl Linkage {
     }
 }
 
-/// The latest build of a step, where `word` names one and no file.
-fn built_step(word: &Path, env: &Env) -> Option<PathBuf> {
-    let name = word.to_str().filter(|name| name.starts_with("step") && !word.is_file())?;
-    let binary = Course::find(env).ok()?.bin_dir().join(name.parse::<Step>().ok()?.package);
-    let nearby =
-        env::current_dir().ok().and_then(|here| Some(binary.strip_prefix(here).ok()?.into()));
-    Some(nearby.unwrap_or(binary))
+/// Inspects a file, or else the latest build of the step that `word` names.
+fn inspect(inspector: &mut Inspector, word: &Path, env: &Env) -> Result<Report> {
+    let name = word.to_str().filter(|name| name.starts_with("step") && !word.exists());
+    let Some(step) = name.and_then(|name| name.parse::<Step>().ok()) else {
+        return inspector.inspect(word);
+    };
+    let binary = Course::find(env)?.bin_dir().join(step.package);
+    if !binary.exists() {
+        let fix = format!("{} build step{}", command_name(), step.number);
+        return Err(Failure::usage(format!("{} is not built yet", step.package)).fix(fix));
+    }
+    inspector
+        .inspect(binary.strip_prefix(env::current_dir().unwrap_or_default()).unwrap_or(&binary))
 }
 
 fn json(now: &Snapshot, earlier: Option<&Snapshot>) -> Result<String> {

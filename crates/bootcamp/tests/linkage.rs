@@ -1,0 +1,131 @@
+//! The verb `linkage`, and what `run` takes from it.
+
+use std::{
+    fs, io,
+    path::Path,
+    process::{Command, Output},
+};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const BOOTCAMP: &str = env!("CARGO_BIN_EXE_bootcamp");
+
+/// A folder with the program `app`, which needs `lib/libx.so` and has no rpath to it.
+fn program_and_library() -> TempDir {
+    let folder = TempDir::new().unwrap();
+    let build = "mkdir lib; cc -shared -x c /dev/null -o lib/libx.so
+        echo 'int main(void) {}' | cc -x c - -o app -Wl,--no-as-needed -Llib -lx";
+    assert!(
+        Command::new("sh").args(["-ec", build]).current_dir(&folder).status().unwrap().success()
+    );
+    folder
+}
+
+fn bootcamp(folder: &TempDir, words: &str) -> Command {
+    let mut command = Command::new(BOOTCAMP);
+    command.args(words.split(' ')).current_dir(folder).env_clear();
+    command
+}
+
+/// The exit status, standard output and standard error.
+fn outcome(command: &mut Command) -> (i32, String, String) {
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    (status.code().unwrap(), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
+}
+
+#[test]
+fn the_verdict_is_the_exit_status() {
+    let folder = program_and_library();
+    let (status, stdout, _) = outcome(&mut bootcamp(&folder, "linkage app"));
+    assert!(
+        status == 1 && stdout.contains("libx.so is not found (shared-library-not-found)"),
+        "{stdout}"
+    );
+
+    let (status, stdout, _) =
+        outcome(bootcamp(&folder, "linkage app").env("LD_LIBRARY_PATH", "lib"));
+    assert_eq!(status, 0);
+    insta::assert_snapshot!(stdout, @r"
+    app
+    ├── libx.so => lib/libx.so (LD_LIBRARY_PATH)
+    └── 2 system libraries (--all shows them)
+    no findings
+
+    Static libraries, and those opened later with dlopen, are out of sight.
+    ");
+}
+
+#[test]
+fn json_has_an_entry_for_every_file_even_a_bad_one() {
+    let folder = program_and_library();
+    let (status, stdout, stderr) = outcome(&mut bootcamp(&folder, "linkage --json lib app"));
+    assert!(status == 2 && stderr.contains("lib is a folder"), "{stderr}");
+    let [bad, app]: [Value; 2] = serde_json::from_str(&stdout).unwrap();
+    assert_eq!((&bad["error"], &bad["libraries"]), (&json!("lib is a folder"), &json!([])));
+    assert_eq!((&app["file"], &app["gpu_archs"]), (&json!("app"), &json!([])));
+    assert_eq!(app["libraries"][0]["name"], "libx.so");
+    assert_eq!(app["libraries"][0].get("path"), Some(&Value::Null));
+    assert!(app["libraries"][1]["found_by"].is_string());
+    assert_eq!(app["findings"][0]["cause"], "shared-library-not-found");
+    assert_eq!(app["findings"][0]["message"], "libx.so is not found");
+}
+
+#[test]
+fn against_shows_what_the_job_lost() {
+    let folder = program_and_library();
+    assert_eq!(
+        outcome(bootcamp(&folder, "linkage app --save login").env("LD_LIBRARY_PATH", "lib")).0,
+        0
+    );
+    let (_, stdout, _) = outcome(&mut bootcamp(&folder, "linkage app --against login"));
+    for line in ["- LD_LIBRARY_PATH: lib", "- libx.so: lib/libx.so", "+ libx.so: not found"] {
+        assert!(stdout.contains(line), "{stdout}");
+    }
+    let (_, stdout, _) = outcome(&mut bootcamp(&folder, "linkage app --against login --json"));
+    let entries: Value = serde_json::from_str(&stdout).unwrap();
+    assert_eq!(entries[0]["changes"][1]["after"], "not found");
+}
+
+#[test]
+fn wrong_usage_is_refused_before_any_check() {
+    let folder = program_and_library();
+    for words in
+        ["linkage", "linkage app --arch h100", "linkage app --arch=,", "linkage app --against app"]
+    {
+        let (status, stdout, _) = outcome(&mut bootcamp(&folder, words));
+        assert_eq!((status, &*stdout), (2, ""), "{words}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_leaves_the_verdict_standing() {
+    let folder = program_and_library();
+    let (_, writer) = io::pipe().unwrap();
+    let (status, _, stderr) = outcome(bootcamp(&folder, "linkage app").stdout(writer));
+    assert_eq!((status, &*stderr), (1, "error: 1 finding(s)\n"));
+}
+
+/// Makes `folder` a packed course, with `app` as its step 0.
+fn pack(folder: &Path) {
+    fs::create_dir(folder.join("bin")).unwrap();
+    fs::rename(folder.join("app"), folder.join("bin/step0-hello")).unwrap();
+    for record in ["dist.toml", "bin/step0-hello.toml"] {
+        fs::write(folder.join(record), "version = 1").unwrap();
+    }
+}
+
+#[test]
+fn a_step_may_be_named_and_a_failed_run_consults_the_checker() {
+    let folder = program_and_library();
+    pack(folder.path());
+    for (words, expected_status, expected) in [
+        ("linkage step0", 1, "bin/step0-hello needs it"),
+        ("linkage step1", 2, "step1-mpi is not built yet"),
+        ("run step0 --site none --launcher local", 1, "fix: export LD_LIBRARY_PATH="),
+    ] {
+        let (status, stdout, stderr) = outcome(&mut bootcamp(&folder, words));
+        let said = stdout + &stderr;
+        assert!(status == expected_status && said.contains(expected), "{words}: {said}");
+    }
+}
