@@ -95,12 +95,12 @@ impl LibrarySummary {
 
     /// The real path and the size tell two releases apart where both nodes have an `/opt/rocm`.
     fn place(&self) -> String {
-        let (Some(path), Some(rule), Some(size)) = (&self.path, &self.found_by, self.size) else {
-            return "not found".into();
-        };
+        let Some(path) = &self.path else { return "not found".into() };
+        let size = self.size.map(|size| format!("{size} bytes"));
+        let about = listed(self.found_by.iter().chain(&size));
         match self.real_path.as_ref().filter(|&real| real != path) {
-            Some(real) => format!("{path} -> {real} ({rule}, {size} bytes)"),
-            None => format!("{path} ({rule}, {size} bytes)"),
+            Some(real) => format!("{path} -> {real} ({about})"),
+            None => format!("{path} ({about})"),
         }
     }
 }

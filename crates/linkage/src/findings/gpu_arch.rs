@@ -31,24 +31,23 @@ pub(super) fn mismatches(report: &Report, gpus: &Gpus) -> Vec<Failure> {
             continue;
         };
 
-        let mut failure =
+        let failure =
             Failure::new(format!("{} has no code that runs on {}", file.name(), listed(&left_out)))
                 .because(Cause::GpuArchMismatch)
                 .detail(format!("it holds {}", listed(file.gpu_code())));
-        if index > 0 {
-            failure = failure.detail(report.provenance(file));
-        }
         let how = match gpu.vendor() {
             Vendor::Nvidia => format!("nvcc -arch={gpu}"),
             Vendor::Amd => format!("hipcc --offload-arch={gpu}"),
         };
-        failure = failure.fix(format!(
-            "build it for that GPU: {how}, or --arch {gpu} for a step of this course"
-        ));
-        if index > 0 {
-            failure = failure.fix("load a release of the library that supports that GPU");
-        }
-        findings.push(failure);
+        findings.push(match index {
+            0 => failure.fix(format!(
+                "build it with {how}, or with --arch {gpu} if it is a step of this course"
+            )),
+            _ => failure
+                .detail(report.provenance(file))
+                .fix("load a release of the library that supports that GPU")
+                .fix(format!("build the library with {how}")),
+        });
     }
     findings
 }
