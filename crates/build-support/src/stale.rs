@@ -16,12 +16,15 @@ pub fn refuse_swapped_mpi() -> Result {
         println!("cargo::rerun-if-changed={}", path.display());
     }
 
-    let (record, now) = (out_dir()?.join("built-against"), mpi.to_string());
+    // Beside all the packages' folders: Cargo may give ours a new one, and keep that of `mpi-sys`.
+    let own = out_dir()?;
+    let shared = own.ancestors().find(|folder| folder.ends_with("build")).unwrap_or(&own);
+    let (record, now) = (shared.join("mpi-built-against"), mpi.to_string());
     match fs::read_to_string(&record) {
         Ok(before) if before != now => {
             Err(Failure::new(format!("built against {before}, now {now}"))
                 .because(Cause::MpiChangedSinceBuild)
-                .fix("cargo clean -p mpi-sys -p ranks")
+                .fix("cargo clean --profile dev, and build again")
                 .fix("just run STEP, which keeps a target folder for each MPI"))
         }
         Ok(_) => Ok(()),
