@@ -72,7 +72,7 @@ pub(crate) struct LaunchFlags {
 #[derive(Args)]
 #[command(next_help_heading = "The steps' own")]
 pub(crate) struct OwnFlags {
-    /// Steps 2 to 5: a device such as 1, or on OpenCL PLATFORM:DEVICE; several with commas
+    /// Steps 2 to 5, and 7: a device such as 1, or on OpenCL PLATFORM:DEVICE; several with commas
     #[arg(long, value_name = "ID", value_parser = device_ids)]
     device: Option<String>,
     /// Step 3: sum through host memory

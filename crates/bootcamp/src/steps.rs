@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use causes::Result;
+use causes::{Failure, Result};
 use clap::Args;
 use runner::{Course, Request, STEPS, Setting, Step, StepFlags};
 use toolkits::Env;
@@ -18,6 +18,9 @@ pub(crate) struct Run {
     step: Step,
     #[command(flatten)]
     own: OwnFlags,
+    /// Step 7: build the C++ twins with CMake, and run each
+    #[arg(long, conflicts_with_all = ["device", "force", "count", "share_gpu"])]
+    cmake: bool,
     #[command(flatten)]
     launch: LaunchFlags,
     #[command(flatten)]
@@ -50,12 +53,21 @@ impl Run {
     pub(crate) fn run(self) -> Result {
         let flags = StepFlags::from(self.own);
         let (course, setting) = open(self.launch.added_to(self.build.request()))?;
+        if self.cmake {
+            let needs_of = runner::check_twins(&setting, self.step)?;
+            setup::install_missing(&course, &setting, &[needs_of], &flags)?;
+            return runner::run_twins(&course, &setting, &flags);
+        }
         flags.check(&setting, self.step)?;
         setup::install_missing(&course, &setting, &[self.step], &flags)?;
         runner::run(&course, &setting, self.step, &flags)
     }
 
     pub(crate) fn script(self) -> Result {
+        if self.cmake {
+            return Err(Failure::usage("a batch script runs one program, and --cmake builds six")
+                .fix("use `run step7 --cmake`, which launches each through the scheduler"));
+        }
         let request = self.launch.added_to(self.build.request());
         let build = !request.dry_run;
         let (course, setting) = open(Request { dry_run: true, ..request })?;

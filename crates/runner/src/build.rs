@@ -97,9 +97,11 @@ fn plan(
         built.mpi_version = mpi.as_ref().map(|mpi| mpi.version.clone());
         built.mpirun = mpi.as_ref().and_then(|mpi| mpi.launcher(&setting.env));
         only_noted_in_dry_run(setting, || {
-            mpi.as_ref().map_or_else(|| Mpi::find(&setting.env).map(drop), |_| Ok(()))?;
-            libclang(setting, &mut cargo)
+            mpi.as_ref().map_or_else(|| Mpi::find(&setting.env).map(drop), |_| Ok(()))
         })?;
+    }
+    if step.always_binds() {
+        only_noted_in_dry_run(setting, || libclang(setting, &mut cargo))?;
     }
 
     let folder = match &setting.site {
@@ -115,7 +117,7 @@ fn plan(
 }
 
 /// The `mpi` crate does not notice a swapped MPI, so each install gets a folder of its own.
-fn folder_name(backend: Option<Backend>, mpi: Option<&Mpi>) -> String {
+pub(crate) fn folder_name(backend: Option<Backend>, mpi: Option<&Mpi>) -> String {
     let backend = backend.unwrap_or(Backend::OpenCl);
     let Some(mpi) = mpi else { return backend.to_string() };
     // FNV-1a: the standard library's hasher may change between releases of Rust.
@@ -127,7 +129,7 @@ fn folder_name(backend: Option<Backend>, mpi: Option<&Mpi>) -> String {
 }
 
 /// A plan is worth printing even where a tool is missing.
-fn only_noted_in_dry_run(setting: &Setting, check: impl FnOnce() -> Result) -> Result {
+pub(crate) fn only_noted_in_dry_run(setting: &Setting, check: impl FnOnce() -> Result) -> Result {
     match if setting.elsewhere { Ok(()) } else { check() } {
         Err(failure) if setting.request.dry_run => {
             note(format_args!("A real run would stop here: {}", failure.what()));
@@ -148,7 +150,7 @@ fn compilers(setting: &Setting) -> Result {
     }
 }
 
-fn architectures(setting: &Setting, backend: Backend) -> Result<Option<Archs>> {
+pub(crate) fn architectures(setting: &Setting, backend: Backend) -> Result<Option<Archs>> {
     let Some(vendor) = backend.vendor(&setting.env) else { return Ok(None) };
     let of_site = setting
         .site

@@ -15,6 +15,7 @@ mod script;
 mod setting;
 mod step;
 mod supervise;
+mod twins;
 mod verify;
 
 pub use course::Course;
@@ -24,6 +25,7 @@ pub use run::{build, run};
 pub use script::script;
 pub use setting::{Request, Setting};
 pub use step::{STEPS, Step, StepFlags};
+pub use twins::{check_twins, run_twins};
 
 /// Progress goes to standard error. A closed stream is no reason to abandon a running job.
 pub fn note(text: impl std::fmt::Display) {

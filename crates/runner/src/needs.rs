@@ -46,7 +46,7 @@ pub fn missing(
     };
     let wanted = [
         (Missing::Mpi, mpi),
-        (Missing::Libclang, no_libclang && (step.mpi || backend == Some(Backend::Hip))),
+        (Missing::Libclang, no_libclang && (step.always_binds() || backend == Some(Backend::Hip))),
         (Missing::OpenCl, no_opencl && backend == Some(Backend::OpenCl)),
     ];
     let missing: Vec<Missing> =

@@ -7,6 +7,7 @@ use causes::{Failure, Result, Status};
 use crate::{
     Course, Setting, Step, StepFlags,
     build::obtain,
+    built::Built,
     consult,
     launch::{self, Shape},
     line::{Line, short},
@@ -26,8 +27,18 @@ pub fn build(course: &Course, setting: &Setting, step: Step) -> Result<PathBuf> 
 pub fn run(course: &Course, setting: &Setting, step: Step, flags: &StepFlags) -> Result {
     flags.check(setting, step)?;
     let built = obtain(course, setting, step, flags)?;
-    let shape = Shape::of(setting, step, flags, &built)?;
-    let mut line = launch::step_line(setting, step, flags, &built, &shape)?;
+    launch_and_verify(course, setting, step, flags, &built)
+}
+
+pub(crate) fn launch_and_verify(
+    course: &Course,
+    setting: &Setting,
+    step: Step,
+    flags: &StepFlags,
+    built: &Built,
+) -> Result {
+    let shape = Shape::of(setting, step, flags, built)?;
+    let mut line = launch::step_line(setting, step, flags, built, &shape)?;
     consult::aim_step6(course, setting, step, &mut line, short);
     if let Some(outcome) = execute(setting, &line)? {
         succeeded(step.package, &outcome).map_err(|failure| {

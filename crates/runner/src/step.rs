@@ -27,7 +27,15 @@ pub const STEPS: &[Step] = &[
     Step { number: 4, package: "step4-collectives",     mpi: false, gpu: true,  collectives: true },
     Step { number: 5, package: "step5-collectives-mpi", mpi: true,  gpu: true,  collectives: true },
     Step { number: 6, package: "step6-linkage",         mpi: false, gpu: false, collectives: false },
+    Step { number: 7, package: "step7-build",           mpi: false, gpu: true,  collectives: false },
 ];
+
+impl Step {
+    /// Whether its build runs bindgen, and so needs libclang, on every backend.
+    pub(crate) fn always_binds(self) -> bool {
+        self.mpi || self.number == 7
+    }
+}
 
 /// Takes `3`, `step3` or `step3-mpi-gpu`, with the slash that a shell's completion adds.
 impl FromStr for Step {
@@ -45,7 +53,7 @@ impl FromStr for Step {
 /// The flags that `run` passes on to a step.
 #[derive(Clone, Debug, Default)]
 pub struct StepFlags {
-    /// Steps 2 to 5: the devices to use.
+    /// Steps 2 to 5, and 7: the devices to use.
     pub device: Option<String>,
     /// Step 3: sum through host memory.
     pub staged: bool,
@@ -73,7 +81,7 @@ impl StepFlags {
             ("--count", &[3], valued(self.count.map(|count| count.to_string()))),
             ("--devices", &[4], valued(self.devices.map(|devices| devices.to_string()))),
             ("--share-gpu", &[5], switch(self.share_gpu)),
-            ("--device", &[2, 3, 4, 5], valued(self.device.clone())),
+            ("--device", &[2, 3, 4, 5, 7], valued(self.device.clone())),
         ];
         let mut args = Vec::new();
         for (flag, owners, given) in flags {

@@ -1,0 +1,149 @@
+//! `run step7 --cmake`: builds the steps' C++ twins with CMake, then launches and checks each as
+//! `run` does its Rust original.
+
+use causes::{Failure, Result};
+use toolkits::{Archs, Backend, Cuda, Mpi, Rocm, Vendor};
+
+use crate::{
+    Course, STEPS, Setting, Step, StepFlags, backend,
+    build::{architectures, folder_name, only_noted_in_dry_run},
+    built::Built,
+    launch::Shape,
+    line::{Line, short},
+    note,
+    run::launch_and_verify,
+    supervise::{Ending, supervise},
+};
+
+const LAST_TWIN: u8 = 5;
+
+/// Refuses a request that `--cmake` cannot serve, and gives the step whose needs the twins share.
+pub fn check_twins(setting: &Setting, step: Step) -> Result<Step> {
+    if step.number != 7 {
+        return Err(Failure::usage(format!("step {} has no --cmake", step.number))
+            .fix("run step7 --cmake, which builds the C++ twins of steps 0 to 5"));
+    }
+    Shape::check_request(setting, STEPS[1]).map(|()| STEPS[1])
+}
+
+/// Configures, builds and runs step 7's CMake project. `flags` go to the twins that have them.
+pub fn run_twins(course: &Course, setting: &Setting, flags: &StepFlags) -> Result {
+    let Course::Checkout { root, target } = course else {
+        return Err(Failure::unavailable("a packed course has no C++ sources")
+            .fix("run this in a checkout"));
+    };
+    let (backend, reason) = backend::choose(setting, flags)?;
+    note(format_args!("Backend: {backend}, as {reason}"));
+    let arch = architectures(setting, backend)?;
+    let mpi = Mpi::find(&setting.env).ok().filter(|_| !setting.elsewhere);
+    let folder = target.join("cmake").join(folder_name(Some(backend), mpi.as_ref()));
+
+    let mut configure = Line::new(["cmake", "-S", &short(&root.join("step7-build"))]);
+    configure.args(["-B".into(), short(&folder)]);
+    configure.args(mpi.as_ref().and_then(cxx_wrapper));
+    if backend != Backend::OpenCl {
+        configure.args([format!("-DBACKEND={backend}")]);
+    }
+    configure.args(arch.as_ref().map(architectures_option));
+    only_noted_in_dry_run(setting, || toolchain(setting, backend, &mut configure))?;
+    // The cache would keep the compilers and libraries of the modules that were loaded last time.
+    run_tool(setting, &Line::new(["rm", "-f", &short(&folder.join("CMakeCache.txt"))]))?;
+    run_tool(setting, &configure)?;
+    run_tool(setting, &Line::new(["cmake", "--build", &short(&folder)]))?;
+
+    let site_mpi = setting.site.as_ref().and_then(|site| site.mpi);
+    let project = Built {
+        backend: Some(backend),
+        arch,
+        mpi: mpi.as_ref().map(|mpi| mpi.kind).or(site_mpi),
+        mpi_version: mpi.as_ref().map(|mpi| mpi.version.clone()),
+        mpirun: mpi.as_ref().and_then(|mpi| mpi.launcher(&setting.env)),
+        ..Built::default()
+    };
+    for &step in STEPS.iter().filter(|step| step.number <= LAST_TWIN) {
+        let binary = folder.join(format!("step{}", step.number));
+        if step.gpu && backend == Backend::OpenCl {
+            note("The twins of steps 2 to 5 are for CUDA and HIP: --arch builds them");
+            break;
+        }
+        if !setting.request.dry_run && !binary.exists() {
+            note(format_args!("CMake left out step {}; its warning says why", step.number));
+            continue;
+        }
+        let built = Built { binary, ..project.clone() };
+        let flags = flags_of(setting, step, flags, &built);
+        launch_and_verify(course, setting, step, &flags, &built)?;
+    }
+    Ok(())
+}
+
+/// Left alone, CMake takes the first `mpicxx` that it finds, whatever `MPICC` says.
+fn cxx_wrapper(mpi: &Mpi) -> Option<String> {
+    let mpicc = mpi.wrapper.as_deref()?;
+    let mpicxx = mpicc.with_file_name(mpicc.file_name()?.to_str()?.replace("cc", "cxx"));
+    mpicxx.is_file().then(|| format!("-DMPI_CXX_COMPILER={}", mpicxx.display()))
+}
+
+/// CMake calls sm_90 `90-real`, and compute_90 `90-virtual`.
+fn architectures_option(archs: &Archs) -> String {
+    let cmake_name = |name: &String| match name.split_once('_') {
+        Some(("sm", number)) => format!("{number}-real"),
+        Some((_, number)) => format!("{number}-virtual"),
+        None => name.clone(),
+    };
+    let list: Vec<String> = archs.names().iter().map(cmake_name).collect();
+    let language = archs.vendor().backend().name().to_uppercase();
+    format!("-DCMAKE_{language}_ARCHITECTURES={}", list.join(";"))
+}
+
+/// Finds now what CMake will look for, as our errors say where we looked.
+fn toolchain(setting: &Setting, backend: Backend, configure: &mut Line) -> Result {
+    let env = &setting.env;
+    if env.which("cmake").is_none() {
+        return Err(Failure::unavailable("found no cmake on PATH")
+            .fix("install cmake and a C++ compiler, or load their modules"));
+    }
+    Mpi::find(env)?;
+    match (backend, backend.vendor(env)) {
+        (Backend::OpenCl, _) => {}
+        (Backend::Cuda, _) => {
+            let nvcc = Cuda::find(env)?.nvcc.path;
+            configure.args([format!("-DCMAKE_CUDA_COMPILER={}", nvcc.display())]);
+        }
+        (Backend::Hip, Some(Vendor::Nvidia)) => {
+            return Err(Failure::usage("the CMake project builds HIP for AMD GPUs only")
+                .fix("unset HIP_PLATFORM, or use --backend cuda"));
+        }
+        (Backend::Hip, _) => drop(Rocm::find(env)?),
+    }
+    Ok(())
+}
+
+fn run_tool(setting: &Setting, line: &Line) -> Result {
+    note(format_args!("$ {line}"));
+    if setting.request.dry_run {
+        return Ok(());
+    }
+    match supervise(line, &setting.env, None)?.ending {
+        Ending::Exited(status) if status.success() => Ok(()),
+        Ending::Interrupted => Err(Failure::new("the build was interrupted")),
+        _ => Err(Failure::new("the C++ twins did not build").fix("mend the first error above")),
+    }
+}
+
+/// Step 3 always sums, and step 4 makes do with one GPU where there is no second.
+fn flags_of(setting: &Setting, step: Step, given: &StepFlags, built: &Built) -> StepFlags {
+    let only_one_gpu = |vendor: Vendor| {
+        let present = toolkits::gpus_present(&setting.env, vendor).len();
+        setting.runs_here() && machine::visible_gpus(&setting.env, vendor, present).count == 1
+    };
+    let mut flags = StepFlags::default();
+    match step.number {
+        3 => (flags.gpu_aware, flags.staged) = (given.gpu_aware, !given.gpu_aware),
+        4 => {
+            flags.devices = given.devices.or(built.vendor().is_some_and(only_one_gpu).then_some(1))
+        }
+        _ => {}
+    }
+    flags
+}
