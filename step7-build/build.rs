@@ -71,7 +71,8 @@ fn gpu(build: &mut cc::Build, vendor: Vendor) -> Result<Vec<String>> {
     if cfg!(feature = "hip") {
         build.define("WITH_HIP", None);
         if vendor == Vendor::Nvidia {
-            build.define("__HIP_PLATFORM_NVIDIA__", None).include(decide::hip_headers()?);
+            let (rocm, _) = decide::rocm()?;
+            build.define("__HIP_PLATFORM_NVIDIA__", None).include(rocm.join("include"));
         }
     }
 

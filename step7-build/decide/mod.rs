@@ -7,7 +7,7 @@ use std::{env, fmt::Display};
 
 use causes::{Failure, Result};
 pub(crate) use gpus::{archs, gtl};
-pub(crate) use places::{Toolkit, hip_headers, opencl};
+pub(crate) use places::{Toolkit, opencl, rocm};
 pub(crate) use toolkits::Vendor;
 
 /// A variable's value. Cargo reruns a script only for the variables that the script names, so

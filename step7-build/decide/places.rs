@@ -3,7 +3,7 @@
 use std::{
     env::{self, consts::ARCH},
     fs,
-    path::{Path, PathBuf},
+    path::PathBuf,
 };
 
 use causes::{Cause, Failure, Result};
@@ -11,7 +11,7 @@ use causes::{Cause, Failure, Result};
 use super::{Vendor, decided, variable};
 
 /// A folder to look under, and the variable or rule that suggested it.
-type Prefix = (PathBuf, &'static str);
+pub(crate) type Prefix = (PathBuf, &'static str);
 
 /// CUDA or ROCm.
 pub(crate) struct Toolkit {
@@ -25,9 +25,9 @@ impl Toolkit {
     pub(crate) fn find(vendor: Vendor) -> Result<Self> {
         let (prefixes, compilers, runtime): (_, &[_], _) = match vendor {
             Vendor::Nvidia => (roots("CUDA_HOME", "/usr/local/cuda"), &["bin/nvcc"], "cudart"),
-            Vendor::Amd => (rocm_roots(), &["bin/hipcc", "bin/amdclang++"], "amdhip64"),
+            Vendor::Amd => (vec![rocm()?], &["bin/hipcc", "bin/amdclang++"], "amdhip64"),
         };
-        let (compiler, source) = first(&prefixes, compilers, Cause::GpuCompilerNotFound)?;
+        let ((_, source), compiler) = first(&prefixes, compilers, Cause::GpuCompilerNotFound)?;
         decided("COMPILER", compiler.display(), source);
         // A toolkit that is upgraded in place changes no variable.
         println!("cargo::rerun-if-changed={}", compiler.display());
@@ -41,9 +41,10 @@ impl Toolkit {
     }
 }
 
-/// The include folder of HIP, for nvcc, which does not know it.
-pub(crate) fn hip_headers() -> Result<PathBuf> {
-    include_dir(&rocm_roots(), "hip/hip_runtime.h")
+/// ROCm's root. It is known by its headers, as its compilers also lie in other folders.
+pub(crate) fn rocm() -> Result<Prefix> {
+    let prefixes = roots("ROCM_PATH", "/opt/rocm");
+    first(&prefixes, &["include/hip/hip_runtime.h"], Cause::GpuCompilerNotFound).map(|hit| hit.0)
 }
 
 /// The folders of OpenCL's headers and of its loader. The third part, a driver, is for run time.
@@ -55,14 +56,12 @@ pub(crate) fn opencl() -> Result<(PathBuf, PathBuf)> {
     for name in ["CUDA_HOME", "ROCM_PATH"] {
         prefixes.extend(variable(name).map(|dir| (dir.into(), name)));
     }
-    let found = || Ok((include_dir(&prefixes, "CL/cl.h")?, runtime_dir(&prefixes, "OpenCL")?));
-    found().map_err(|missing: Failure| {
+    let fix = |missing: Failure| {
         missing.fix("install ocl-icd-opencl-dev, or add the lib folder of one to LIBRARY_PATH")
-    })
-}
-
-fn rocm_roots() -> Vec<Prefix> {
-    roots("ROCM_PATH", "/opt/rocm")
+    };
+    let ((prefix, _), _) =
+        first(&prefixes, &["include/CL/cl.h"], Cause::GpuHeaderMissing).map_err(fix)?;
+    Ok((prefix.join("include"), runtime_dir(&prefixes, "OpenCL").map_err(fix)?))
 }
 
 /// Where the user chose a toolkit, no other may stand in for it.
@@ -79,26 +78,25 @@ fn parents_in(name: &'static str) -> Vec<Prefix> {
     env::split_paths(&list).filter_map(|dir| Some((dir.parent()?.into(), name))).collect()
 }
 
-fn include_dir(prefixes: &[Prefix], header: &str) -> Result<PathBuf> {
-    let (found, _) = first(prefixes, &[format!("include/{header}")], Cause::GpuHeaderMissing)?;
-    Ok(found.ancestors().nth(Path::new(header).iter().count()).unwrap_or(&found).into())
-}
-
 fn runtime_dir(prefixes: &[Prefix], name: &str) -> Result<PathBuf> {
     let dirs = ["lib", "lib64", &format!("lib/{ARCH}-linux-gnu")];
     let files = dirs.map(|dir| format!("{dir}/lib{name}.so"));
-    let (found, source) = first(prefixes, &files, Cause::LinkLibraryNotFound)?;
+    let ((_, source), found) = first(prefixes, &files, Cause::LinkLibraryNotFound)?;
     decided("RUNTIME", found.display(), source);
     Ok(found.parent().unwrap_or(&found).into())
 }
 
-/// The first of `files` under the first prefix that has one. A failure lists each prefix.
-fn first(prefixes: &[Prefix], files: &[impl AsRef<str>], cause: Cause) -> Result<Prefix> {
+/// The first prefix that has one of `files`, and that file. A failure lists each prefix.
+fn first(
+    prefixes: &[Prefix],
+    files: &[impl AsRef<str>],
+    cause: Cause,
+) -> Result<(Prefix, PathBuf)> {
     let files: Vec<&str> = files.iter().map(AsRef::as_ref).collect();
     let mut missing = Failure::unavailable(format!("found no {}", files.join(" or ")));
     for (prefix, source) in prefixes {
         if let Some(path) = files.iter().map(|file| prefix.join(file)).find(|path| path.is_file()) {
-            return Ok((path, source));
+            return Ok(((prefix.clone(), source), path));
         }
         missing = missing.detail(format!("tried {} ({source})", prefix.display()));
     }

@@ -77,9 +77,9 @@ pub fn run_twins(course: &Course, setting: &Setting, flags: &StepFlags) -> Resul
     Ok(())
 }
 
-/// Left alone, CMake takes the first `mpicxx` that it finds, whatever `MPICC` says.
+/// Left alone, CMake takes the MPI of the first `mpiexec` that it finds.
 fn cxx_wrapper(mpi: &Mpi) -> Option<String> {
-    let mpicc = mpi.wrapper.as_deref()?;
+    let mpicc = mpi.wrapper.clone().unwrap_or(mpi.include_dir().with_file_name("bin/mpicc"));
     let mpicxx = mpicc.with_file_name(mpicc.file_name()?.to_str()?.replace("cc", "cxx"));
     mpicxx.is_file().then(|| format!("-DMPI_CXX_COMPILER={}", mpicxx.display()))
 }
