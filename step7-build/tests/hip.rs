@@ -9,7 +9,7 @@ use transcript::Desk;
 const ROCM_NAMES: &str = r#"
     if ! command -v amdclang++; then
         clang=$(HIPCC_VERBOSE=1 hipcc --offload-arch=gfx942 --version | awk '/^hipcc-cmd:/ { print $2 }')
-        mkdir bin && PATH=$PWD/bin:$PATH
+        mkdir -p bin && PATH=$PWD/bin:$PATH
         printf '#!/bin/sh\nexec %s "$@"\n' "$clang" | tee bin/clang++ bin/amdclang++
         chmod +x bin/*
     fi

@@ -19,7 +19,7 @@ const HOST: &str = "node1";
 
 /// The lessons show a login node: no GPU is visible, and no module has chosen an architecture.
 const PREAMBLE: &str = "
-    export LC_ALL=C CUDA_VISIBLE_DEVICES=-1 HIP_VISIBLE_DEVICES=-1 BOOTCAMP_SITE=none
+    export LC_ALL=C CUDA_VISIBLE_DEVICES=-1 HIP_VISIBLE_DEVICES=-1
     unset BOOTCAMP_ARCH CRAY_ACCEL_TARGET BOOTCAMP_COURSE BOOTCAMP_CACHE CARGO_TARGET_DIR
     export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
     export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
