@@ -13,6 +13,13 @@ use super::{Vendor, decided, variable};
 /// A folder to look under, and the variable or rule that suggested it.
 pub(crate) type Prefix = (PathBuf, &'static str);
 
+/// A file that was found, and under which prefix.
+struct Found {
+    file: PathBuf,
+    prefix: PathBuf,
+    source: &'static str,
+}
+
 /// CUDA or ROCm.
 pub(crate) struct Toolkit {
     pub(crate) compiler: PathBuf,
@@ -27,7 +34,8 @@ impl Toolkit {
             Vendor::Nvidia => (roots("CUDA_HOME", "/usr/local/cuda"), &["bin/nvcc"], "cudart"),
             Vendor::Amd => (vec![rocm()?], &["bin/hipcc", "bin/amdclang++"], "amdhip64"),
         };
-        let ((_, source), compiler) = first(&prefixes, compilers, Cause::GpuCompilerNotFound)?;
+        let Found { file: compiler, source, .. } =
+            first(&prefixes, compilers, Cause::GpuCompilerNotFound)?;
         decided("COMPILER", compiler.display(), source);
         // A toolkit that is upgraded in place changes no variable.
         println!("cargo::rerun-if-changed={}", compiler.display());
@@ -44,7 +52,8 @@ impl Toolkit {
 /// ROCm's root. It is known by its headers, as its compilers also lie in other folders.
 pub(crate) fn rocm() -> Result<Prefix> {
     let prefixes = roots("ROCM_PATH", "/opt/rocm");
-    first(&prefixes, &["include/hip/hip_runtime.h"], Cause::GpuCompilerNotFound).map(|hit| hit.0)
+    let header = first(&prefixes, &["include/hip/hip_runtime.h"], Cause::GpuCompilerNotFound)?;
+    Ok((header.prefix, header.source))
 }
 
 /// The folders of OpenCL's headers and of its loader. The third part, a driver, is for run time.
@@ -59,9 +68,8 @@ pub(crate) fn opencl() -> Result<(PathBuf, PathBuf)> {
     let fix = |missing: Failure| {
         missing.fix("install ocl-icd-opencl-dev, or add the lib folder of one to LIBRARY_PATH")
     };
-    let ((prefix, _), _) =
-        first(&prefixes, &["include/CL/cl.h"], Cause::GpuHeaderMissing).map_err(fix)?;
-    Ok((prefix.join("include"), runtime_dir(&prefixes, "OpenCL").map_err(fix)?))
+    let header = first(&prefixes, &["include/CL/cl.h"], Cause::GpuHeaderMissing).map_err(fix)?;
+    Ok((header.prefix.join("include"), runtime_dir(&prefixes, "OpenCL").map_err(fix)?))
 }
 
 /// Where the user chose a toolkit, no other may stand in for it.
@@ -81,22 +89,18 @@ fn parents_in(name: &'static str) -> Vec<Prefix> {
 fn runtime_dir(prefixes: &[Prefix], name: &str) -> Result<PathBuf> {
     let dirs = ["lib", "lib64", &format!("lib/{ARCH}-linux-gnu")];
     let files = dirs.map(|dir| format!("{dir}/lib{name}.so"));
-    let ((_, source), found) = first(prefixes, &files, Cause::LinkLibraryNotFound)?;
-    decided("RUNTIME", found.display(), source);
-    Ok(found.parent().unwrap_or(&found).into())
+    let Found { file, source, .. } = first(prefixes, &files, Cause::LinkLibraryNotFound)?;
+    decided("RUNTIME", file.display(), source);
+    Ok(file.parent().unwrap_or(&file).into())
 }
 
-/// The first prefix that has one of `files`, and that file. A failure lists each prefix.
-fn first(
-    prefixes: &[Prefix],
-    files: &[impl AsRef<str>],
-    cause: Cause,
-) -> Result<(Prefix, PathBuf)> {
+/// One of `files`, under the first prefix that has one. A failure lists each prefix.
+fn first(prefixes: &[Prefix], files: &[impl AsRef<str>], cause: Cause) -> Result<Found> {
     let files: Vec<&str> = files.iter().map(AsRef::as_ref).collect();
     let mut missing = Failure::unavailable(format!("found no {}", files.join(" or ")));
     for (prefix, source) in prefixes {
-        if let Some(path) = files.iter().map(|file| prefix.join(file)).find(|path| path.is_file()) {
-            return Ok(((prefix.clone(), source), path));
+        if let Some(file) = files.iter().map(|file| prefix.join(file)).find(|path| path.is_file()) {
+            return Ok(Found { file, prefix: prefix.clone(), source });
         }
         missing = missing.detail(format!("tried {} ({source})", prefix.display()));
     }
