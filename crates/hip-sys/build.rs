@@ -7,7 +7,7 @@ fn main() {}
 fn main() -> causes::Result {
     use causes::Context;
 
-    /// ROCm 5.7, 6.4 and 7 declare each of these with the same signature.
+    /// The headers of ROCm 5.7, 6 and 7 declare each of these with the same signature.
     const CALLS: &str = "hip(GetDeviceCount|SetDevice|GetDeviceProperties(R0600)?|DeviceGetPCIBusId\
         |DeviceSynchronize|Malloc|Free|Memcpy|GetErrorString\
         |Module(LoadData|Unload|GetFunction|LaunchKernel))";

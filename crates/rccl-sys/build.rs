@@ -7,7 +7,7 @@ fn main() {}
 fn main() -> causes::Result {
     use causes::Context;
 
-    /// RCCL keeps NCCL's names. The RCCL of ROCm 5.7, 6.4 and 7 declares each of these alike.
+    /// RCCL keeps NCCL's names. These have been in it since ROCm 5.7.
     const CALLS: &str = "nccl(GetVersion|GetUniqueId|GetErrorString|GetLastError\
         |Comm(InitRank|InitAll|Destroy)|Group(Start|End)|AllReduce)";
 

@@ -74,13 +74,18 @@ fn nvcc(env: &Env, backend: Backend) -> Result<Command> {
 }
 
 fn rocm_compiler(env: &Env) -> Result<Command> {
-    let compiler = Rocm::find(env)?.compiler(env)?.path;
+    let rocm = Rocm::find(env)?;
+    let compiler = rocm.compiler(env)?.path;
     let device_only = if compiler.ends_with("hipcc") { "--genco" } else { "--cuda-device-only" };
     let mut command = Command::new(compiler);
     // nvcc includes its runtime's header unasked, and this lets one source serve both.
     command.args([device_only, "-O3", "-include", "hip/hip_runtime.h", "-x", "hip"]);
     // hipcc would otherwise go by the GPU that it finds, or by a CUDA toolkit.
     command.env("HIP_PLATFORM", "amd");
+    // A distribution's clang knows where its device libraries are, unless this sends it elsewhere.
+    if rocm.root == Path::new("/usr") {
+        command.env_remove("ROCM_PATH");
+    }
     Ok(command)
 }
 
