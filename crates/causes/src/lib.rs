@@ -1,8 +1,11 @@
 //! The one vocabulary of failures, and the error type that speaks it.
 //!
 //! Build scripts depend on this crate, so by default it depends on nothing.
+//! The feature `matcher` adds the module that finds causes in a log.
 
 mod failure;
+#[cfg(feature = "matcher")]
+pub mod matcher;
 
 pub use failure::{Context, Failure, Result, Status, command_name};
 

@@ -1,0 +1,126 @@
+//! Reduces a log to its words, so that case, quotes, spacing and colour make no difference.
+
+use std::borrow::Cow;
+
+/// Stands for any run of spaces, punctuation and bytes beyond ASCII.
+pub(super) const GAP: u8 = b' ';
+/// Stands for a byte that does not even part two words.
+pub(super) const IGNORED: u8 = 0;
+
+const ESCAPE: u8 = 0x1b;
+const BELL: u8 = 0x07;
+/// How much of a long line is quoted on each side of the phrase's end.
+const QUOTED_BYTES: usize = 240;
+
+/// What each byte counts as. `<` is a letter, so that a kernel launch's `<<<` can be a phrase.
+pub(super) static FOLDED: [u8; 256] = {
+    let mut table = [GAP; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        if byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'<') {
+            table[byte as usize] = byte.to_ascii_lowercase();
+        } else if byte.is_ascii_control() && !byte.is_ascii_whitespace() {
+            table[byte as usize] = IGNORED;
+        }
+        byte += 1;
+    }
+    table
+};
+
+/// The words of `text`, with one gap between each two.
+pub(super) fn words(text: &str) -> Vec<u8> {
+    let mut folded: Vec<u8> = text.bytes().map(|byte| FOLDED[byte as usize]).collect();
+    folded.dedup_by(|a, b| *a == GAP && *b == GAP);
+    folded.trim_ascii().to_vec()
+}
+
+/// Drops terminal escapes, and turns the `\n` inside a quoted message into a space.
+pub(super) fn without_escapes(mut text: &[u8]) -> Cow<'_, [u8]> {
+    if memchr::memchr2(ESCAPE, b'\\', text).is_none() {
+        return Cow::Borrowed(text);
+    }
+    let mut plain = Vec::with_capacity(text.len());
+    while let [byte, rest @ ..] = text {
+        text = match (*byte, rest) {
+            (ESCAPE, _) => &rest[escape_length(rest)..],
+            (b'\\', [b'n', rest @ ..]) => {
+                plain.push(b' ');
+                rest
+            }
+            _ => {
+                plain.push(*byte);
+                rest
+            }
+        };
+    }
+    Cow::Owned(plain)
+}
+
+/// How many bytes after an escape character belong to it. A broken sequence never takes a newline.
+fn escape_length(after: &[u8]) -> usize {
+    let run = |belongs: fn(u8) -> bool| 1 + after[1..].iter().take_while(|&&b| belongs(b)).count();
+    let length = match after.first() {
+        Some(b'[') => run(|byte| matches!(byte, b' '..=b'?')),
+        // A title or a link, such as gcc puts round the name of a warning.
+        Some(b']') => run(|byte| !byte.is_ascii_control()),
+        Some(b'(') => 1,
+        _ => 0,
+    };
+    length + usize::from(matches!(after.get(length), Some(b'0'..=b'~' | &BELL)))
+}
+
+/// A line, or as much of a long one as lies round the phrase that was found.
+#[derive(Clone)]
+pub(super) struct Excerpt {
+    bytes: Vec<u8>,
+    cut_before: bool,
+    cut_after: bool,
+}
+
+impl Excerpt {
+    pub(super) fn new(line: &[u8], phrase_end: usize) -> Self {
+        let end = line.len().min(phrase_end.max(QUOTED_BYTES) + QUOTED_BYTES);
+        let start = end.saturating_sub(2 * QUOTED_BYTES);
+        Self {
+            bytes: line[start..end].to_vec(),
+            cut_before: start > 0,
+            cut_after: end < line.len(),
+        }
+    }
+
+    /// One line of text with nothing in it that a terminal would obey.
+    pub(super) fn printable(&self) -> String {
+        let reorders_text = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        let text: String = String::from_utf8_lossy(&self.bytes)
+            .chars()
+            .map(|c| if c.is_whitespace() { ' ' } else { c })
+            .filter(|&c| !c.is_control() && !reorders_text(c) && c != '\u{feff}')
+            .collect();
+        let dots = |cut| if cut { "..." } else { "" };
+        [dots(self.cut_before), text.trim(), dots(self.cut_after)].concat()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn case_quotes_and_spacing_do_not_count() {
+        assert_eq!(words(" Error:  ‘MPI_Init’\t"), b"error mpi_init");
+    }
+
+    #[test]
+    fn colours_links_and_character_sets_are_dropped() {
+        let text = b"\x1b[01;31m\x1b[Ka\x1b]8;;file:///x\x07b\x1b]8;;\x1b\\c\x1b(Bd\\ne";
+        assert_eq!(*without_escapes(text), *b"abcd e");
+    }
+
+    #[test]
+    fn a_broken_escape_ends_with_its_line() {
+        assert_eq!(
+            *without_escapes(b"\x1b]0;title\na\x1b[3\nb\x1b"),
+            *b"\na\nb"
+        );
+    }
+}

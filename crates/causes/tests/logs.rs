@@ -1,0 +1,195 @@
+//! The small logs in `logs`, as they stand and as people's tools mangle them.
+//!
+//! In those files, `=== cause-id` or `=== none` starts a log, and names its first cause.
+
+use std::{fs, path::Path};
+
+use causes::{
+    Cause,
+    matcher::{Certainty, Finding, Scanner},
+};
+use proptest::{prelude::*, test_runner::RngSeed};
+
+fn scan(log: impl AsRef<[u8]>) -> Vec<Finding> {
+    let mut scanner = Scanner::default();
+    scanner.feed(log.as_ref());
+    scanner.finish()
+}
+
+fn ids(log: impl AsRef<[u8]>) -> Vec<&'static str> {
+    scan(log).iter().map(|found| found.cause.id()).collect()
+}
+
+fn labelled_logs() -> Vec<(String, String)> {
+    let mut logs = Vec::new();
+    for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/logs")).unwrap() {
+        let text = fs::read_to_string(file.unwrap().path()).unwrap();
+        for section in text.split("\n=== ").skip(1) {
+            let (label, log) = section.split_once('\n').unwrap();
+            logs.push((label.into(), log.into()));
+        }
+    }
+    assert!(logs.len() > Cause::all().count());
+    logs
+}
+
+#[track_caller]
+fn assert_labels_hold(mangle: impl Fn(&str) -> Vec<u8>) {
+    let mut wrong = String::new();
+    for (label, log) in labelled_logs() {
+        let found = ids(mangle(&log));
+        if found.first().unwrap_or(&"none") != &label {
+            wrong += &format!("\n=== {label}, but found {found:?}\n{log}");
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong}");
+}
+
+fn each_line(log: &str, change: impl Fn(&str) -> String) -> Vec<u8> {
+    log.lines().map(change).collect::<String>().into()
+}
+
+#[test]
+fn as_they_stand() {
+    assert_labels_hold(|log| log.into());
+}
+
+#[test]
+fn with_crlf_and_with_cr_alone() {
+    assert_labels_hold(|log| log.replace('\n', "\r\n").into());
+    assert_labels_hold(|log| log.replace('\n', "\r").into());
+}
+
+#[test]
+fn with_colour_round_every_word() {
+    assert_labels_hold(|log| log.replace(' ', "\x1b[m\x1b[K \x1b[01;31m\x1b[K").into());
+}
+
+#[test]
+fn with_rank_and_time_prefixes() {
+    for prefix in [
+        "[1,3]<stderr>:",
+        " 12: ",
+        "2026-05-03T08:12:44.1200000Z ",
+        "[rank0]: ",
+    ] {
+        assert_labels_hold(|log| each_line(log, |line| format!("{prefix}{line}\n")));
+    }
+}
+
+#[test]
+fn with_another_ranks_lines_in_between() {
+    assert_labels_hold(|log| each_line(log, |line| format!("{line}\n7: residual 1.5e-3\n")));
+}
+
+#[test]
+fn with_stray_bytes() {
+    assert_labels_hold(|log| {
+        let lines = log
+            .lines()
+            .map(|line| [b"\xff\0\xc3", line.as_bytes(), b"\x80\n"].concat());
+        lines.flatten().collect()
+    });
+}
+
+#[test]
+fn every_example_shows_its_own_cause() {
+    for cause in Cause::all() {
+        assert_eq!(ids(cause.example().join("\n")).first(), Some(&cause.id()));
+    }
+}
+
+#[test]
+fn the_courses_own_errors_are_recognised() {
+    for cause in Cause::all() {
+        let failure = causes::Failure::new("it broke").because(cause);
+        let first = scan(format!("3: error: {failure}")).remove(0);
+        assert_eq!((first.cause, first.certainty), (cause, Certainty::Stated));
+    }
+    assert_eq!(scan("branch no-gpu-visible: the disk full test passed"), []);
+}
+
+#[test]
+fn one_message_from_4096_ranks_is_one_finding() {
+    let line = |rank| format!("{rank}: fill.cu:9: invalid device ordinal\n");
+    let found = scan((0..4096).map(line).collect::<String>());
+    assert_eq!(found.len(), 1);
+    assert_eq!((found[0].line, &*found[0].evidence), (1, line(0).trim()));
+}
+
+#[test]
+fn a_root_cause_ranks_above_an_earlier_effect() {
+    let found = scan("no ROCm-capable device is detected\n/dev/kfd: Permission denied\n");
+    let [root, effect] = &found[..] else {
+        panic!("{found:?}")
+    };
+    assert_eq!((root.cause, root.line), (Cause::GpuDevicePermission, 2));
+    assert_eq!(
+        (effect.cause, effect.follows_from),
+        (Cause::NoGpuVisible, Some(root.cause))
+    );
+}
+
+#[test]
+fn a_line_with_a_closer_reading_gets_only_that() {
+    let log =
+        "a: error while loading shared libraries: libamdhip64.so.6: cannot open shared object file";
+    assert_eq!(ids(log), ["shared-library-not-found"]);
+    assert_eq!(ids(format!("{log}\n  1) rocm/7.0.2")), ["rocm-version-mix"]);
+}
+
+#[test]
+fn an_ambiguous_message_lists_the_other_causes() {
+    let found = scan("process_vm_readv: Bad address");
+    let found: Vec<_> = found.iter().map(|f| (f.cause, f.certainty)).collect();
+    assert_eq!(found[0], (Cause::CrayGpuSupportOff, Certainty::Likely));
+    assert!(found.contains(&(Cause::CrayGtlNotLinked, Certainty::Possible)));
+    assert!(found.contains(&(Cause::UcxWithoutGpu, Certainty::Possible)));
+}
+
+#[test]
+fn a_wrapped_message_is_quoted_whole() {
+    let found = scan("start\nerror: CUDA driver is\na stub library\nend\n");
+    assert_eq!(found[0].evidence, "error: CUDA driver is a stub library");
+}
+
+#[test]
+fn near_reaches_twelve_lines() {
+    let log = |gap| format!("Could NOT find MPI\n{}CMake Error at x", "\n".repeat(gap));
+    assert_eq!(ids(log(11)), ["mpi-not-found-by-build"]);
+    assert_eq!(scan(log(12)), []);
+}
+
+#[test]
+fn a_message_is_found_wherever_an_endless_line_is_cut() {
+    for padding in 65_510..65_540 {
+        let dots = ".".repeat(padding);
+        let found = scan(format!("{dots}Duplicate GPU detected{dots}"));
+        assert_eq!(
+            (found[0].cause, found[0].line),
+            (Cause::NcclDuplicateGpu, 1)
+        );
+        assert!(found[0].evidence.len() < 500);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn the_size_of_the_pieces_changes_nothing(piece in 1..70_000usize, lines in 0..9_000usize) {
+        let log = "step done\n".repeat(lines) + "ld: cannot find -lrccl\n";
+        let mut scanner = Scanner::default();
+        log.as_bytes().chunks(piece).for_each(|bytes| scanner.feed(bytes));
+        let found = scanner.finish();
+        prop_assert_eq!(found[0].line, lines as u64 + 1);
+        prop_assert_eq!(found, scan(log));
+    }
+
+    #[test]
+    fn evidence_is_plain_text_whatever_surrounds_it(before: Vec<u8>, after: Vec<u8>) {
+        let found = scan([&before[..], b"\x07 - Duplicate GPU detected ", &after].concat());
+        prop_assert!(found[0].evidence.contains("Duplicate GPU detected"));
+        prop_assert!(!found[0].evidence.contains(char::is_control));
+    }
+}
