@@ -155,7 +155,12 @@ fn a_wrapped_message_is_quoted_whole() {
 
 #[test]
 fn near_reaches_twelve_lines() {
-    let log = |gap| format!("Could NOT find MPI\n{}CMake Error at x", "\n".repeat(gap));
+    let log = |gap| {
+        format!(
+            "MPI::MPI_CXX\n{}but the target was not found",
+            "\n".repeat(gap)
+        )
+    };
     assert_eq!(ids(log(11)), ["mpi-not-found-by-build"]);
     assert_eq!(scan(log(12)), []);
 }

@@ -33,6 +33,7 @@ pub(super) type Term = usize;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Scope {
     Line,
+    After,
     Near,
     Log,
 }
@@ -167,6 +168,7 @@ impl Parser {
         let (scope, wanted) = match key {
             "and" => (Scope::Line, true),
             "not" => (Scope::Line, false),
+            "after" => (Scope::After, true),
             "near" => (Scope::Near, true),
             "not near" => (Scope::Near, false),
             "in log" => (Scope::Log, true),

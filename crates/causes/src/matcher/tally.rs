@@ -16,6 +16,8 @@ use super::{
 
 /// How many lines `near` reaches, in each direction.
 const NEAR: u64 = 12;
+/// How many lines `after` looks back.
+const AFTER: u64 = 4;
 
 /// A line that fits a rule, if the lines round it do too.
 struct Candidate {
@@ -112,6 +114,7 @@ impl Tally {
         }
         progress.last_tried_row = self.row;
         self.conditions_hold(rule, Scope::Line, self.row)
+            && self.conditions_hold(rule, Scope::After, self.row.saturating_sub(AFTER))
             && (rule.certainty != Certainty::Stated || has_in_brackets(text, rule.cause.id()))
             && (!rule.repeated || self.is_repeat(index, text))
     }
