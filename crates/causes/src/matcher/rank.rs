@@ -3,6 +3,13 @@
 use super::{Certainty, Finding, catalogue::CATALOGUE};
 
 pub(super) fn rank(mut matches: Vec<Finding>) -> Vec<Finding> {
+    // A guess is worth listing beside a better reading, and never alone.
+    if matches
+        .iter()
+        .all(|found| found.certainty == Certainty::Possible)
+    {
+        return Vec::new();
+    }
     matches.sort_by_key(|found| (found.cause, found.certainty, found.line));
     let mut best = matches.clone();
     best.dedup_by_key(|found| found.cause);
