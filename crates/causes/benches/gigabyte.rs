@@ -7,26 +7,14 @@ use causes::{Cause, matcher::Scanner};
 const GIGABYTE: usize = 1 << 30;
 
 const LOGS: &[(&str, &str)] = &[
-    (
-        "a solver's progress",
-        "[12] step 48210  t=1.5e-03  residual 2.71828e-09  (41.7 ms)\n",
-    ),
-    (
-        "coloured, with CRLF",
-        "\x1b[32m[ 41%] \x1b[1mBuilding CXX object src/grid.cpp.o\x1b[0m\r\n",
-    ),
-    (
-        "one error, from every rank",
-        "4095: fill.cu:61: CUDA error: invalid device ordinal\n",
-    ),
+    ("a solver's progress", "[12] step 48210  t=1.5e-03  residual 2.71828e-09  (41.7 ms)\n"),
+    ("coloured, with CRLF", "\x1b[32m[ 41%] \x1b[1mBuilding CXX object src/grid.cpp.o\x1b[0m\r\n"),
+    ("one error, from every rank", "4095: fill.cu:61: CUDA error: invalid device ordinal\n"),
     (
         "a harmless look-alike",
         "n1:7:7 [0] NCCL INFO NET/Plugin: libnccl-net.so: cannot open shared object file\n",
     ),
-    (
-        "every test log, over and over",
-        include_str!("../tests/logs/reports.txt"),
-    ),
+    ("every test log, over and over", include_str!("../tests/logs/reports.txt")),
     ("no newline", "0.125, 0.25, 0.5, converged; "),
     ("only newlines", "\n"),
 ];
@@ -44,12 +32,7 @@ fn main() {
             scanner.feed(megabyte.as_bytes());
         }
         scanner.feed(b"\nmpirun has detected an attempt to run as root.\n");
-        assert!(
-            scanner
-                .finish()
-                .iter()
-                .any(|found| found.cause == Cause::MpirunAsRoot)
-        );
+        assert!(scanner.finish().iter().any(|found| found.cause == Cause::MpirunAsRoot));
         println!("{name:32}{:6.1} s", started.elapsed().as_secs_f64());
     }
 

@@ -67,12 +67,7 @@ fn with_colour_round_every_word() {
 
 #[test]
 fn with_rank_and_time_prefixes() {
-    for prefix in [
-        "[1,3]<stderr>:",
-        " 12: ",
-        "2026-05-03T08:12:44.1200000Z ",
-        "[rank0]: ",
-    ] {
+    for prefix in ["[1,3]<stderr>:", " 12: ", "2026-05-03T08:12:44.1200000Z ", "[rank0]: "] {
         assert_labels_hold(|log| each_line(log, |line| format!("{prefix}{line}\n")));
     }
 }
@@ -85,9 +80,7 @@ fn with_another_ranks_lines_in_between() {
 #[test]
 fn with_stray_bytes() {
     assert_labels_hold(|log| {
-        let lines = log
-            .lines()
-            .map(|line| [b"\xff\0\xc3", line.as_bytes(), b"\x80\n"].concat());
+        let lines = log.lines().map(|line| [b"\xff\0\xc3", line.as_bytes(), b"\x80\n"].concat());
         lines.flatten().collect()
     });
 }
@@ -120,14 +113,9 @@ fn one_message_from_4096_ranks_is_one_finding() {
 #[test]
 fn a_root_cause_ranks_above_an_earlier_effect() {
     let found = scan("no ROCm-capable device is detected\n/dev/kfd: Permission denied\n");
-    let [root, effect] = &found[..] else {
-        panic!("{found:?}")
-    };
+    let [root, effect] = &found[..] else { panic!("{found:?}") };
     assert_eq!((root.cause, root.line), (Cause::GpuDevicePermission, 2));
-    assert_eq!(
-        (effect.cause, effect.follows_from),
-        (Cause::NoGpuVisible, Some(root.cause))
-    );
+    assert_eq!((effect.cause, effect.follows_from), (Cause::NoGpuVisible, Some(root.cause)));
 }
 
 #[test]
@@ -155,12 +143,7 @@ fn a_wrapped_message_is_quoted_whole() {
 
 #[test]
 fn near_reaches_twelve_lines() {
-    let log = |gap| {
-        format!(
-            "MPI::MPI_CXX\n{}but the target was not found",
-            "\n".repeat(gap)
-        )
-    };
+    let log = |gap| format!("MPI::MPI_CXX\n{}but the target was not found", "\n".repeat(gap));
     assert_eq!(ids(log(11)), ["mpi-not-found-by-build"]);
     assert_eq!(scan(log(12)), []);
 }
@@ -170,10 +153,7 @@ fn a_message_is_found_wherever_an_endless_line_is_cut() {
     for padding in 65_510..65_540 {
         let dots = ".".repeat(padding);
         let found = scan(format!("{dots}Duplicate GPU detected{dots}"));
-        assert_eq!(
-            (found[0].cause, found[0].line),
-            (Cause::NcclDuplicateGpu, 1)
-        );
+        assert_eq!((found[0].cause, found[0].line), (Cause::NcclDuplicateGpu, 1));
         assert!(found[0].evidence.len() < 500);
     }
 }

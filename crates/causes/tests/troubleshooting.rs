@@ -28,8 +28,5 @@ fn the_page_is_current() {
         fs::write(&path, page()).unwrap();
     }
     let committed = fs::read_to_string(path).unwrap_or_default();
-    assert!(
-        committed == page(),
-        "the page is out of date; run: {UPDATE}"
-    );
+    assert!(committed == page(), "the page is out of date; run: {UPDATE}");
 }

@@ -176,11 +176,7 @@ impl Parser {
             _ => return Err(format!("`{key}` is no key")),
         };
         let term = self.term(pattern)?;
-        let condition = Condition {
-            scope,
-            term,
-            wanted,
-        };
+        let condition = Condition { scope, term, wanted };
         self.open_rule()?.conditions.push(condition);
         Ok(())
     }

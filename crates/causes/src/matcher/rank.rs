@@ -4,10 +4,7 @@ use super::{Certainty, Finding, catalogue::CATALOGUE};
 
 pub(super) fn rank(mut matches: Vec<Finding>) -> Vec<Finding> {
     // A guess is worth listing beside a better reading, and never alone.
-    if matches
-        .iter()
-        .all(|found| found.certainty == Certainty::Possible)
-    {
+    if matches.iter().all(|found| found.certainty == Certainty::Possible) {
         return Vec::new();
     }
     matches.sort_by_key(|found| (found.cause, found.certainty, found.line));
@@ -23,21 +20,13 @@ pub(super) fn rank(mut matches: Vec<Finding>) -> Vec<Finding> {
         .iter()
         .filter(|found| !is_vaguer_reading(found))
         .map(|found| Finding {
-            follows_from: best
-                .iter()
-                .find(|root| explains(root, found))
-                .map(|root| root.cause),
+            follows_from: best.iter().find(|root| explains(root, found)).map(|root| root.cause),
             ..found.clone()
         })
         .collect();
     findings.sort_by_key(|found| {
         let is_guess = found.certainty == Certainty::Possible;
-        (
-            is_guess,
-            found.follows_from.is_some(),
-            found.certainty,
-            found.line,
-        )
+        (is_guess, found.follows_from.is_some(), found.certainty, found.line)
     });
     findings
 }

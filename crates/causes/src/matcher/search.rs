@@ -66,29 +66,20 @@ impl Search {
             let end = end.map_or(block.len(), |at| first.end + at);
             let on_this_line = rest.iter().take_while(|phrase| phrase.end <= end);
             hits.clear();
-            hits.extend(on_this_line.map(|phrase| Hit {
-                terms: phrase.terms,
-                end: phrase.end - start,
-            }));
+            hits.extend(
+                on_this_line.map(|phrase| Hit { terms: phrase.terms, end: phrase.end - start }),
+            );
             rest = &rest[hits.len()..];
             self.count_newlines(&block[counted..end]);
             counted = end;
-            on_line(&Line {
-                text: &block[start..end],
-                number: self.newlines + 1,
-                hits: &hits,
-            });
+            on_line(&Line { text: &block[start..end], number: self.newlines + 1, hits: &hits });
         }
         self.count_newlines(&block[counted..]);
     }
 
     /// The one loop that every byte of the log goes through.
     fn find_phrases(&mut self, block: &[u8]) -> Vec<Found> {
-        let Phrases {
-            automaton,
-            start,
-            terms,
-        } = &*PHRASES;
+        let Phrases { automaton, start, terms } = &*PHRASES;
         let (mut state, mut inside_word) = (self.state.unwrap_or(*start), self.inside_word);
         let mut found = Vec::new();
         for (at, &byte) in block.iter().enumerate() {

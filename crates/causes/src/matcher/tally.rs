@@ -49,8 +49,7 @@ impl Tally {
     pub(super) fn add(&mut self, line: &Line) {
         let catalogue = &*CATALOGUE;
         if self.progress.is_empty() {
-            self.progress
-                .resize_with(catalogue.rules.len(), Progress::default);
+            self.progress.resize_with(catalogue.rules.len(), Progress::default);
             self.last_row_of_term = vec![None; catalogue.rules_of_term.len()];
         }
         self.row += (line.number - self.line).max(1);
@@ -62,19 +61,11 @@ impl Tally {
                 self.last_row_of_term[term] = Some(self.row);
             }
         }
-        if catalogue
-            .ignored
-            .iter()
-            .any(|&term| self.seen_since(term, self.row))
-        {
+        if catalogue.ignored.iter().any(|&term| self.seen_since(term, self.row)) {
             return;
         }
         for hit in line.hits {
-            for &rule in hit
-                .terms
-                .iter()
-                .flat_map(|&term| &catalogue.rules_of_term[term])
-            {
+            for &rule in hit.terms.iter().flat_map(|&term| &catalogue.rules_of_term[term]) {
                 if self.line_fits(rule, line.text) {
                     self.waiting.push_back(Candidate {
                         rule,
@@ -90,10 +81,7 @@ impl Tally {
     /// A finding for each rule that matched.
     pub(super) fn finish(mut self) -> Vec<Finding> {
         self.settle_before(u64::MAX);
-        let matches = self
-            .progress
-            .iter()
-            .filter_map(|rule| rule.matched.as_ref());
+        let matches = self.progress.iter().filter_map(|rule| rule.matched.as_ref());
         matches
             .map(|matched| (matched, &CATALOGUE.rules[matched.rule]))
             .filter(|(_, rule)| self.conditions_hold(rule, Scope::Log, 0))
@@ -121,11 +109,7 @@ impl Tally {
 
     /// Whether the rule's last line was this one again, but for numbers such as a time or a pid.
     fn is_repeat(&mut self, rule: usize, text: &[u8]) -> bool {
-        let letters: Vec<u8> = text
-            .iter()
-            .copied()
-            .filter(u8::is_ascii_alphabetic)
-            .collect();
+        let letters: Vec<u8> = text.iter().copied().filter(u8::is_ascii_alphabetic).collect();
         let mut hasher = DefaultHasher::new();
         hasher.write(&letters);
         let shape = hasher.finish();

@@ -118,9 +118,6 @@ mod tests {
 
     #[test]
     fn a_broken_escape_ends_with_its_line() {
-        assert_eq!(
-            *without_escapes(b"\x1b]0;title\na\x1b[3\nb\x1b"),
-            *b"\na\nb"
-        );
+        assert_eq!(*without_escapes(b"\x1b]0;title\na\x1b[3\nb\x1b"), *b"\na\nb");
     }
 }

@@ -18,11 +18,7 @@ pub(crate) fn assert_shows(files: &[(&str, &str)], script: &str, expected: Optio
         .output()
         .unwrap();
     let log = String::from_utf8_lossy(&output.stdout);
-    assert_eq!(
-        output.status.success(),
-        expected.is_none(),
-        "{script}\n{log}"
-    );
+    assert_eq!(output.status.success(), expected.is_none(), "{script}\n{log}");
     let mut scanner = Scanner::default();
     scanner.feed(&output.stdout);
     let first = scanner.finish().first().map(|finding| finding.cause);
