@@ -5,8 +5,6 @@ use std::{
     hash::{DefaultHasher, Hasher},
 };
 
-use memchr::memmem;
-
 use super::{
     Certainty, Finding,
     catalogue::{CATALOGUE, Rule, Scope, Term},
@@ -140,6 +138,7 @@ impl Tally {
 
 /// The course's errors name their cause as `(cause-id)`; the bare words could be anyone's.
 fn has_in_brackets(text: &[u8], id: &str) -> bool {
-    memmem::find_iter(text, id)
-        .any(|at| text[..at].ends_with(b"(") && text[at + id.len()..].starts_with(b")"))
+    memchr::memchr_iter(b'(', text)
+        .filter_map(|at| text[at + 1..].strip_prefix(id.as_bytes()))
+        .any(|rest| rest.starts_with(b")"))
 }
