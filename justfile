@@ -28,6 +28,11 @@ script *args:
 linkage *args:
     {{ bootstrap }} linkage "$@"
 
+# Name the cause of a log's failure, and its fix
+[no-cd, no-exit-message]
+explain *args:
+    {{ bootstrap }} explain "$@"
+
 # Pack built steps to run with no Rust toolchain
 [no-cd, no-exit-message]
 dist *args:

@@ -1,5 +1,6 @@
 //! The `bootcamp` command, which `just` and `./bootstrap` both start. Arguments and printing, little else.
 
+mod explain;
 mod flags;
 mod linkage;
 mod setup;
@@ -35,6 +36,9 @@ enum Verb {
     /// Show what programs will load and the GPU code in them, and what is wrong with either
     #[command(after_help = "Example: bootcamp linkage ./my-program --arch gfx942")]
     Linkage(linkage::Linkage),
+    /// Name the cause of a log's failure, and its fix
+    #[command(after_help = "Example: make 2>&1 | bootcamp explain")]
+    Explain(explain::Explain),
     /// Pack built steps into a folder that runs with no Rust toolchain
     #[command(after_help = "Example: bootcamp dist packed --arch sm_90")]
     Dist(steps::Dist),
@@ -52,6 +56,7 @@ fn main() -> ExitCode {
         Verb::Build(arguments) => arguments.build(),
         Verb::Script(arguments) => arguments.script(),
         Verb::Linkage(arguments) => arguments.check(),
+        Verb::Explain(arguments) => arguments.explain(),
         Verb::Dist(arguments) => arguments.pack(),
         Verb::Clean => steps::clean(),
         Verb::SetUp => setup::for_tests(),

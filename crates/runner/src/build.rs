@@ -11,6 +11,7 @@ use toolkits::{Archs, Backend, Collectives, Cuda, Mpi, Rocm, Vendor};
 use crate::{
     Course, Setting, Step, StepFlags, backend,
     built::Built,
+    explain::explained,
     line::{Line, short},
     note,
     supervise::{Ending, supervise},
@@ -57,11 +58,14 @@ pub(crate) fn obtain(
     if io::stderr().is_terminal() && env.get("NO_COLOR").is_none() {
         env.set("CARGO_TERM_COLOR", "always");
     }
-    match supervise(&cargo, &env, None)?.ending {
+    let outcome = supervise(&cargo, &env, None)?;
+    match outcome.ending {
         Ending::Exited(status) if status.success() => built.remember(course, step).map(|()| built),
         Ending::Interrupted => Err(Failure::new("the build was interrupted")),
-        _ => Err(Failure::new(format!("{} did not build", step.package))
-            .fix("mend the first error above")),
+        _ => {
+            let failure = Failure::new(format!("{} did not build", step.package));
+            Err(explained(failure, setting, &outcome.findings).fix("mend the first error above"))
+        }
     }
 }
 

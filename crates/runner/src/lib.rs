@@ -7,6 +7,7 @@ mod built;
 mod consult;
 mod course;
 mod dist;
+mod explain;
 mod launch;
 mod line;
 mod needs;
@@ -20,6 +21,7 @@ mod verify;
 
 pub use course::Course;
 pub use dist::dist;
+pub use explain::Here;
 pub use needs::{Missing, missing};
 pub use run::{build, run};
 pub use script::script;

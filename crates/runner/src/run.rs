@@ -9,6 +9,7 @@ use crate::{
     build::obtain,
     built::Built,
     consult,
+    explain::explained,
     launch::{self, Shape},
     line::{Line, short},
     note,
@@ -42,7 +43,8 @@ pub(crate) fn launch_and_verify(
     consult::aim_step6(course, setting, step, &mut line, short);
     if let Some(outcome) = execute(setting, &line)? {
         succeeded(step.package, &outcome).map_err(|failure| {
-            consult::linkage(failure, &built.binary, setting, &line, &outcome.stderr)
+            let failure = consult::linkage(failure, &built.binary, setting, &line, &outcome.stderr);
+            explained(failure, setting, &outcome.findings)
         })?;
         let summary = verify(step, flags, shape.ranks, &outcome.stdout)?;
         note(format_args!("Passed: {}, {summary}", step.package));
@@ -72,7 +74,7 @@ pub(crate) fn execute(setting: &Setting, line: &Line) -> Result<Option<Outcome>>
     match outcome.ending {
         Ending::Exited(_) => Ok(Some(outcome)),
         Ending::Interrupted => Err(Failure::new("interrupted; the job was ended")),
-        Ending::TimedOut => Err(Failure::new(format!("the job passed its time limit of {} s, and was ended", limit.as_secs_f64()))
+        Ending::TimedOut => Err(explained(Failure::new(format!("the job passed its time limit of {} s, and was ended", limit.as_secs_f64())), setting, &outcome.findings)
             .detail("a job that hangs is most often a deadlock: a rank waits for a call that another never makes")
             .fix("if it is only slow, raise --timeout")),
     }

@@ -4,7 +4,7 @@ mod flux;
 mod gpu_switch;
 mod mpirun;
 mod shape;
-mod slurm;
+pub(crate) mod slurm;
 
 use causes::{Failure, Result};
 use machine::{Launcher, Place, Scheduler};

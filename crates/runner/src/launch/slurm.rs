@@ -35,7 +35,7 @@ pub(super) fn salloc(setting: &Setting, shape: &Shape) -> Vec<String> {
 }
 
 /// The interface through which `srun` tells this MPI's ranks of each other.
-fn pmi(mpi: MpiKind) -> Option<&'static str> {
+pub(crate) fn pmi(mpi: MpiKind) -> Option<&'static str> {
     match mpi {
         MpiKind::OpenMpi => Some("pmix"),
         MpiKind::Mpich | MpiKind::Mvapich | MpiKind::IntelMpi => Some("pmi2"),

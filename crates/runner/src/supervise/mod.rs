@@ -16,7 +16,10 @@ use std::{
     time::Duration,
 };
 
-use causes::{Context, Failure, Result};
+use causes::{
+    Context, Failure, Result,
+    matcher::{Finding, Scanner},
+};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use toolkits::Env;
 
@@ -39,6 +42,8 @@ pub(crate) struct Outcome {
     pub(crate) ending: Ending,
     pub(crate) stdout: String,
     pub(crate) stderr: String,
+    /// The causes that its output shows, unless it succeeded.
+    pub(crate) findings: Vec<Finding>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,7 +97,11 @@ fn watch(
 
     let mut clock = Clock::start();
     let (mut stdout, mut stderr) = (String::new(), String::new());
+    // The command is part of the log: some messages mean one thing under srun, or with one rank.
+    let mut scanner = Scanner::default();
+    scanner.feed(format!("{line}\n").as_bytes());
     let mut pass_on = |clock: &mut Clock, (stream, bytes): (Stream, Vec<u8>)| {
+        scanner.feed(&bytes);
         let text = String::from_utf8_lossy(&bytes);
         let kept = if stream == Stream::Out { &mut stdout } else { &mut stderr };
         if kept.len() < MAX_KEPT {
@@ -132,7 +141,9 @@ fn watch(
     while let Ok(line) = lines.recv_timeout(Duration::from_secs(1)) {
         pass_on(&mut clock, line);
     }
-    Ok(Outcome { ending, stdout, stderr })
+    let succeeded = matches!(ending, Ending::Exited(status) if status.success());
+    let findings = if succeeded { Vec::new() } else { scanner.finish() };
+    Ok(Outcome { ending, stdout, stderr, findings })
 }
 
 fn read_lines(

@@ -1,0 +1,189 @@
+//! `explain`, and the explanations of `run` and `build`, through the real command.
+
+use std::{env, fs, os::unix::fs::PermissionsExt, path::Path, process::Stdio};
+
+use assert_cmd::Command;
+use serde_json::Value;
+use tempfile::TempDir;
+
+const BOOTCAMP: &str = env!("CARGO_BIN_EXE_bootcamp");
+const WRONG_GPU: &str = "step 1\n\x1b[31mfill.hip:9: invalid device function\x1b[0m\r\n";
+
+/// A user with no config file, no modules, and a folder whose `bin` comes first on `PATH`.
+struct User(TempDir);
+
+impl User {
+    fn new() -> Self {
+        let user = Self(TempDir::new().unwrap());
+        user.write("config.toml", "site = 'none'");
+        user
+    }
+
+    fn write(&self, name: &str, text: &str) -> String {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, text).unwrap();
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
+        path.parent().unwrap().display().to_string()
+    }
+
+    fn command(&self, args: &[&str]) -> Command {
+        let (home, mut command) = (self.0.path(), Command::new(BOOTCAMP));
+        command
+            .args(args)
+            .current_dir(home)
+            .env_remove("LOADEDMODULES")
+            .env_remove("BOOTCAMP_INSTALLER")
+            .env("PATH", format!("{}/bin:{}", home.display(), env::var("PATH").unwrap()))
+            .env("BOOTCAMP_CONFIG", home.join("config.toml"))
+            .env("BOOTCAMP_COURSE", Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."))
+            .env("CARGO_TARGET_DIR", home.join("target"));
+        command
+    }
+}
+
+fn stdout(command: &mut Command, log: &str) -> String {
+    String::from_utf8(command.write_stdin(log).assert().success().get_output().stdout.clone())
+        .unwrap()
+}
+
+fn stderr(command: &mut Command, status: i32) -> String {
+    String::from_utf8(command.assert().code(status).get_output().stderr.clone()).unwrap()
+}
+
+#[test]
+fn a_file_and_standard_input_give_the_cause_its_line_and_the_sites_fix() {
+    let user = User::new();
+    user.write("job.out", WRONG_GPU);
+    let text = stdout(&mut user.command(&["explain", "--site", "tuolumne"]), WRONG_GPU);
+    assert_eq!(text, stdout(&mut user.command(&["explain", "--site", "tuolumne", "job.out"]), ""));
+    let lines: Vec<&str> = text.lines().collect();
+    assert!(lines[0].starts_with("gpu-arch-mismatch (most likely): "), "{text}");
+    assert_eq!(lines[1], "  line 2: fill.hip:9: invalid device function");
+    assert_eq!(lines[3], "  here: the GPU is gfx942: compile with --offload-arch=gfx942");
+}
+
+#[test]
+fn json_lists_the_causes_or_none() {
+    let causes = |log| {
+        let text = stdout(&mut User::new().command(&["explain", "--json", "--site=tuolumne"]), log);
+        serde_json::from_str::<Value>(&text).unwrap()["causes"].clone()
+    };
+    assert_eq!(causes("all 4 ranks agree\n"), Value::Array(Vec::new()));
+    let first = &causes(WRONG_GPU)[0];
+    assert_eq!(first["id"], "gpu-arch-mismatch");
+    assert_eq!(first["evidence"], "fill.hip:9: invalid device function");
+    assert!(first["fix"].as_str().unwrap().ends_with("--offload-arch=gfx942"));
+}
+
+#[test]
+fn an_entry_is_fitted_to_the_site() {
+    for (site, id, advice) in [
+        ("tuolumne", "mpi-header-missing", "on tuolumne: module load rocm/6.4.3 cray-mpich/9.0.1"),
+        ("tuolumne", "cray-gtl-not-linked", "link with $PE_MPICH_GTL_DIR_amd_gfx942 $PE_MPICH"),
+        ("tuolumne", "cmake-gpu-arch-unset", "add -DCMAKE_HIP_ARCHITECTURES=gfx942"),
+        ("tuolumne", "no-gpu-visible", "get a GPU node with flux alloc"),
+        ("tuolumne", "nccl-duplicate-gpu", "a node of tuolumne has 4 GPU(s)"),
+        ("frontier", "pmi-mismatch", "launch with srun"),
+    ] {
+        let text =
+            stdout(&mut User::new().command(&["explain", "--cause", id, "--site", site]), "");
+        assert!(text.starts_with(id) && text.contains(&format!("here: {advice}")), "{text}");
+    }
+}
+
+#[test]
+fn a_missing_file_is_pointed_to_only_if_the_toolkit_has_it() {
+    // A stand-in for a CUDA toolkit: the files by which one is found, all empty.
+    let user = User::new();
+    let bin = user.write("cuda/bin/nvcc", "");
+    let include = user.write("cuda/include/cuda.h", "");
+    let lib = user.write("cuda/lib64/libcudart.so", "");
+    user.write("cuda/lib64/libcudart.so.99", "");
+    for (log, advice) in [
+        ("make: nvcc: No such file", Some(format!("export PATH={bin}:$PATH"))),
+        ("a.h:1: fatal error: cuda.h: No such file", Some(format!("add -I{include}"))),
+        ("ld: cannot find -lcudart", Some(format!("add -L{lib}"))),
+        ("undefined reference to `cudaFree'", Some(format!("add -L{lib} -lcudart"))),
+        (
+            "libsolve.so: libcudart.so.99: cannot open shared object file",
+            Some(format!("export LD_LIBRARY_PATH={lib}:$LD_LIBRARY_PATH")),
+        ),
+        ("libcudart.so.98: cannot open shared object file", None),
+    ] {
+        let text =
+            stdout(user.command(&["explain"]).env("CUDA_HOME", user.0.path().join("cuda")), log);
+        let here = text.lines().find_map(|line| line.strip_prefix("  here: "));
+        assert!(text.contains("fix: ") && here == advice.as_deref(), "{text}");
+    }
+}
+
+#[test]
+fn the_flags_for_this_machines_mpi_do_build_a_program() {
+    let user = User::new();
+    user.write("a.c", "#include <mpi.h>\nint main(void) { return MPI_Init(0, 0); }");
+    let flags = |id| {
+        let text = stdout(&mut user.command(&["explain", "--cause", id]), "");
+        text.trim_end().rsplit_once("add ").unwrap().1.to_owned()
+    };
+    let build = format!("cc {} a.c {}", flags("mpi-header-missing"), flags("mpi-not-linked"));
+    Command::new("sh").args(["-c", &build]).current_dir(&user.0).assert().success();
+}
+
+#[test]
+fn wrong_usage_is_named() {
+    let user = User::new();
+    for (args, complaint) in [
+        (&["explain", "absent.log"][..], "cannot read \"absent.log\": No such file"),
+        (&["explain", "."], "Is a directory"),
+        (&["explain", "--cause", "gpu-arch-mismach"], "gpu-arch-mismatch"),
+        (&["explain", "--site", "nowhere"], "there is no site `nowhere`"),
+    ] {
+        let text = stderr(&mut user.command(args), 2);
+        assert!(text.contains(complaint), "{text}");
+    }
+}
+
+#[test]
+fn a_reader_that_has_gone_is_no_error() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = std::process::Command::new(BOOTCAMP);
+    let output = command.arg("explain").stdin(Stdio::null()).stdout(writer).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}
+
+/// What `build step0` says when Cargo, played by a stand-in, prints `error` and fails.
+fn failed_build(error: &str) -> String {
+    let user = User::new();
+    user.write("bin/cargo", &format!("#!/bin/sh\necho '{error}' >&2; exit 101"));
+    stderr(&mut user.command(&["build", "step0"]), 1)
+}
+
+#[test]
+fn a_failed_build_is_explained_below_the_tools_output() {
+    let text = failed_build("ld: cannot find -lOpenCL");
+    let expected = "\nld: cannot find -lOpenCL\n\
+        error: step0-hello did not build (link-library-not-found)\n  > ld: cannot find -lOpenCL\n";
+    assert!(text.contains(expected), "{text}");
+}
+
+#[test]
+fn a_cause_that_the_course_has_named_is_not_repeated() {
+    let text = failed_build("Error: found no nvcc (gpu-compiler-not-found)");
+    assert_eq!(text.matches("gpu-compiler-not-found").count(), 1, "{text}");
+}
+
+#[test]
+fn a_run_is_explained_only_if_it_fails() {
+    let user = User::new();
+    // The stand-in for Cargo puts our script where the step's binary belongs.
+    let cargo = "#!/bin/sh\nuntil [ $1 = --target-dir ]; do shift; done\nmkdir -p $2/debug; cp step $2/debug/step0-hello";
+    user.write("bin/cargo", cargo);
+    for status in [0, 1] {
+        let step = "#!/bin/sh\necho Hello, world; echo CUDA driver is a stub library";
+        user.write("step", &format!("{step}; exit {status}"));
+        let text = stderr(&mut user.command(&["run", "step0", "--launcher", "local"]), status);
+        assert_eq!(text.contains("(cuda-stub-library)"), status == 1, "{text}");
+    }
+}

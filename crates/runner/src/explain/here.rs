@@ -1,0 +1,150 @@
+//! What this machine and its site add to a cause's general fix.
+
+use causes::{Cause, Result};
+use machine::{Config, Place, Scheduler, Site};
+use toolkits::{Archs, Env, Gtl, Mpi, MpiKind, Vendor};
+
+use super::{VENDORS, installed};
+use crate::{Setting, launch::slurm::pmi, line::quote, setting::module_load};
+
+/// The machine that advice is for.
+pub struct Here {
+    env: Env,
+    site: Option<Site>,
+    /// The site is another machine, so what is installed on this one says nothing.
+    elsewhere: bool,
+}
+
+impl Here {
+    /// This shell as it stands. No module is loaded: a missing one may be the very cause.
+    pub fn look(site: Option<&str>) -> Result<Self> {
+        let env = Env::current();
+        let config = Config::load(&env)?;
+        let site = Site::find(&env, site.or(config.site.as_deref()))?;
+        let elsewhere = site.as_ref().is_some_and(|site| site.is_here(&env) == Some(false));
+        Ok(Self { env, site, elsewhere })
+    }
+
+    pub(super) fn of(setting: &Setting) -> Self {
+        Self { env: setting.env.clone(), site: setting.site.clone(), elsewhere: false }
+    }
+
+    /// Commands and facts for `cause`, which `evidence` showed. Empty if nothing here bears on it.
+    pub fn advice(&self, cause: Cause, evidence: &str) -> Vec<String> {
+        let installed =
+            if self.elsewhere { None } else { installed::advice(&self.env, cause, evidence) };
+        let lines = [self.modules(cause), installed, self.gpu_flags(cause), self.launch(cause)];
+        lines.into_iter().flatten().map(|line| line.replace(char::is_control, "")).collect()
+    }
+
+    fn modules(&self, cause: Cause) -> Option<String> {
+        use Cause::*;
+        let loaded = if self.elsewhere { Vec::new() } else { machine::loaded_modules(&self.env) };
+        let site = self.site.as_ref().filter(|site| !site.modules.is_empty());
+        match cause {
+            ModuleConflict | ModulePrerequisiteMissing if !loaded.is_empty() => {
+                Some(format!("these modules are loaded: {}", loaded.join(" ")))
+            }
+            ModuleUnknown
+            | ModulePrerequisiteMissing
+            | ModuleConflict
+            | MpiHeaderMissing
+            | MpiNotFoundByBuild
+            | MpiNotLinked
+            | MpiAbiMix
+            | GpuHeaderMissing
+            | GpuCompilerNotFound
+            | CmakeGpuPackageNotFound
+            | LinkLibraryNotFound
+            | SharedLibraryNotFound
+            | RocmDeviceLibsMissing
+            | RocmVersionMix
+            | CudaVersionMix
+            | CrayGtlNotLinked => site
+                .filter(|site| site.modules.iter().any(|module| !loaded.contains(module)))
+                .map(|site| format!("on {}: {}", site.name, module_load(&site.modules))),
+            _ => None,
+        }
+    }
+
+    /// Flags that depend on which GPU the job will get.
+    fn gpu_flags(&self, cause: Cause) -> Option<String> {
+        use Cause::*;
+        Some(match cause {
+            GpuArchMismatch | GpuArchUnset | GpuArchUnknownToCompiler | PtxTooNew => {
+                let archs = self.archs()?;
+                format!("the GPU is {archs}: compile with {}", archs.compiler_flags().join(" "))
+            }
+            CmakeGpuArchUnset => {
+                let archs = self.archs()?;
+                let language = if archs.vendor() == Vendor::Amd { "HIP" } else { "CUDA" };
+                let list = archs.names().join(";").replace("sm_", "");
+                format!("add -DCMAKE_{language}_ARCHITECTURES={}", quote(&list))
+            }
+            CrayGtlNotLinked => {
+                let [dirs, libs] = Gtl::variables(self.archs()?.names().first()?);
+                format!("link with ${dirs} ${libs}")
+            }
+            MpiNotGpuAware => {
+                let kind = self.mpi_kind()?;
+                let switches = kind.gpu_switch(self.archs()?.vendor()).iter();
+                let words: Vec<_> =
+                    switches.map(|(name, value)| format!("{name}={value}")).collect();
+                let advice = format!("if this {kind} has GPU support: export {}", words.join(" "));
+                (!words.is_empty()).then_some(advice)?
+            }
+            _ => return None,
+        })
+    }
+
+    /// What to ask of the scheduler.
+    fn launch(&self, cause: Cause) -> Option<String> {
+        use {Cause::*, Scheduler::*};
+        let of_site = self.site.as_ref().and_then(|site| site.scheduler);
+        let scheduler = || of_site.or_else(|| Place::detect(&self.env).scheduler());
+        let gpus = self.site.as_ref().and_then(|site| Some((&site.name, site.gpus_per_node?)));
+        Some(match cause {
+            PmiMismatch | RanksAreSingletons => match (scheduler()?, self.mpi_kind().and_then(pmi))
+            {
+                (Slurm, Some(plugin)) => format!("launch with srun --mpi={plugin}"),
+                (Slurm, None) => "launch with srun".into(),
+                (Flux, _) => "launch with flux run".into(),
+            },
+            NoGpuVisible | CudaDriverLibraryMissing => {
+                match (scheduler()?, gpus.map_or(1, |gpus| gpus.1)) {
+                    (_, 0) => format!("{} has no GPUs", gpus?.0),
+                    (Slurm, count) => {
+                        format!("get a GPU node with srun --nodes=1 --gpus-per-node={count}")
+                    }
+                    (Flux, _) => "get a GPU node with flux alloc --nodes=1 --exclusive".into(),
+                }
+            }
+            NotEnoughSlots => match scheduler() {
+                Some(Slurm) => "give salloc or sbatch an --ntasks as large as mpirun's -n".into(),
+                Some(Flux) => "launch with flux run".into(),
+                None => {
+                    format!("this machine has {} CPUs", std::thread::available_parallelism().ok()?)
+                }
+            },
+            SlurmGresInvalid
+            | ResourceRequestUnsatisfiable
+            | GpuIndexOutOfRange
+            | NcclDuplicateGpu => {
+                gpus.map(|(site, count)| format!("a node of {site} has {count} GPU(s)"))?
+            }
+            _ => return None,
+        })
+    }
+
+    fn archs(&self) -> Option<Archs> {
+        let found =
+            || VENDORS.into_iter().find_map(|vendor| Archs::resolve(&self.env, vendor).ok());
+        let of_site = self.site.as_ref().and_then(|site| site.arch.clone());
+        of_site.or_else(|| found().filter(|_| !self.elsewhere).map(|(archs, _)| archs))
+    }
+
+    fn mpi_kind(&self) -> Option<MpiKind> {
+        let loaded = Mpi::find(&self.env).ok().filter(|_| !self.elsewhere);
+        loaded.map(|mpi| mpi.kind).or(self.site.as_ref().and_then(|site| site.mpi))
+    }
+}
