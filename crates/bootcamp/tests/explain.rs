@@ -93,6 +93,25 @@ fn an_entry_is_fitted_to_the_site() {
 }
 
 #[test]
+fn the_gpu_that_is_present_counts_and_not_the_one_that_was_built_for() {
+    let user = User::new();
+    user.write("bin/nvidia-smi", "#!/bin/sh\necho 9.0 # a stand-in");
+    let text = stdout(user.command(&["explain"]).env("BOOTCAMP_ARCH", "sm_80"), WRONG_GPU);
+    assert!(text.contains("here: the GPU is sm_90: "), "{text}");
+}
+
+#[test]
+fn modules_that_are_loaded_in_any_version_are_not_asked_for() {
+    let user = User::new();
+    user.write("lab.toml", "modules = ['gcc', 'openmpi']");
+    for (loaded, asks) in [("gcc/13", true), ("gcc/13:openmpi/5.0", false)] {
+        let mut command = user.command(&["explain", "--cause=mpi-not-linked", "--site=lab.toml"]);
+        let text = stdout(command.env("LOADEDMODULES", loaded), "");
+        assert_eq!(text.contains("here: on lab: module load gcc openmpi"), asks, "{text}");
+    }
+}
+
+#[test]
 fn a_missing_file_is_pointed_to_only_if_the_toolkit_has_it() {
     // A stand-in for a CUDA toolkit: the files by which one is found, all empty.
     let user = User::new();

@@ -61,7 +61,10 @@ impl Here {
             | RocmVersionMix
             | CudaVersionMix
             | CrayGtlNotLinked => site
-                .filter(|site| site.modules.iter().any(|module| !loaded.contains(module)))
+                .filter(|site| {
+                    let wanted = machine::keeping_loaded(&self.env, &site.modules);
+                    wanted.iter().any(|module| !loaded.contains(module))
+                })
                 .map(|site| format!("on {}: {}", site.name, module_load(&site.modules))),
             _ => None,
         }
@@ -136,11 +139,14 @@ impl Here {
         })
     }
 
+    /// The GPU that jobs run on. `BOOTCAMP_ARCH` is not asked: it may be the very mistake.
     fn archs(&self) -> Option<Archs> {
-        let found =
-            || VENDORS.into_iter().find_map(|vendor| Archs::resolve(&self.env, vendor).ok());
         let of_site = self.site.as_ref().and_then(|site| site.arch.clone());
-        of_site.or_else(|| found().filter(|_| !self.elsewhere).map(|(archs, _)| archs))
+        if of_site.is_some() || self.elsewhere {
+            return of_site;
+        }
+        let present = |vendor| toolkits::gpus_present(&self.env, vendor).join(",").parse().ok();
+        VENDORS.into_iter().find_map(present).or_else(|| Archs::of_cray_target(&self.env))
     }
 
     fn mpi_kind(&self) -> Option<MpiKind> {
