@@ -20,24 +20,34 @@ const LOGS: &[(&str, &str)] = &[
 ];
 
 fn main() {
-    let started = Instant::now();
-    Scanner::default().finish();
-    println!("{:32}{:6.3} s", "start-up", started.elapsed().as_secs_f64());
+    timed("start-up", || drop(Scanner::default().finish()));
 
     for (name, text) in LOGS {
         let megabyte = text.repeat((1 << 20) / text.len());
-        let started = Instant::now();
-        let mut scanner = Scanner::default();
-        for _ in 0..GIGABYTE.div_ceil(megabyte.len()) {
-            scanner.feed(megabyte.as_bytes());
-        }
-        scanner.feed(b"\nmpirun has detected an attempt to run as root.\n");
-        assert!(scanner.finish().iter().any(|found| found.cause == Cause::MpirunAsRoot));
-        println!("{name:32}{:6.1} s", started.elapsed().as_secs_f64());
+        timed(name, || {
+            let mut scanner = Scanner::default();
+            for _ in 0..GIGABYTE.div_ceil(megabyte.len()) {
+                scanner.feed(megabyte.as_bytes());
+            }
+            scanner.feed(b"\nmpirun has detected an attempt to run as root.\n");
+            assert!(scanner.finish().iter().any(|found| found.cause == Cause::MpirunAsRoot));
+        });
     }
 
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
     if let Some(peak) = status.lines().find_map(|line| line.strip_prefix("VmHWM:")) {
         println!("{:32}{}", "peak memory", peak.trim());
     }
+}
+
+/// Prints the time on a CPU too, which other programs disturb less than they do the clock.
+fn timed(name: &str, work: impl FnOnce()) {
+    let on_cpu = || {
+        let counters = fs::read_to_string("/proc/self/schedstat").ok()?;
+        Some(counters.split(' ').next()?.parse::<f64>().ok()? / 1e9)
+    };
+    let (started, before) = (Instant::now(), on_cpu());
+    work();
+    let cpu = on_cpu().zip(before).map_or(f64::NAN, |(after, before)| after - before);
+    println!("{name:32}{:6.2} s{cpu:8.2} s of CPU", started.elapsed().as_secs_f64());
 }
