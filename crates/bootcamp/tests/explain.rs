@@ -1,12 +1,18 @@
 //! `explain`, and the explanations of `run` and `build`, through the real command.
 
-use std::{env, fs, os::unix::fs::PermissionsExt, path::Path, process::Stdio};
+mod support;
 
-use assert_cmd::Command;
+use std::{
+    env, fs,
+    io::{self, Write},
+    os::unix::fs::PermissionsExt,
+    process::{Command, Stdio},
+};
+
 use serde_json::Value;
+use support::{BOOTCAMP, Run};
 use tempfile::TempDir;
 
-const BOOTCAMP: &str = env!("CARGO_BIN_EXE_bootcamp");
 const WRONG_GPU: &str = "step 1\n\x1b[31mfill.hip:9: invalid device function\x1b[0m\r\n";
 
 /// A user with no config file, no modules, and a folder whose `bin` comes first on `PATH`.
@@ -28,7 +34,7 @@ impl User {
     }
 
     fn command(&self, args: &[&str]) -> Command {
-        let (home, mut command) = (self.0.path(), Command::new(BOOTCAMP));
+        let (home, mut command) = (self.0.path(), support::command(BOOTCAMP));
         command
             .args(args)
             .current_dir(home)
@@ -36,19 +42,18 @@ impl User {
             .env_remove("BOOTCAMP_INSTALLER")
             .env("PATH", format!("{}/bin:{}", home.display(), env::var("PATH").unwrap()))
             .env("BOOTCAMP_CONFIG", home.join("config.toml"))
-            .env("BOOTCAMP_COURSE", Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."))
+            .env("BOOTCAMP_COURSE", support::root())
             .env("CARGO_TARGET_DIR", home.join("target"));
         command
     }
 }
 
+/// What `command` prints when `log` is piped into it.
 fn stdout(command: &mut Command, log: &str) -> String {
-    String::from_utf8(command.write_stdin(log).assert().success().get_output().stdout.clone())
-        .unwrap()
-}
-
-fn stderr(command: &mut Command, status: i32) -> String {
-    String::from_utf8(command.assert().code(status).get_output().stderr.clone()).unwrap()
+    let (reader, mut writer) = io::pipe().unwrap();
+    writer.write_all(log.as_bytes()).unwrap();
+    drop(writer);
+    command.stdin(reader).ends(0).stdout
 }
 
 #[test]
@@ -146,7 +151,7 @@ fn the_flags_for_this_machines_mpi_do_build_a_program() {
         text.trim_end().rsplit_once("add ").unwrap().1.to_owned()
     };
     let build = format!("cc {} a.c {}", flags("mpi-header-missing"), flags("mpi-not-linked"));
-    Command::new("sh").args(["-c", &build]).current_dir(&user.0).assert().success();
+    Command::new("sh").args(["-c", &build]).current_dir(&user.0).ends(0);
 }
 
 #[test]
@@ -158,16 +163,15 @@ fn wrong_usage_is_named() {
         (&["explain", "--cause", "gpu-arch-mismach"], "gpu-arch-mismatch"),
         (&["explain", "--site", "nowhere"], "there is no site `nowhere`"),
     ] {
-        let text = stderr(&mut user.command(args), 2);
-        assert!(text.contains(complaint), "{text}");
+        user.command(args).ends(2).says(complaint);
     }
 }
 
 #[test]
 fn a_reader_that_has_gone_is_no_error() {
-    let (reader, writer) = std::io::pipe().unwrap();
+    let (reader, writer) = io::pipe().unwrap();
     drop(reader);
-    let mut command = std::process::Command::new(BOOTCAMP);
+    let mut command = support::command(BOOTCAMP);
     let output = command.arg("explain").stdin(Stdio::null()).stdout(writer).output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }
@@ -176,7 +180,7 @@ fn a_reader_that_has_gone_is_no_error() {
 fn failed_build(error: &str) -> String {
     let user = User::new();
     user.write("bin/cargo", &format!("#!/bin/sh\necho '{error}' >&2; exit 101"));
-    stderr(&mut user.command(&["build", "step0"]), 1)
+    user.command(&["build", "step0"]).ends(1).stderr
 }
 
 #[test]
@@ -202,7 +206,7 @@ fn a_run_is_explained_only_if_it_fails() {
     for status in [0, 1] {
         let step = "#!/bin/sh\necho Hello, world; echo CUDA driver is a stub library";
         user.write("step", &format!("{step}; exit {status}"));
-        let text = stderr(&mut user.command(&["run", "step0", "--launcher", "local"]), status);
+        let text = user.command(&["run", "step0", "--launcher", "local"]).ends(status).stderr;
         assert_eq!(text.contains("(cuda-stub-library)"), status == 1, "{text}");
     }
 }
