@@ -3,7 +3,7 @@ use std::{
     ffi::{OsStr, OsString},
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
-    process::{Command, Stdio},
+    process::Command,
 };
 
 /// The variables that steer a search. A module swap changes some of them.
@@ -71,9 +71,10 @@ impl Env {
         command
     }
 
-    /// What a program prints, if it starts and succeeds.
+    /// What a program prints, if it succeeds within [`patience`](Self::patience).
     pub fn output(&self, program: impl AsRef<OsStr>, args: &[&str]) -> Option<String> {
-        let output = self.command(program).args(args).stdin(Stdio::null()).output().ok()?;
+        let output =
+            crate::output_within(self.command(program).args(args), self.patience()).ok()?;
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
     }
 }

@@ -11,10 +11,12 @@ mod gpus;
 mod gtl;
 mod launcher;
 mod libraries;
+mod loading;
 mod mpi;
 mod mpi_kind;
 mod rocm;
 mod search;
+mod timed;
 mod words;
 
 pub use arch::Archs;
@@ -24,8 +26,12 @@ pub use env::{Env, SEARCH_VARIABLES};
 pub use gpus::gpus_present;
 pub use gtl::Gtl;
 pub use launcher::{launcher_kind, launcher_on_path};
-pub use libraries::{Collectives, is_system_dir, libclang, opencl_drivers, opencl_loader};
+pub use libraries::{
+    Collectives, is_system_dir, libclang, opencl_drivers, opencl_headers, opencl_loader,
+};
+pub use loading::loaded_for;
 pub use mpi::Mpi;
 pub use mpi_kind::MpiKind;
 pub use rocm::Rocm;
 pub use search::Found;
+pub use timed::{PATIENCE_VARIABLE, output_within};

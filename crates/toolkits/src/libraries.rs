@@ -64,6 +64,17 @@ fn on_linker_path(search: Search<'_>) -> Search<'_> {
         .under(USUAL, SYSTEM_PREFIXES)
 }
 
+/// `CL/cl.h`. The C++ programs include it; the Rust steps declare OpenCL's calls themselves.
+pub fn opencl_headers(env: &Env) -> Result<Found> {
+    let loader = opencl_loader(env).ok();
+    Search::new(env, &["CL/cl.h", "include/CL/cl.h"])
+        .variable("CPATH")
+        .under("beside the loader", loader.iter().flat_map(|loader| loader.dir().parent()))
+        .under(USUAL, SYSTEM_PREFIXES)
+        .or_fail("OpenCL headers (CL/cl.h)", Cause::GpuHeaderMissing)
+        .map_err(|missing| missing.fix("install opencl-headers, or add their folder to CPATH"))
+}
+
 /// The `libOpenCL.so` to link: the loader, which passes each call on to a vendor's driver.
 pub fn opencl_loader(env: &Env) -> Result<Found> {
     on_linker_path(Search::library(env, "libOpenCL.so"))
@@ -136,7 +147,7 @@ fn is_libclang(path: &Path) -> bool {
     rest.starts_with(".so") && path.is_file()
 }
 
-fn system_dirs() -> Vec<PathBuf> {
+pub(crate) fn system_dirs() -> Vec<PathBuf> {
     let multiarch = format!("lib/{}-linux-gnu", std::env::consts::ARCH);
     let under =
         |prefix: &str| [multiarch.as_str(), "lib64", "lib"].map(|dir| Path::new(prefix).join(dir));

@@ -5,7 +5,12 @@ use std::{
 
 use causes::{Cause, Result};
 
-use crate::{Env, MpiKind, launcher, search::not_found, words};
+use crate::{
+    Env, MpiKind, Vendor, launcher,
+    libraries::system_dirs,
+    search::{defined, not_found},
+    words,
+};
 
 /// An MPI to build against.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -84,6 +89,25 @@ impl Mpi {
     pub fn launcher(&self, env: &Env) -> Option<PathBuf> {
         let beside_wrapper = self.wrapper.as_deref().and_then(launcher::beside_wrapper);
         beside_wrapper.or_else(|| launcher::launcher_on_path(env, self.kind))
+    }
+
+    /// The shared library that its `-l` flags name. Those for Fortran or C++ come before it.
+    pub fn library(&self) -> Option<PathBuf> {
+        let name =
+            self.libs.iter().rfind(|name| name.starts_with("mpi") && !name.contains("gtl"))?;
+        let dirs = self.lib_dirs.iter().cloned().chain(system_dirs());
+        dirs.map(|dir| dir.join(format!("lib{name}.so"))).find(|path| path.is_file())
+    }
+
+    /// Whether its headers say that it was built for this vendor's GPUs. Only Open MPI's can.
+    pub fn declares_gpu_support(&self, vendor: Vendor) -> bool {
+        let name = match vendor {
+            Vendor::Nvidia => "cuda",
+            Vendor::Amd => "rocm",
+        };
+        let header = self.include_dir().join(format!("openmpi/mpiext/mpiext_{name}_c.h"));
+        let text = fs::read_to_string(header).unwrap_or_default();
+        defined(&text, &format!("MPIX_{}_AWARE_SUPPORT", name.to_uppercase())) == Some("1")
     }
 
     /// The folder of `mpi.h`.

@@ -1,0 +1,59 @@
+//! Running a tool that may never answer, as `nvidia-smi` does not on a wedged GPU.
+
+use std::{
+    io::{self, Read},
+    process::{Command, Output, Stdio},
+    sync::mpsc,
+    thread,
+    time::{Duration, Instant},
+};
+
+use crate::Env;
+
+/// The variable that holds [`Env::patience`], in seconds.
+pub const PATIENCE_VARIABLE: &str = "BOOTCAMP_PROBE_TIMEOUT";
+
+impl Env {
+    /// How long a driver or a tool gets to answer. A cold GPU takes several seconds to start.
+    pub fn patience(&self) -> Duration {
+        let chosen = self.get(PATIENCE_VARIABLE).and_then(|text| text.parse::<u16>().ok());
+        Duration::from_secs(chosen.filter(|&seconds| seconds > 0).unwrap_or(15).into())
+    }
+}
+
+/// Like [`Command::output`], but after `limit` it kills the program and fails with `TimedOut`.
+pub fn output_within(command: &mut Command, limit: Duration) -> io::Result<Output> {
+    let deadline = Instant::now() + limit;
+    let mut child =
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let pipes = [read_all(child.stdout.take()), read_all(child.stderr.take())];
+    match pipes.map(|pipe| pipe.recv_timeout(deadline.saturating_duration_since(Instant::now()))) {
+        [Ok(stdout), Ok(stderr)] => Ok(Output { status: child.wait()?, stdout, stderr }),
+        _ => {
+            // No `wait`: a process that is stuck inside a driver outlives even this signal.
+            child.kill()?;
+            Err(io::Error::new(io::ErrorKind::TimedOut, format!("no answer in {limit:?}")))
+        }
+    }
+}
+
+fn read_all(pipe: Option<impl Read + Send + 'static>) -> mpsc::Receiver<Vec<u8>> {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        let mut bytes = Vec::new();
+        pipe.map(|mut pipe| pipe.read_to_end(&mut bytes));
+        sender.send(bytes)
+    });
+    receiver
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tool_that_never_answers_is_given_up() {
+        let error = output_within(Command::new("sleep").arg("600"), Duration::from_millis(50));
+        assert_eq!(error.unwrap_err().kind(), io::ErrorKind::TimedOut);
+    }
+}
