@@ -33,6 +33,16 @@ linkage *args:
 explain *args:
     {{ bootstrap }} explain "$@"
 
+# Say what this machine has and lacks, and which steps can run
+[no-cd, no-exit-message]
+doctor *args:
+    {{ bootstrap }} doctor "$@"
+
+# List the devices; with -n, as each rank sees them
+[no-cd, no-exit-message]
+devices *args:
+    {{ bootstrap }} devices "$@"
+
 # Pack built steps to run with no Rust toolchain
 [no-cd, no-exit-message]
 dist *args:

@@ -104,7 +104,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 /// Only the form: the step alone can tell which devices there are.
-fn device_ids(text: &str) -> Result<String, &'static str> {
+pub(crate) fn device_ids(text: &str) -> Result<String, &'static str> {
     let is_id = |id: &str| id.splitn(2, ':').all(|number| number.trim().parse::<u32>().is_ok());
     text.split(',')
         .all(is_id)

@@ -1,10 +1,13 @@
 //! The `bootcamp` command, which `just` and `./bootstrap` both start. Arguments and printing, little else.
 
+mod devices;
+mod doctor;
 mod explain;
 mod flags;
 mod linkage;
 mod setup;
 mod steps;
+mod table;
 
 use std::{
     io::{self, Write},
@@ -39,6 +42,12 @@ enum Verb {
     /// Name the cause of a log's failure, and its fix
     #[command(after_help = "Example: make 2>&1 | bootcamp explain")]
     Explain(explain::Explain),
+    /// Say what this machine has and lacks, and which steps can run
+    #[command(after_help = "Example: bootcamp doctor --prove")]
+    Doctor(doctor::Doctor),
+    /// List the CUDA, HIP and OpenCL devices; with -n, as each rank sees them
+    #[command(after_help = "Example: bootcamp devices -n 4")]
+    Devices(devices::Devices),
     /// Pack built steps into a folder that runs with no Rust toolchain
     #[command(after_help = "Example: bootcamp dist packed --arch sm_90")]
     Dist(steps::Dist),
@@ -48,6 +57,12 @@ enum Verb {
     /// Have bootstrap install what the tests need
     #[command(hide = true)]
     SetUp,
+    /// Load one driver for doctor or devices
+    #[command(hide = true, name = machine::probe::VERB)]
+    Probe { request: String },
+    /// Report one rank's devices to devices -n
+    #[command(hide = true, name = runner::RANK_VERB)]
+    RankView,
 }
 
 fn main() -> ExitCode {
@@ -57,9 +72,13 @@ fn main() -> ExitCode {
         Verb::Script(arguments) => arguments.script(),
         Verb::Linkage(arguments) => arguments.check(),
         Verb::Explain(arguments) => arguments.explain(),
+        Verb::Doctor(arguments) => arguments.examine(),
+        Verb::Devices(arguments) => arguments.list(),
         Verb::Dist(arguments) => arguments.pack(),
         Verb::Clean => steps::clean(),
         Verb::SetUp => setup::for_tests(),
+        Verb::Probe { request } => machine::probe::serve(&request),
+        Verb::RankView => devices::report_rank(),
     };
     result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }

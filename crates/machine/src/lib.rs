@@ -1,10 +1,16 @@
-//! What is here: the scheduler, the modules, the site, and the learner's own settings.
+//! What is here: the scheduler, the modules, the site, the learner's settings, devices and health.
 
+pub mod compilers;
 mod config;
+pub mod devices;
+pub mod health;
 mod modules;
+mod parallel;
+pub mod probe;
 mod scheduler;
 mod site;
 pub mod toml_file;
+mod version;
 mod visible;
 mod wall_time;
 

@@ -143,7 +143,7 @@ pub(crate) fn only_noted_in_dry_run(setting: &Setting, check: impl FnOnce() -> R
     }
 }
 
-fn compilers(setting: &Setting) -> Result {
+pub(crate) fn compilers(setting: &Setting) -> Result {
     let tools = [
         ("cargo", "install Rust from https://rustup.rs, which needs no root"),
         ("cc", "install gcc, or load its module"),

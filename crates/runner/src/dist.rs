@@ -7,6 +7,7 @@ use machine::toml_file::VERSION;
 
 use crate::{
     Course, Setting, Step, StepFlags, build::obtain, built::Built, course::DIST_MARK, note,
+    proof::PROOF,
 };
 
 /// Builds `steps`, and packs them into `folder`: a new one, an empty one, or an earlier pack.
@@ -17,6 +18,9 @@ pub fn dist(course: &Course, setting: &Setting, steps: &[Step], folder: &Path) -
         return Err(Failure::usage(format!("{} already holds other things", folder.display()))
             .fix("name a new or empty folder"));
     }
+    // Whoever can run step 3 there can run `doctor --prove` too.
+    let proof = steps.iter().any(|step| step.mpi && step.gpu).then_some(PROOF);
+    let steps = [steps, proof.as_slice()].concat();
     let builds: Vec<Built> = steps
         .iter()
         .map(|&step| obtain(course, setting, step, &StepFlags::default()))

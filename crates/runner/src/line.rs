@@ -8,11 +8,13 @@ pub(crate) struct Line {
     pub(crate) variables: Vec<(String, String)>,
     /// The program, then its arguments.
     pub(crate) words: Vec<String>,
+    /// Whether its standard output is only for us to read, and is not passed on.
+    pub(crate) captured: bool,
 }
 
 impl Line {
     pub(crate) fn new(words: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { variables: Vec::new(), words: words.into_iter().map(Into::into).collect() }
+        Self { words: words.into_iter().map(Into::into).collect(), ..Self::default() }
     }
 
     pub(crate) fn args(&mut self, words: impl IntoIterator<Item = impl Into<String>>) {

@@ -144,6 +144,17 @@ impl Setting {
         Ok(())
     }
 
+    /// The variables, with the architecture that the request or the site names put among them.
+    pub fn env_with_arch(&self) -> Env {
+        let of_site = self.site.as_ref().and_then(|site| site.arch.as_ref());
+        let of_site = of_site.filter(|_| self.env.get("BOOTCAMP_ARCH").is_none());
+        let mut env = self.env.clone();
+        if let Some(arch) = self.request.arch.as_ref().or(of_site) {
+            env.set("BOOTCAMP_ARCH", arch.to_string());
+        }
+        env
+    }
+
     /// The launcher that was chosen, or else the one that suits this place.
     pub(crate) fn launcher(&self) -> Launcher {
         self.request

@@ -8,6 +8,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use causes::Failure;
+
 use crate::Env;
 
 /// The variable that holds [`Env::patience`], in seconds.
@@ -16,8 +18,17 @@ pub const PATIENCE_VARIABLE: &str = "BOOTCAMP_PROBE_TIMEOUT";
 impl Env {
     /// How long a driver or a tool gets to answer. A cold GPU takes several seconds to start.
     pub fn patience(&self) -> Duration {
-        let chosen = self.get(PATIENCE_VARIABLE).and_then(|text| text.parse::<u16>().ok());
-        Duration::from_secs(chosen.filter(|&seconds| seconds > 0).unwrap_or(15).into())
+        self.chosen_patience().ok().flatten().unwrap_or(Duration::from_secs(15))
+    }
+
+    /// The same, if the user has set it.
+    pub fn chosen_patience(&self) -> causes::Result<Option<Duration>> {
+        let Some(text) = self.get(PATIENCE_VARIABLE) else { return Ok(None) };
+        let seconds = text.parse().ok().filter(|seconds| (0.001..=86_400.0).contains(seconds));
+        seconds.map(|seconds| Some(Duration::from_secs_f64(seconds))).ok_or_else(|| {
+            Failure::usage(format!("`{text}` is no time limit for a probe ({PATIENCE_VARIABLE})"))
+                .fix("give a number of seconds above 0, up to a day")
+        })
     }
 }
 

@@ -10,7 +10,7 @@ use causes::{Failure, Result};
 use machine::{Launcher, Place, Scheduler};
 use toolkits::Backend;
 
-pub(crate) use self::shape::Shape;
+pub(crate) use self::{mpirun::name as mpirun_name, shape::Shape};
 use crate::{
     Setting, Step, StepFlags,
     built::Built,

@@ -48,7 +48,7 @@ pub(super) fn path(setting: &Setting, built: &Built) -> Option<PathBuf> {
         .or_else(|| toolkits::launcher_on_path(&setting.env, built.mpi?))
 }
 
-fn name(setting: &Setting, built: &Built) -> Result<String> {
+pub(crate) fn name(setting: &Setting, built: &Built) -> Result<String> {
     let Some(path) = path(setting, built) else {
         return match built.mpi {
             Some(mpi) if !setting.request.dry_run => Err(Failure::unavailable(format!("found no mpirun of {mpi}, which this step links"))

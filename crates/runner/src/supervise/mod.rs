@@ -109,6 +109,7 @@ fn watch(
         }
         // A reader that has gone, as after `| head`, does not end the job.
         let _ = match stream {
+            Stream::Out if line.captured => Ok(()),
             Stream::Out => io::stdout().write_all(&bytes),
             Stream::Err if clock.takes(&text) => Ok(()),
             Stream::Err => io::stderr().write_all(&bytes),

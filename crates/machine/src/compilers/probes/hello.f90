@@ -1,0 +1,2 @@
+program hello
+end program

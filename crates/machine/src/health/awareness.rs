@@ -1,0 +1,225 @@
+//! Whether an MPI reads GPU memory, and whether it would with its switch on.
+
+use causes::{Cause, Failure, Result, command_name};
+use toolkits::{Archs, Env, Gtl, Mpi, MpiKind, Vendor};
+
+use super::{Check, Need, State, gpu::Presence};
+use crate::probe::{self, MpiAnswer, Request};
+
+const NAME: &str = "GPU-aware";
+const VENDORS: [Vendor; 2] = [Vendor::Nvidia, Vendor::Amd];
+
+/// By these an MPI sees that it is a rank of a job, and would wait for the other ranks.
+#[rustfmt::skip]
+const JOB_PREFIXES: [&str; 12] = [
+    "PMI_", "PMIX_ID", "PMIX_NAMESPACE", "PMIX_RANK", "PMIX_SERVER_", "SLURM_", "FLUX_", "PALS_",
+    "OMPI_COMM_WORLD_", "OMPI_MCA_ess", "OMPI_MCA_orte_", "OMPI_MCA_pmix",
+];
+
+/// What an MPI's library said in the probes.
+pub(super) struct Answers {
+    /// Loaded, and not started.
+    pub(super) loaded: Result<MpiAnswer>,
+    /// Why it did not start.
+    start: Result,
+    /// Started again with its switches on, where that might change its mind.
+    switched: Option<MpiAnswer>,
+}
+
+impl Answers {
+    pub(super) fn of(env: &Env, mpi: &Mpi) -> Self {
+        let is_of_job = |name: &str| JOB_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
+        let mut alone: Env =
+            env.iter().filter(|(name, _)| !is_of_job(&name.to_string_lossy())).collect();
+        // Open MPI 4 would start a daemon.
+        alone.set("OMPI_MCA_ess_singleton_isolated", "1");
+
+        // Cray MPICH starts only under a scheduler, and its switch is all that there is to ask.
+        let first = match ask(&alone, mpi, mpi.kind != MpiKind::CrayMpich) {
+            Ok(first) => first,
+            Err(failure) => {
+                return Self {
+                    loaded: ask(&alone, mpi, false),
+                    start: Err(failure),
+                    switched: None,
+                };
+            }
+        };
+        let might_change = |&vendor: &Vendor| {
+            query(&first, vendor).is_some_and(|(_, aware)| !aware)
+                && !is_switched_on(env, mpi, vendor)
+                && !lacks_support(mpi, vendor)
+        };
+        let vendors: Vec<Vendor> = VENDORS.into_iter().filter(might_change).collect();
+        let switches = vendors.iter().flat_map(|&vendor| mpi.kind.gpu_switch(vendor));
+        switches.for_each(|(name, on)| alone.set(name, on));
+        let switched = (!vendors.is_empty()).then(|| ask(&alone, mpi, true).ok()).flatten();
+        Self { loaded: Ok(first), start: Ok(()), switched }
+    }
+}
+
+fn ask(env: &Env, mpi: &Mpi, start: bool) -> Result<MpiAnswer> {
+    let Some(linked) = mpi.library() else {
+        return Err(Failure::new(format!(
+            "found no shared library for -l{}",
+            mpi.libs.join(" -l")
+        ))
+        .because(Cause::LinkLibraryNotFound));
+    };
+    let library = toolkits::loaded_for(env, &linked);
+    let absent = Failure::new(format!("the loader does not find {}", library.display()))
+        .because(Cause::SharedLibraryNotFound);
+    probe::ask(env, &Request::Mpi { library, start })?.ok_or(absent)
+}
+
+/// One line for each vendor that matters here: those with a GPU, or else those with a toolkit.
+pub(super) fn checks(
+    env: &Env,
+    mpi: &Mpi,
+    answers: &Answers,
+    gpus: [(Vendor, Presence); 2],
+    in_use: bool,
+) -> Vec<Check> {
+    let Ok(loaded) = &answers.loaded else { return Vec::new() };
+    if let Err(failure) = &answers.start {
+        return vec![no_start(env, mpi, failure)];
+    }
+    let most = gpus[0].1.max(gpus[1].1);
+    let has_gpu = matches!(most, Presence::Gpus(_));
+    let leading = gpus.iter().filter(|gpu| gpu.1 >= most.min(Presence::Gpus(1)));
+    let mut vendors: Vec<Vendor> = leading.map(|gpu| gpu.0).collect();
+    if most == Presence::Nothing {
+        let target = Archs::of_cray_target(env).map(|archs| archs.vendor());
+        let built_for = VENDORS.into_iter().find(|&vendor| is_built_for(mpi, loaded, vendor));
+        vendors = vec![target.or(built_for).unwrap_or(Vendor::Nvidia)];
+    }
+
+    let mut checks = Vec::new();
+    for vendor in vendors {
+        let is_cray = mpi.kind == MpiKind::CrayMpich;
+        // A Cray's login node has no GPU, and passes its variables on to the nodes that do.
+        let matters = in_use && (has_gpu || is_cray && most == Presence::Toolkit);
+        let no = if matters { State::Warning } else { State::Missing };
+        if is_cray {
+            checks.push(gtl(env, mpi, vendor));
+            checks.push(Check::of(NAME, by_switch(env, mpi, vendor), no));
+        } else {
+            checks.push(by_query(
+                env,
+                mpi,
+                (loaded, answers.switched.as_ref()),
+                vendor,
+                has_gpu,
+                no,
+            ));
+        }
+    }
+    checks
+}
+
+fn no_start(env: &Env, mpi: &Mpi, failure: &Failure) -> Check {
+    let vendor = Vendor::Nvidia;
+    if lacks_support(mpi, vendor) && is_switched_on(env, mpi, vendor) {
+        let what = format!("no: built without CUDA, it aborts on {}", settings(mpi, vendor));
+        let failure = Failure::new(what).because(Cause::MpiNotGpuAware);
+        let unset = format!("unset {}", mpi.kind.gpu_switch(vendor)[0].0);
+        return Check::failed(NAME, State::Problem, failure.fix(unset)).meets(Need::MpiLibrary);
+    }
+    // Some sites' MPIs start only under a launcher, or only on a compute node.
+    let failure = failure.clone().at("unknown, as it does not start alone").fix(prove());
+    Check::failed(NAME, State::Warning, failure)
+}
+
+fn by_query(
+    env: &Env,
+    mpi: &Mpi,
+    (loaded, switched): (&MpiAnswer, Option<&MpiAnswer>),
+    vendor: Vendor,
+    has_gpu: bool,
+    no: State,
+) -> Check {
+    let switch = switch(env, mpi, vendor);
+    let unknown = |why: &str, fix: String| {
+        let failure = Failure::new(format!("unknown for {vendor}: {why}{switch}"));
+        Check::failed(NAME, State::Unknown, failure.fix(fix))
+    };
+    let Some((call, aware)) = query(loaded, vendor) else {
+        return unknown("it has no way to ask", prove());
+    };
+    let refusal = |what: String| Failure::new(what).because(Cause::MpiNotGpuAware);
+    if aware {
+        Check::found(NAME, format!("yes for {vendor}: {call}() is 1{switch}"))
+    } else if switched.and_then(|answer| query(answer, vendor)).is_some_and(|(_, aware)| aware) {
+        let settings = settings(mpi, vendor);
+        let what = format!("no for {vendor} as it stands, and yes with {settings}");
+        Check::failed(NAME, no, refusal(what).fix(format!("export {settings}")))
+    } else if !has_gpu && is_built_for(mpi, loaded, vendor) {
+        unknown("built for it, with no GPU here to try", "run this on a GPU node".into())
+    } else {
+        Check::failed(NAME, no, refusal(format!("no for {vendor}: {call}() is 0{switch}")))
+    }
+}
+
+fn by_switch(env: &Env, mpi: &Mpi, vendor: Vendor) -> Result<String> {
+    let settings = settings(mpi, vendor);
+    if is_switched_on(env, mpi, vendor) {
+        return Ok(format!("yes for {vendor}, in a program that links GTL: {settings}"));
+    }
+    Err(Failure::new(format!("no for {vendor} as it stands: its switch is off"))
+        .because(Cause::CrayGpuSupportOff)
+        .fix(format!("export {settings}")))
+}
+
+fn gtl(env: &Env, mpi: &Mpi, vendor: Vendor) -> Check {
+    let gtl = Archs::resolve(env, vendor).and_then(|(archs, _)| Gtl::find(env, mpi, &archs));
+    let gtl = gtl.map(|gtl| format!("-l{} (by {})", gtl.libs.join(" -l"), gtl.found_by));
+    Check::of("GTL", gtl, State::Missing).meets(Need::Gtl(vendor))
+}
+
+fn query(answer: &MpiAnswer, vendor: Vendor) -> Option<(&str, bool)> {
+    let is_for_vendor = |call: &str| call.contains("cuda") == (vendor == Vendor::Nvidia);
+    answer
+        .queries
+        .iter()
+        .find(|(call, _)| is_for_vendor(call))
+        .map(|(call, aware)| (&**call, *aware))
+}
+
+fn lacks_support(mpi: &Mpi, vendor: Vendor) -> bool {
+    mpi.kind == MpiKind::OpenMpi && !mpi.declares_gpu_support(vendor)
+}
+
+/// MPICH's banner quotes the options that it was configured with.
+fn is_built_for(mpi: &Mpi, loaded: &MpiAnswer, vendor: Vendor) -> bool {
+    let option = match vendor {
+        Vendor::Nvidia => "--with-cuda",
+        Vendor::Amd => "--with-hip",
+    };
+    let is_option = |word: &str| word.contains(option) && !word.contains("=no");
+    mpi.declares_gpu_support(vendor) || loaded.banner.split_whitespace().any(is_option)
+}
+
+fn is_switched_on(env: &Env, mpi: &Mpi, vendor: Vendor) -> bool {
+    mpi.kind.gpu_switch(vendor).iter().all(|(name, _)| matches!(env.get(name), Some("1" | "true")))
+}
+
+fn settings(mpi: &Mpi, vendor: Vendor) -> String {
+    let settings = mpi.kind.gpu_switch(vendor).iter().map(|(name, on)| format!("{name}={on}"));
+    settings.collect::<Vec<_>>().join(" ")
+}
+
+/// `; its switch, NAME=1, is not set`, to end a line with.
+fn switch(env: &Env, mpi: &Mpi, vendor: Vendor) -> String {
+    match (settings(mpi, vendor), is_switched_on(env, mpi, vendor)) {
+        (settings, _) if settings.is_empty() => "; it has no switch".into(),
+        (settings, false) if lacks_support(mpi, vendor) => {
+            format!("; built without it, so leave its switch, {settings}, unset")
+        }
+        (settings, true) => format!("; its switch, {settings}, is set"),
+        (settings, false) => format!("; its switch, {settings}, is not set"),
+    }
+}
+
+fn prove() -> String {
+    format!("{} doctor --prove, which tries it", command_name())
+}

@@ -1,0 +1,26 @@
+//! What a support desk asks for, beside the checklist.
+
+use toolkits::{Archs, Env, Gtl, SEARCH_VARIABLES};
+
+use crate::devices::VISIBILITY_VARIABLES;
+
+/// Whole names, never a prefix: launchers keep keys in variables such as `OMPI_MCA_*` and `SLURM_*`.
+#[rustfmt::skip]
+const RUN_TIME_VARIABLES: &[&str] = &[
+    "LOADEDMODULES", "PE_ENV", "CC", "CXX", "FC", "CPATH", "LD_PRELOAD",
+    "MPICH_GPU_SUPPORT_ENABLED", "MPICH_GPU_IPC_ENABLED", "MPIR_CVAR_ENABLE_GPU", "I_MPI_OFFLOAD",
+    "MV2_USE_CUDA", "MV2_USE_ROCM", "MVP_ENABLE_GPU", "OMPI_MCA_opal_cuda_support",
+    "OMPI_MCA_pml", "OMPI_MCA_btl", "OPAL_PREFIX", "UCX_TLS", "FI_PROVIDER",
+    "NCCL_SOCKET_IFNAME", "CUDA_DEVICE_ORDER", "HSA_XNACK", "HSA_OVERRIDE_GFX_VERSION",
+    "OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "POCL_DEVICES",
+    "SLURM_JOB_ID", "SLURM_JOB_PARTITION", "SLURM_MPI_TYPE",
+];
+
+/// Those variables that steer a build or a launch and are set, as `NAME=value`. No other is read.
+pub fn variables_that_matter(env: &Env) -> Vec<String> {
+    let target = Archs::of_cray_target(env);
+    let gtl = target.iter().flat_map(Archs::names).flat_map(|arch| Gtl::variables(arch));
+    let fixed = [SEARCH_VARIABLES, &VISIBILITY_VARIABLES, RUN_TIME_VARIABLES].concat();
+    let names = fixed.into_iter().map(String::from).chain(gtl);
+    names.filter_map(|name| Some(format!("{name}={}", env.raw(&name)?.to_string_lossy()))).collect()
+}

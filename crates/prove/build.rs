@@ -1,0 +1,6 @@
+//! Links as step 3 does, GTL included. There is no kernel to compile.
+
+fn main() -> build_support::Result {
+    build_support::link_mpi()?;
+    build_support::link_gpu_runtime()
+}

@@ -1,0 +1,125 @@
+//! Each rank sends a patterned device buffer to the next, and compares every byte that it gets.
+
+use std::process::ExitCode;
+
+use causes::{Cause, Failure, Result};
+use clap::Parser;
+use gpu::{Buffer, Device, DeviceId, DeviceInfo, Pointers};
+use mpi::{
+    datatype::{DynBuffer, DynBufferMut},
+    point_to_point::send_receive_into,
+    traits::*,
+};
+use ranks::{Awareness, World};
+
+/// An MPI sends short messages by other means than long ones. The last ends inside a word.
+const SIZES: [usize; 3] = [8, 16 << 10, (4 << 20) + 3];
+
+/// Sends device buffers round the ranks, and compares them.
+#[derive(Parser)]
+struct Args {
+    /// Copy through the host
+    #[arg(long, conflicts_with = "gpu_aware", required_unless_present = "gpu_aware")]
+    staged: bool,
+    /// Hand the device pointers to MPI
+    #[arg(long)]
+    gpu_aware: bool,
+    /// Do so even if the MPI says that it cannot read them
+    #[arg(long, requires = "gpu_aware")]
+    force: bool,
+    /// The devices for a node's ranks to take in turn [default: all its GPUs]
+    #[arg(long, value_delimiter = ',')]
+    device: Vec<DeviceId>,
+}
+
+fn main() -> ExitCode {
+    let args = Args::parse();
+    ranks::run(|world| prove(world, &args))
+}
+
+fn prove(world: &World, args: &Args) -> Result {
+    if world.size() < 2 {
+        return Err(Failure::usage("a transfer takes two ranks").fix("start it with -n 2"));
+    }
+    let devices = ranks::together(world, gpu::select(&args.device))?;
+    let device = Device::open(&devices[ranks::node(world).rank() as usize % devices.len()])?;
+    if args.gpu_aware && !args.force {
+        ranks::together(world, refuse_a_certain_crash(device.info()))?;
+    }
+    for size in SIZES {
+        ranks::together(world, pass_on(world, &device, size, args.gpu_aware))?;
+    }
+
+    let mut places = ranks::gather_text(world, &format!("{} on {}", device.info(), ranks::host()));
+    places.dedup();
+    if world.rank() == 0 {
+        let [least, .., most] = SIZES;
+        let (count, mpi, places) = (world.size(), ranks::library(), places.join(" and "));
+        println!("Proved: {count} ranks got {least} to {most} bytes intact, by {mpi}, in {places}");
+    }
+    Ok(())
+}
+
+/// An MPI that does not know is put to the test.
+fn refuse_a_certain_crash(device: &DeviceInfo) -> Result {
+    let refusal = match device.pointers {
+        Pointers::SharedWithHost => return Ok(()),
+        Pointers::Unreadable => {
+            Failure::unavailable(format!("no MPI can read the memory of {device}"))
+                .because(Cause::OpenclNoSharedMemory)
+                .fix("choose another with --device, or use the cuda or hip backend")
+        }
+        Pointers::Gpu(vendor) => match ranks::gpu_awareness(vendor) {
+            Awareness::No(refusal) => refusal.fix("--force tries it all the same"),
+            Awareness::Yes(_) | Awareness::Unknown => return Ok(()),
+        },
+    };
+    Err(refusal)
+}
+
+fn pass_on(world: &World, device: &Device, size: usize, direct: bool) -> Result {
+    let (rank, count) = (world.rank(), world.size());
+    let (next, previous) = ((rank + 1) % count, (rank + count - 1) % count);
+    let expected = pattern(previous, size);
+
+    let alloc = if direct { Device::alloc_addressable } else { Device::alloc };
+    let (mut outgoing, mut incoming): (Buffer<u8>, Buffer<u8>) =
+        (alloc(device, size)?, alloc(device, size)?);
+    outgoing.copy_from_host(&pattern(rank, size))?;
+    // Every byte starts wrong, so one that MPI never writes cannot pass.
+    incoming.copy_from_host(&expected.iter().map(|byte| !byte).collect::<Vec<u8>>())?;
+    device.synchronize()?;
+
+    let (to, from) = (world.process_at_rank(next), world.process_at_rank(previous));
+    if direct {
+        let (length, byte) = (size as i32, u8::equivalent_datatype());
+        // SAFETY: each address has `size` bytes behind it, and only MPI follows them.
+        let (send, mut receive) = unsafe {
+            (
+                DynBuffer::from_raw(outgoing.device_pointer()?, length, byte),
+                DynBufferMut::from_raw(incoming.device_pointer()?, length, byte),
+            )
+        };
+        send_receive_into(&send, &to, &mut receive, &from);
+    } else {
+        let mut on_host = incoming.copy_to_host()?;
+        send_receive_into(&outgoing.copy_to_host()?[..], &to, &mut on_host[..], &from);
+        incoming.copy_from_host(&on_host)?;
+    }
+
+    let got = incoming.copy_to_host()?;
+    match got.iter().zip(&expected).position(|(got, expected)| got != expected) {
+        None => Ok(()),
+        Some(index) => Err(Failure::new(format!(
+            "byte {index} of {size} from rank {previous} is {}, not {}",
+            got[index], expected[index]
+        ))
+        .fix("trust no result of this path, and send this to the machine's support desk")),
+    }
+}
+
+/// Differs by rank and has no short period, so a block in the wrong place shows.
+fn pattern(rank: i32, size: usize) -> Vec<u8> {
+    let mixed = |index: usize| (index as u32 ^ (rank as u32) << 24).wrapping_mul(0x9E37_79B1);
+    (0..size).map(|index| (mixed(index) >> 24) as u8).collect()
+}

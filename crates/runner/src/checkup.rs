@@ -1,0 +1,144 @@
+//! The verb `doctor`: the machine's health, and what follows from it for each step.
+
+use std::{panic, thread};
+
+use causes::{Cause, Failure, Result};
+use machine::health::{self, Check, Health, Need, Section, State};
+use toolkits::{Backend, Vendor};
+
+use crate::{Course, STEPS, Setting, Step, StepFlags, backend, build, built::Built};
+
+/// What `doctor` found.
+#[derive(Debug)]
+pub struct Checkup {
+    /// The checklist.
+    pub sections: Vec<Section>,
+    /// Each step, in order.
+    pub steps: Vec<Readiness>,
+}
+
+/// Whether a step can run here.
+#[derive(Debug)]
+pub struct Readiness {
+    /// The step.
+    pub step: Step,
+    /// How it would run, or what stops it first.
+    pub outcome: Result<String>,
+}
+
+/// Examines the machine as a build or a launch with this setting would find it.
+pub fn checkup(course: Option<&Course>, setting: &Setting) -> Result<Checkup> {
+    let env = setting.env_with_arch();
+    // Choosing asks `nvidia-smi`, which takes as long to wake a GPU as the probes do.
+    let (mut health, chosen) = thread::scope(|scope| {
+        let chosen = scope.spawn(|| backend::choose(setting, &StepFlags::default()));
+        (Health::examine(&env), chosen.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
+    });
+    let (backend, why) = chosen?;
+
+    let mut here = health::place_section(&env, setting.place, setting.site.as_ref());
+    if !matches!(course, Some(Course::Packed(_))) {
+        here.checks.push(Check::found("backend", format!("{backend}, as {why}")));
+    }
+    let mut steps = Vec::new();
+    for &step in STEPS {
+        let outcome = match prebuilt(course, setting, step) {
+            Some(built) => built.and_then(|built| as_built(&mut health, setting, step, &built)),
+            None => from_source(&mut health, setting, step, backend),
+        };
+        steps.push(Readiness { step, outcome });
+    }
+    here.checks.extend(unloadable(&steps));
+    health.sections.insert(0, here);
+    Ok(Checkup { sections: health.sections, steps })
+}
+
+/// In a pack, and where there is no compiler, `run` takes the latest build.
+fn prebuilt(course: Option<&Course>, setting: &Setting, step: Step) -> Option<Result<Built>> {
+    let latest = Built::latest(course?, step).and_then(|built| built.satisfying(&setting.request));
+    let serves = build::compilers(setting).is_err() && latest.as_ref().is_ok_and(Built::is_current);
+    (serves || matches!(course?, Course::Packed(_))).then_some(latest)
+}
+
+fn from_source(
+    health: &mut Health,
+    setting: &Setting,
+    step: Step,
+    backend: Backend,
+) -> Result<String> {
+    let vendor = backend.vendor(&setting.env);
+    let mut needs = vec![Need::Rust];
+    if step.mpi {
+        needs.extend([Need::Libclang, Need::Mpi]);
+    }
+    if step.mpi && setting.runs_here() {
+        needs.extend([Need::MpiLibrary, Need::MpiLauncher]);
+    }
+    if step.gpu {
+        needs.push(Need::Toolkit(vendor));
+        needs.extend(setting.runs_here().then_some(Need::Device(vendor)));
+    }
+    if let Some(vendor) = vendor.filter(|_| step.gpu) {
+        needs.push(Need::Architecture(vendor));
+        needs.extend(step.mpi.then_some(Need::Gtl(vendor)));
+        needs.extend(step.collectives.then_some(Need::Collectives(vendor)));
+    }
+    if step.gpu && backend == Backend::Hip {
+        needs.extend([Need::Libclang, Need::Toolkit(Some(Vendor::Amd))]);
+    }
+    health.require(&needs)?;
+    let target = if step.gpu { backend.name() } else { "the CPU" };
+    Ok(format!("on {target}{}", caveat(health, setting, step, vendor)))
+}
+
+fn as_built(health: &mut Health, setting: &Setting, step: Step, built: &Built) -> Result<String> {
+    if setting.runs_here() {
+        let needs = [
+            step.gpu.then_some(Need::Device(built.vendor())),
+            step.mpi.then_some(Need::MpiLibrary),
+        ];
+        health.require(&needs.into_iter().flatten().collect::<Vec<_>>())?;
+        loads(setting, built)?;
+        if step.mpi {
+            crate::launch::mpirun_name(setting, built)?;
+        }
+    }
+    Ok(format!("as built, on {}{}", built.target(), caveat(health, setting, step, built.vendor())))
+}
+
+/// With this variable the loader lists a program's libraries, as for `ldd`, and does not run it.
+fn loads(setting: &Setting, built: &Built) -> Result {
+    let mut env = setting.env.clone();
+    env.set("LD_TRACE_LOADED_OBJECTS", "1");
+    let listing = env.output(&built.binary, &[]).ok_or_else(|| {
+        Failure::unavailable(format!("{} does not start here", built.binary.display()))
+    })?;
+    match listing.lines().find_map(|line| line.trim().strip_suffix(" => not found")) {
+        Some(library) => Err(Failure::unavailable(format!("the loader does not find {library}"))
+            .because(Cause::SharedLibraryNotFound)),
+        None => Ok(()),
+    }
+}
+
+/// A library that only a built step misses has no line of its own yet.
+fn unloadable(steps: &[Readiness]) -> Option<Check> {
+    let mut failures =
+        steps.iter().filter_map(|ready| Some((ready.step, ready.outcome.clone().err()?)));
+    let (step, failure) =
+        failures.find(|(_, failure)| failure.cause() == Some(Cause::SharedLibraryNotFound))?;
+    Some(Check::failed("built steps", State::Problem, failure.at(step.package)))
+}
+
+fn caveat(health: &Health, setting: &Setting, step: Step, vendor: Option<Vendor>) -> String {
+    let has_one_gpu = vendor.is_some_and(|vendor| health.gpus(vendor) == 1);
+    match setting.place.scheduler().filter(|_| !setting.runs_here()) {
+        Some(scheduler) if step.mpi || step.gpu => {
+            format!(", through {scheduler}; its nodes were not probed")
+        }
+        _ if has_one_gpu && step.collectives && step.mpi => {
+            "; one GPU, so one rank or --share-gpu".into()
+        }
+        _ if has_one_gpu && step.collectives => "; one GPU, so only with --devices 1".into(),
+        _ => String::new(),
+    }
+}
