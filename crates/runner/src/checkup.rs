@@ -6,7 +6,9 @@ use causes::{Cause, Failure, Result};
 use machine::health::{self, Check, Health, Need, Section, State};
 use toolkits::{Backend, Vendor};
 
-use crate::{Course, STEPS, Setting, Step, StepFlags, backend, build, built::Built};
+use crate::{
+    Course, STEPS, Setting, Step, StepFlags, backend, build, built::Built, launch::mpirun_name,
+};
 
 /// What `doctor` found.
 #[derive(Debug)]
@@ -43,12 +45,13 @@ pub fn checkup(course: Option<&Course>, setting: &Setting) -> Result<Checkup> {
     let mut steps = Vec::new();
     for &step in STEPS {
         let outcome = match prebuilt(course, setting, step) {
-            Some(built) => built.and_then(|built| as_built(&mut health, setting, step, &built)),
+            Some(built) => {
+                built.and_then(|built| as_built(&mut health, &mut here, setting, step, &built))
+            }
             None => from_source(&mut health, setting, step, backend),
         };
         steps.push(Readiness { step, outcome });
     }
-    here.checks.extend(unloadable(&steps));
     health.sections.insert(0, here);
     Ok(Checkup { sections: health.sections, steps })
 }
@@ -80,6 +83,7 @@ fn from_source(
     }
     if let Some(vendor) = vendor.filter(|_| step.gpu) {
         needs.push(Need::Architecture(vendor));
+        needs.extend(setting.runs_here().then_some(Need::DriverForToolkit(vendor)));
         needs.extend(step.mpi.then_some(Need::Gtl(vendor)));
         needs.extend(step.collectives.then_some(Need::Collectives(vendor)));
     }
@@ -91,16 +95,26 @@ fn from_source(
     Ok(format!("on {target}{}", caveat(health, setting, step, vendor)))
 }
 
-fn as_built(health: &mut Health, setting: &Setting, step: Step, built: &Built) -> Result<String> {
+fn as_built(
+    health: &mut Health,
+    here: &mut Section,
+    setting: &Setting,
+    step: Step,
+    built: &Built,
+) -> Result<String> {
     if setting.runs_here() {
         let needs = [
             step.gpu.then_some(Need::Device(built.vendor())),
             step.mpi.then_some(Need::MpiLibrary),
         ];
         health.require(&needs.into_iter().flatten().collect::<Vec<_>>())?;
-        loads(setting, built)?;
-        if step.mpi {
-            crate::launch::mpirun_name(setting, built)?;
+        let launches = || if step.mpi { mpirun_name(setting, built).map(drop) } else { Ok(()) };
+        // No other check knows what this very binary needs.
+        if let Err(failure) = loads(setting, built).and_then(|()| launches()) {
+            if here.checks.iter().all(|check| check.message() != failure.what()) {
+                here.checks.push(Check::failed("built steps", State::Problem, failure.clone()));
+            }
+            return Err(failure);
         }
     }
     Ok(format!("as built, on {}{}", built.target(), caveat(health, setting, step, built.vendor())))
@@ -118,15 +132,6 @@ fn loads(setting: &Setting, built: &Built) -> Result {
             .because(Cause::SharedLibraryNotFound)),
         None => Ok(()),
     }
-}
-
-/// A library that only a built step misses has no line of its own yet.
-fn unloadable(steps: &[Readiness]) -> Option<Check> {
-    let mut failures =
-        steps.iter().filter_map(|ready| Some((ready.step, ready.outcome.clone().err()?)));
-    let (step, failure) =
-        failures.find(|(_, failure)| failure.cause() == Some(Cause::SharedLibraryNotFound))?;
-    Some(Check::failed("built steps", State::Problem, failure.at(step.package)))
 }
 
 fn caveat(health: &Health, setting: &Setting, step: Step, vendor: Option<Vendor>) -> String {

@@ -126,8 +126,9 @@ fn no_start(env: &Env, mpi: &Mpi, failure: &Failure) -> Check {
         return Check::failed(NAME, State::Problem, failure.fix(unset)).meets(Need::MpiLibrary);
     }
     // Some sites' MPIs start only under a launcher, or only on a compute node.
-    let failure = failure.clone().at("unknown, as it does not start alone").fix(prove());
-    Check::failed(NAME, State::Warning, failure)
+    let unknown = Failure::new(format!("unknown, as it does not start alone: {}", failure.what()));
+    let unknown = failure.details().iter().fold(unknown, Failure::detail);
+    Check::failed(NAME, State::Warning, unknown.fix(prove()))
 }
 
 fn by_query(

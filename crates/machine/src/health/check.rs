@@ -57,6 +57,8 @@ pub enum Need {
     Gtl(Vendor),
     /// NCCL or RCCL.
     Collectives(Vendor),
+    /// A driver that runs what the toolkit here builds.
+    DriverForToolkit(Vendor),
     /// A driver with a device.
     Device(Option<Vendor>),
 }

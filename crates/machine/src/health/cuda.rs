@@ -25,7 +25,7 @@ pub(super) fn survey(env: &Env) -> Survey {
 
     let toolkit_check = match &toolkit {
         Ok(cuda) => Check::found("toolkit", format!("{}, {}", cuda.version, place(&cuda.nvcc))),
-        Err(failure) => gpu::without_toolkit(env, "CUDA_HOME", gpus.is_ok(), failure.clone()),
+        Err(failure) => gpu::without_toolkit(env, VENDOR, gpus.is_ok(), failure.clone()),
     };
     let mut checks = vec![toolkit_check.meets(Need::Toolkit(Some(VENDOR)))];
     checks.extend(
@@ -89,7 +89,7 @@ fn fit(toolkit: &str, driver: &str) -> Option<Check> {
         let failure = Failure::new(newer)
             .because(Cause::DriverTooOld)
             .fix(format!("load a CUDA toolkit no newer than {driver}, or ask for a driver update"));
-        Check::failed("fit", State::Problem, failure).meets(Need::Device(Some(VENDOR)))
+        Check::failed("fit", State::Problem, failure).meets(Need::DriverForToolkit(VENDOR))
     } else if built > runs {
         let failure = Failure::new(format!("{newer}: machine code runs, and PTX does not"));
         Check::failed("fit", State::Warning, failure.because(Cause::PtxTooNew))

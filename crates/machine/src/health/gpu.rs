@@ -36,15 +36,16 @@ pub(super) fn state_of(failure: &Failure) -> State {
 }
 
 /// A toolkit is worth a warning if a variable points at none, or if a GPU lies idle for want of it.
-pub(super) fn without_toolkit(env: &Env, variable: &str, has_gpu: bool, failure: Failure) -> Check {
-    let failure = match env.get(variable) {
-        Some(_) => {
-            failure.fix(format!("correct or unset {variable}, or load the toolkit's module"))
-        }
-        None => failure,
+pub(super) fn without_toolkit(env: &Env, vendor: Vendor, has_gpu: bool, failure: Failure) -> Check {
+    let (module, variable) = match vendor {
+        Vendor::Nvidia => ("cuda", "CUDA_HOME"),
+        Vendor::Amd => ("rocm", "ROCM_PATH"),
     };
-    let missed = has_gpu || env.get(variable).is_some();
-    Check::failed("toolkit", if missed { State::Warning } else { State::Missing }, failure)
+    let is_chosen = env.get(variable).is_some();
+    let verb = if is_chosen { "correct" } else { "set" };
+    let fix = format!("for an {vendor} GPU, load the {module} module, or {verb} {variable}");
+    let state = if has_gpu || is_chosen { State::Warning } else { State::Missing };
+    Check::failed("toolkit", state, failure.fix(fix))
 }
 
 pub(super) fn collectives(env: &Env, vendor: Vendor, has_toolkit: bool) -> Check {
@@ -54,7 +55,9 @@ pub(super) fn collectives(env: &Env, vendor: Vendor, has_toolkit: bool) -> Check
     };
     let found = match has_toolkit {
         true => Collectives::find(env, vendor),
-        false => Err(Failure::unavailable("of no use without the toolkit").fix("start with that")),
+        false => {
+            Err(Failure::unavailable(format!("{name} needs the toolkit")).fix("get that first"))
+        }
     };
     let found = found.map(|found| format!("{}, {}", found.version, place(&found.library)));
     Check::of(name, found, State::Missing).meets(Need::Collectives(vendor))

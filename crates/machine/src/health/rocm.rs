@@ -35,7 +35,7 @@ pub(super) fn survey(env: &Env) -> Survey {
     let has_toolkit = toolkit.is_ok();
     let toolkit = match toolkit {
         Ok(text) => Check::found("toolkit", text),
-        Err(failure) => gpu::without_toolkit(env, "ROCM_PATH", gpus.is_ok(), failure),
+        Err(failure) => gpu::without_toolkit(env, VENDOR, gpus.is_ok(), failure),
     };
     let mut checks = vec![toolkit.meets(Need::Toolkit(Some(VENDOR)))];
     if has_toolkit {
@@ -100,7 +100,7 @@ fn device_files() -> Check {
     let is_denied = |file: &PathBuf| access(file).is_err();
     let check = match (access(Path::new(NAME)), render_nodes.first()) {
         (Err(Errno::NOENT), _) => {
-            let failure = Failure::unavailable("not there: this machine has no AMD GPU driver")
+            let failure = Failure::unavailable("found no AMD GPU driver (/dev/kfd)")
                 .because(Cause::NoGpuVisible)
                 .fix("run on a node with an AMD GPU; give a container /dev/kfd and /dev/dri");
             Check::failed(NAME, State::Missing, failure)

@@ -55,7 +55,8 @@ pub(crate) fn ask<T: DeserializeOwned>(env: &Env, request: &Request) -> Result<O
         }
         RecvTimeoutError::Disconnected => {
             let status = child.wait().context("cannot wait for a probe")?;
-            Failure::new(format!("crashed in {call}: {status}"))
+            let verb = if status.code().is_some() { "gave up" } else { "crashed" };
+            Failure::new(format!("{verb} in {call}: {status}"))
                 .fix("take any other copy of it off LD_LIBRARY_PATH, or have it installed again")
         }
     };

@@ -1,0 +1,9 @@
+//! `doctor` and `devices`, on this machine's real MPI and OpenCL and on stand-in drivers.
+
+mod checklist;
+mod compilers;
+mod devices;
+mod drivers;
+mod mpi;
+mod proof;
+mod rig;

@@ -1,0 +1,157 @@
+//! A machine to examine: this one, with stand-ins put in front of its own parts.
+// Each suite uses a part of this.
+#![allow(dead_code)]
+
+use std::{
+    ffi::OsString,
+    fs,
+    os::unix::fs::{PermissionsExt, symlink},
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use serde_json::Value;
+use tempfile::TempDir;
+use toolkits::Env;
+
+pub(crate) const STAND_INS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/doctor/stand_ins");
+
+pub(crate) struct Rig {
+    folder: TempDir,
+    pub(crate) env: Env,
+}
+
+pub(crate) struct Said {
+    pub(crate) status: i32,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+}
+
+impl Rig {
+    pub(crate) fn new() -> Self {
+        let hides = |name: &OsString| name.to_string_lossy().ends_with("_VISIBLE_DEVICES");
+        let env = Env::current().iter().filter(|(name, _)| !hides(name)).collect();
+        let mut rig = Self { folder: TempDir::new().unwrap(), env };
+        rig.env.set("BOOTCAMP_CONFIG", rig.write("config.toml", "site = 'none'"));
+        rig.env.set("STAND_IN_PID_FILE", rig.path("hung"));
+        // A busy machine is no hang.
+        rig.env.set("BOOTCAMP_PROBE_TIMEOUT", "120");
+        rig
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        let path = self.folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        path
+    }
+
+    pub(crate) fn write(&self, name: &str, text: &str) -> PathBuf {
+        fs::write(self.path(name), text).unwrap();
+        self.path(name)
+    }
+
+    pub(crate) fn script(&self, name: &str, body: &str) -> PathBuf {
+        let path = self.write(name, &format!("#!/bin/sh\n{body}\n"));
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
+        path
+    }
+
+    pub(crate) fn prepend(&mut self, variable: &str, folder: &Path) {
+        let folders = [vec![folder.into()], self.env.paths(variable)].concat();
+        self.env.set(variable, std::env::join_paths(folders).unwrap());
+    }
+
+    /// Compiles a stand-in as `name`, such as `lib/libx.so.1`, with its `libx.so` beside it.
+    pub(crate) fn library(
+        &self,
+        compiler: &str,
+        source: &str,
+        name: &str,
+        flags: &[&str],
+    ) -> PathBuf {
+        let (source, library) = (Path::new(STAND_INS).join(source), self.path(name));
+        let mut command = Command::new(compiler);
+        command.args(["-shared", "-fPIC", "-o"]).arg(&library).arg(source).args(flags);
+        assert!(command.status().unwrap().success(), "{command:?}");
+        symlink(&library, library.with_extension("")).unwrap();
+        library
+    }
+
+    /// Puts a stand-in where the loader looks first.
+    pub(crate) fn driver(&mut self, source: &str, name: &str, flags: &[&str]) {
+        let library = self.library("cc", source, &format!("drivers/{name}"), flags);
+        self.prepend("LD_LIBRARY_PATH", library.parent().unwrap());
+    }
+
+    /// A stand-in driver, and as much of a CUDA 12.4 as a search looks at.
+    pub(crate) fn with_cuda() -> Self {
+        let mut rig = Self::new();
+        rig.driver("cuda.c", "libcuda.so.1", &[]);
+        rig.script("cuda/bin/nvcc", "echo sm_80 sm_90");
+        rig.write("cuda/include/cuda.h", "#define CUDA_VERSION 12040");
+        rig.write("cuda/lib/libcudart.so", "");
+        rig.env.set("CUDA_HOME", rig.path("cuda"));
+        rig.env.set("BOOTCAMP_ARCH", "sm_90");
+        rig
+    }
+
+    pub(crate) fn command(&self, words: &str) -> Command {
+        let mut command = self.env.command(env!("CARGO_BIN_EXE_bootcamp"));
+        command.args(words.split_whitespace());
+        command
+    }
+
+    pub(crate) fn run(&self, words: &str) -> Said {
+        Said::by(self.command(words))
+    }
+}
+
+impl Said {
+    pub(crate) fn by(mut command: Command) -> Self {
+        let output = command.output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: output.status.code().unwrap(), stdout, stderr }
+    }
+
+    pub(crate) fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|_| panic!("{}{}", self.stdout, self.stderr))
+    }
+
+    /// The first entry of this list whose `key` starts with `start`, for each pair.
+    #[track_caller]
+    pub(crate) fn entry(&self, list: &str, pairs: &[(&str, &str)]) -> Value {
+        let fits =
+            |entry: &&Value| pairs.iter().all(|(key, start)| text(&entry[key]).starts_with(start));
+        let found = self.json()[list].as_array().unwrap().iter().find(fits).cloned();
+        found.unwrap_or_else(|| panic!("no {pairs:?} in {}", self.stdout))
+    }
+
+    /// A check as `state cause: message`.
+    #[track_caller]
+    pub(crate) fn check(&self, section: &str, name: &str) -> String {
+        let check = self.entry("checks", &[("section", section), ("name", name)]);
+        let cause = check["cause"].as_str().map(|id| format!(" {id}")).unwrap_or_default();
+        format!("{}{cause}: {}", text(&check["state"]), text(&check["message"]))
+    }
+
+    /// The numbers of the steps that can run.
+    pub(crate) fn runnable(&self) -> Vec<usize> {
+        let steps = self.json()["steps"].as_array().unwrap().clone();
+        (0..steps.len()).filter(|&number| steps[number]["runnable"] == true).collect()
+    }
+
+    pub(crate) fn devices(&self, backend: &str) -> Value {
+        self.entry("backends", &[("backend", backend)])["devices"].clone()
+    }
+}
+
+pub(crate) fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+#[track_caller]
+pub(crate) fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "no `{part}` in:\n{text}");
+}
