@@ -1,5 +1,7 @@
 //! A real Slurm, real Lmod modules, both MPIs, and two hosts made of network namespaces.
 
+#[path = "doctor/on_cluster.rs"]
+mod doctor;
 mod support;
 
 use std::{fs, path::Path, process::Command};

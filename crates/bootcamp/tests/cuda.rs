@@ -1,5 +1,7 @@
 //! The cuda backend, built as on a login node: a toolkit, and no GPU. `scripts/gpu-check` runs it.
 
+#[path = "doctor/with_cuda.rs"]
+mod doctor;
 mod support;
 
 use std::{os::unix::fs::symlink, path::Path};

@@ -1,5 +1,7 @@
 //! The hip backend with a real ROCm toolchain and no AMD GPU, and with a stand-in for a Cray's MPI.
 
+#[path = "doctor/with_rocm.rs"]
+mod doctor;
 mod support;
 
 use std::{fs, path::PathBuf, process::Command};

@@ -146,7 +146,12 @@ impl Setting {
 
     /// The variables, with the architecture that the request or the site names put among them.
     pub fn env_with_arch(&self) -> Env {
-        let of_site = self.site.as_ref().and_then(|site| site.arch.as_ref());
+        let suits = |arch: &&Archs| {
+            self.request
+                .backend
+                .is_none_or(|chosen| chosen.vendor(&self.env) == Some(arch.vendor()))
+        };
+        let of_site = self.site.as_ref().and_then(|site| site.arch.as_ref()).filter(suits);
         let of_site = of_site.filter(|_| self.env.get("BOOTCAMP_ARCH").is_none());
         let mut env = self.env.clone();
         if let Some(arch) = self.request.arch.as_ref().or(of_site) {

@@ -129,17 +129,15 @@ fn a_hip_runtime_of_another_release_is_a_warning() {
 fn of_several_opencl_drivers_the_faulty_ones_are_named() {
     let mut rig = Rig::new();
     let crashing = rig.library("cc", "icd.c", "libcrashing.so.1", &[]);
-    let real = fs::read_to_string(&toolkits::opencl_drivers(&rig.env)[0]).unwrap();
-    rig.write("vendors/1-real.icd", &real);
-    rig.write("vendors/2-gone.icd", "libgone.so\n");
-    rig.write("vendors/3-crashing.icd", crashing.to_str().unwrap());
-    rig.env.set("OCL_ICD_VENDORS", rig.path("vendors"));
+    rig.only_pocl();
+    rig.write("vendors/gone.icd", "libgone.so\n");
+    rig.write("vendors/crashing.icd", crashing.to_str().unwrap());
     rig.env.set("STAND_IN", "crash");
 
     let said = rig.run("doctor --backend opencl --launcher local");
-    assert_has(&said.stdout, "2-gone.icd: it names libgone.so, which is not installed");
-    assert_has(&said.stdout, "3-crashing.icd: crashed in dlopen(");
-    let real_line = said.stdout.lines().find(|line| line.contains("1-real.icd")).unwrap();
+    assert_has(&said.stdout, "gone.icd: it names libgone.so, which is not installed");
+    assert_has(&said.stdout, "crashing.icd: crashed in dlopen(");
+    let real_line = said.stdout.lines().find(|line| line.contains("pocl.icd")).unwrap();
     assert_has(real_line, "found ");
     assert_has(&said.stdout, "cannot   step2-gpu");
 }

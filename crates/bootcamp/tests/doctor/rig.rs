@@ -83,10 +83,19 @@ impl Rig {
         self.prepend("LD_LIBRARY_PATH", library.parent().unwrap());
     }
 
+    /// NVIDIA's OpenCL, where there is one, must not meet a stand-in for its CUDA.
+    pub(crate) fn only_pocl(&mut self) {
+        let is_pocl = |entry: &PathBuf| entry.ends_with("pocl.icd");
+        let pocl = toolkits::opencl_drivers(&self.env).into_iter().find(is_pocl).unwrap();
+        fs::copy(pocl, self.path("vendors/pocl.icd")).unwrap();
+        self.env.set("OCL_ICD_VENDORS", self.path("vendors"));
+    }
+
     /// A stand-in driver, and as much of a CUDA 12.4 as a search looks at.
     pub(crate) fn with_cuda() -> Self {
         let mut rig = Self::new();
         rig.driver("cuda.c", "libcuda.so.1", &[]);
+        rig.only_pocl();
         rig.script("cuda/bin/nvcc", "echo sm_80 sm_90");
         rig.write("cuda/include/cuda.h", "#define CUDA_VERSION 12040");
         rig.write("cuda/lib/libcudart.so", "");

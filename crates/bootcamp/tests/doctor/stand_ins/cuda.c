@@ -51,3 +51,28 @@ CUresult cuDeviceGetPCIBusId(char *id, int length, CUdevice device) {
   snprintf(id, length, "0000:%02X:00.0", 0x1A + device);
   return 0;
 }
+
+#ifdef REAL_HEADER
+// Enough for `prove` to run. As with a real GPU, the host cannot follow a device pointer.
+#define FAR ((CUdeviceptr)1 << 62)
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) { return 0; }
+CUresult cuCtxSetCurrent(CUcontext context) { return 0; }
+CUresult cuCtxSynchronize(void) { return 0; }
+CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
+  *address = (CUdeviceptr)malloc(bytes) + FAR;
+  return 0;
+}
+CUresult cuMemFree(CUdeviceptr address) {
+  free((void *)(address - FAR));
+  return 0;
+}
+CUresult cuMemcpyHtoD(CUdeviceptr to, const void *from, size_t bytes) {
+  memcpy((void *)(to - FAR), from, bytes);
+  return 0;
+}
+CUresult cuMemcpyDtoH(void *to, CUdeviceptr from, size_t bytes) {
+  memcpy(to, (void *)(from - FAR), bytes);
+  return 0;
+}
+#endif

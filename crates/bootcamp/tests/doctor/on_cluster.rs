@@ -1,0 +1,103 @@
+//! Part of the `cluster` suite: both MPIs, a real Slurm, a stand-in Cray, and root.
+
+use std::{os::unix::fs::symlink, process::Command};
+
+use serde_json::json;
+
+use self::rig::{Rig, Said, assert_has, text};
+
+#[path = "rig.rs"]
+mod rig;
+
+const SCRIPTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../scripts");
+
+/// Runs a shell line, in which `$0` is the command.
+fn under(rig: &Rig, wrapper: &[&str], line: &str) -> Said {
+    let mut command = rig.env.command(wrapper[0]);
+    command.args(&wrapper[1..]).args(["bash", "-c", line, env!("CARGO_BIN_EXE_bootcamp")]);
+    Said::by(command)
+}
+
+#[test]
+#[ignore = "needs two MPIs: just test-cluster"]
+fn open_mpis_launcher_does_not_belong_to_mpich() {
+    let mut rig = Rig::new();
+    symlink("/usr/bin/mpirun.openmpi", rig.path("bin/mpirun")).unwrap();
+    rig.prepend("PATH", &rig.path("bin"));
+    rig.env.set("MPICC", "mpicc.mpich");
+    let said = rig.run("doctor --json");
+    assert_has(&said.check("MPICH", "on PATH"), "warning ranks-are-singletons");
+    assert_has(&said.check("MPICH", "launcher"), "mpirun.mpich, which belongs to it");
+    assert_has(&said.check("Open MPI", "MPI"), "chooses it");
+}
+
+#[test]
+#[ignore = "needs Debian's Open MPI: just test-cluster"]
+fn the_cuda_switch_aborts_an_open_mpi_without_cuda() {
+    let mut rig = Rig::new();
+    rig.env.set("MPICC", "mpicc.openmpi");
+    rig.env.set("OMPI_MCA_opal_cuda_support", "1");
+    let said = rig.run("doctor --json --launcher local");
+    assert_eq!(
+        said.entry("findings", &[("name", "GPU-aware")])["fixes"][0],
+        "unset OMPI_MCA_opal_cuda_support"
+    );
+    assert_eq!(said.runnable(), [0, 2, 4]);
+}
+
+#[test]
+#[ignore = "needs Slurm and root: just test-cluster"]
+fn slurm_binds_each_rank_to_a_gpu_of_its_own() {
+    let line = r#""$0" devices --json -n 2 --launcher-arg=--gpu-bind=single:1"#;
+    let said = under(&Rig::with_cuda(), &[&format!("{SCRIPTS}/with-slurm")], line);
+    let groups = said.json()["groups"].clone();
+    assert_eq!([&groups[0]["ranks"], &groups[1]["ranks"]], [&json!([0]), &json!([1])]);
+    let bus_id = |group: usize| groups[group]["backends"][0]["devices"][0]["pci_bus_id"].clone();
+    assert_ne!(bus_id(0), bus_id(1));
+}
+
+#[test]
+#[ignore = "needs Slurm and root: just test-cluster"]
+fn doctor_works_on_a_login_node_and_inside_a_job_step() {
+    let (rig, slurm) = (Rig::new(), format!("{SCRIPTS}/with-slurm"));
+    let login = under(&rig, &[&slurm], r#""$0" doctor --json --prove"#);
+    assert_has(&login.check("Machine", "scheduler"), "a Slurm login node");
+    assert_has(text(&login.json()["steps"][3]["reason"]), "through Slurm");
+    assert_has(&login.check("Proof", "direct"), "found: ");
+
+    let inside = under(&rig, &[&slurm], r#"srun --mpi=pmix -n 2 --output=0 "$0" doctor --json"#);
+    assert_eq!((inside.json()["findings"].clone(), inside.status), (json!([]), 0));
+}
+
+#[test]
+#[ignore = "needs MPICH and Lmod: just test-cluster"]
+fn a_cray_needs_its_gtl_and_its_switch() {
+    let mut rig = Rig::new();
+    let tree = rig.path("cray");
+    assert!(
+        Command::new(format!("{SCRIPTS}/make-cray-tree")).arg(&tree).status().unwrap().success()
+    );
+    rig.env.set("MODULEPATH", tree.join("modulefiles"));
+    let site = rig.write("site.toml", "modules = 'cray-mpich/9.0.1 craype-accel-amd-gfx942'");
+    let words = format!("doctor --json --site {}", site.display());
+
+    let said = rig.run(&words);
+    assert_has(&said.check("Machine", "modules"), "cray-mpich/9.0.1");
+    assert_has(&said.check("Cray MPICH 9.0.1", "GTL"), "found: -lmpi_gtl_hsa");
+    assert_has(&said.check("Cray MPICH 9.0.1", "GPU-aware"), "cray-gpu-support-off");
+    rig.env.set("MPICH_GPU_SUPPORT_ENABLED", "1");
+    assert_has(&rig.run(&words).check("Cray MPICH 9.0.1", "GPU-aware"), "found: yes for AMD");
+}
+
+#[test]
+#[ignore = "needs root: just test-cluster"]
+fn a_device_file_that_this_user_may_not_open_is_a_finding() {
+    // In a /dev of its own, and as a root that has given up overriding permissions.
+    let line = r#"mount -t tmpfs none /dev && mknod -m 666 /dev/null c 1 3 && mknod -m 000 /dev/kfd c 1 3 &&
+        setpriv --bounding-set=-dac_override "$0" doctor --json"#;
+    let said = under(&Rig::new(), &["unshare", "--mount"], line);
+    assert_has(
+        &said.check("ROCm", "/dev/kfd"),
+        "gpu-device-permission: this user may not open /dev/kfd",
+    );
+}
