@@ -11,7 +11,7 @@ fn a_laptop_can_run_every_step() {
 fn it_works_where_nothing_builds_and_every_lack_has_a_fix() {
     let mut rig = Rig::new();
     for variable in ["PATH", "LIBCLANG_PATH", "OCL_ICD_VENDORS", "MPICC"] {
-        rig.env.set(variable, rig.path("empty/"));
+        rig.env.set(variable, rig.folder("empty"));
     }
     let said = rig.run("doctor --json --backend opencl");
     assert_eq!((said.runnable(), said.status), (vec![], 1));
@@ -26,7 +26,7 @@ fn it_works_where_nothing_builds_and_every_lack_has_a_fix() {
 #[test]
 fn a_lack_stops_only_the_steps_that_have_that_need() {
     let mut rig = Rig::new();
-    rig.env.set("LIBCLANG_PATH", rig.path("empty/"));
+    rig.env.set("LIBCLANG_PATH", rig.folder("empty"));
     assert_eq!(rig.run("doctor --json --backend opencl --launcher local").runnable(), [0, 2, 4]);
 }
 

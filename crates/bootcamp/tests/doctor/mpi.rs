@@ -19,6 +19,7 @@ fn cuda_aware_mpi() -> Rig {
         rig.script(&format!("mpi/bin/{launcher}"), "echo 'mpirun (Open MPI) 5.0.7'");
     }
     rig.env.set("MPICC", wrapper);
+    rig.env.set("TMPDIR", rig.folder("tmp"));
     rig.env.set("LD_LIBRARY_PATH", rig.path("drivers"));
     rig.prepend("PATH", &root.join("bin"));
     rig
@@ -35,6 +36,13 @@ fn an_mpi_that_needs_its_switch_is_told_from_one_that_has_none() {
     );
     rig.env.set("OMPI_MCA_opal_cuda_support", "1");
     assert_has(&rig.run(DOCTOR).check("Open MPI 5.0.7", "GPU-aware"), "found: yes for NVIDIA");
+}
+
+#[test]
+fn what_an_mpi_leaves_behind_is_removed() {
+    let rig = cuda_aware_mpi();
+    assert_has(&rig.run(DOCTOR).check("Open MPI 5.0.7", "GPU-aware"), "yes with");
+    assert_eq!(std::fs::read_dir(rig.path("tmp")).unwrap().count(), 0);
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn where_no_build_is_possible_it_says_so() {
     rig.env.set("BOOTCAMP_CACHE", "");
     rig.env.set("MPICC", "no-such-mpicc");
     let no_mpi = rig.run(PROVE);
-    rig.env.set("BOOTCAMP_COURSE", rig.path("empty/"));
+    rig.env.set("BOOTCAMP_COURSE", rig.folder("empty"));
     for said in [no_mpi, rig.run(PROVE)] {
         assert_has(&said.stderr, "--prove needs a build");
         assert_eq!(said.status, 3);

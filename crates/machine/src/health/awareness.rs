@@ -33,6 +33,12 @@ impl Answers {
             env.iter().filter(|(name, _)| !is_of_job(&name.to_string_lossy())).collect();
         // Open MPI 4 would start a daemon.
         alone.set("OMPI_MCA_ess_singleton_isolated", "1");
+        // Open MPI 5 leaves its files for a launcher to remove, and here it has none.
+        let scratch = tempfile::tempdir();
+        if let Ok(scratch) = &scratch {
+            alone.set("TMPDIR", scratch.path());
+            alone.set("OMPI_MCA_btl_sm_backing_directory", scratch.path());
+        }
 
         // Cray MPICH starts only under a scheduler, and its switch is all that there is to ask.
         let first = match ask(&alone, mpi, mpi.kind != MpiKind::CrayMpich) {

@@ -11,6 +11,10 @@ int MPI_Init(int *argc, char ***argv) {
   // A real one would wait for the job's other ranks.
   if (getenv("PMI_RANK")) raise(SIGABRT);
   if (mood_is("no-network")) fputs("no network\n", stderr), exit(1);
+  // Like the real one, it leaves a file behind.
+  char leftover[4096];
+  snprintf(leftover, sizeof leftover, "%s/segment", getenv("TMPDIR"));
+  fclose(fopen(leftover, "w"));
   started = 1;
   return 0;
 }
