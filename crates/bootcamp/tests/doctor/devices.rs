@@ -11,6 +11,7 @@ fn a_gpu_is_described_in_full() {
 
 #[test]
 fn a_step_takes_each_opencl_id_for_the_same_device() {
+    let _turn = crate::support::turn();
     let mut rig = Rig::new();
     rig.env.set("POCL_DEVICES", "basic pthread");
     let devices = rig.run("devices --json").devices("opencl");

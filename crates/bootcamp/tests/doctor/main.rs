@@ -7,3 +7,5 @@ mod drivers;
 mod mpi;
 mod proof;
 mod rig;
+#[path = "../support/mod.rs"]
+mod support;

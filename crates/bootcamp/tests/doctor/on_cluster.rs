@@ -59,6 +59,7 @@ fn slurm_binds_each_rank_to_a_gpu_of_its_own() {
 #[test]
 #[ignore = "needs Slurm and root: just test-cluster"]
 fn doctor_works_on_a_login_node_and_inside_a_job_step() {
+    let _turn = crate::support::turn();
     let (rig, slurm) = (Rig::new(), format!("{SCRIPTS}/with-slurm"));
     let login = under(&rig, &[&slurm], r#""$0" doctor --json --prove"#);
     assert_has(&login.check("Machine", "scheduler"), "a Slurm login node");

@@ -13,6 +13,7 @@ fn on_cpu(rig: &Rig) -> String {
 
 #[test]
 fn both_paths_deliver_and_a_lost_byte_fails_both() {
+    let _turn = crate::support::turn();
     let rig = Rig::new();
     let said = rig.run(&on_cpu(&rig));
     for path in ["staged", "direct"] {
@@ -35,6 +36,7 @@ fn both_paths_deliver_and_a_lost_byte_fails_both() {
 
 #[test]
 fn a_pack_proves_with_no_rust() {
+    let _turn = crate::support::turn();
     let mut rig = Rig::new();
     let pack = rig.path("pack");
     let packed = rig.run(&format!("dist {} step3 --backend opencl", pack.display()));

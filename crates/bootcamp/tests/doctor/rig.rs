@@ -1,9 +1,8 @@
 //! A machine to examine: this one, with stand-ins put in front of its own parts.
-// Each suite uses a part of this.
-#![allow(dead_code)]
+
+#![allow(dead_code, reason = "each suite uses its own part")]
 
 use std::{
-    ffi::OsString,
     fs,
     os::unix::fs::{PermissionsExt, symlink},
     path::{Path, PathBuf},
@@ -13,6 +12,8 @@ use std::{
 use serde_json::Value;
 use tempfile::TempDir;
 use toolkits::Env;
+
+use crate::support;
 
 pub(crate) const STAND_INS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/doctor/stand_ins");
 
@@ -29,8 +30,12 @@ pub(crate) struct Said {
 
 impl Rig {
     pub(crate) fn new() -> Self {
-        let hides = |name: &OsString| name.to_string_lossy().ends_with("_VISIBLE_DEVICES");
-        let env = Env::current().iter().filter(|(name, _)| !hides(name)).collect();
+        let steers = |name: &str| {
+            name.ends_with("_VISIBLE_DEVICES")
+                || ["BOOTCAMP_ARCH", "BOOTCAMP_COURSE"].contains(&name)
+        };
+        let env =
+            Env::current().iter().filter(|(name, _)| !steers(&name.to_string_lossy())).collect();
         let mut rig = Self { folder: TempDir::new().unwrap(), env };
         rig.env.set("BOOTCAMP_CONFIG", rig.write("config.toml", "site = 'none'"));
         rig.env.set("STAND_IN_PID_FILE", rig.path("hung"));
@@ -90,9 +95,7 @@ impl Rig {
 
     /// NVIDIA's OpenCL, where there is one, must not meet a stand-in for its CUDA.
     pub(crate) fn only_pocl(&mut self) {
-        let is_pocl = |entry: &PathBuf| entry.ends_with("pocl.icd");
-        let pocl = toolkits::opencl_drivers(&self.env).into_iter().find(is_pocl).unwrap();
-        fs::copy(pocl, self.path("vendors/pocl.icd")).unwrap();
+        fs::copy(support::pocl(), self.path("vendors/pocl.icd")).unwrap();
         self.env.set("OCL_ICD_VENDORS", self.path("vendors"));
     }
 
@@ -110,8 +113,8 @@ impl Rig {
     }
 
     pub(crate) fn command(&self, words: &str) -> Command {
-        let mut command = self.env.command(env!("CARGO_BIN_EXE_bootcamp"));
-        command.args(words.split_whitespace());
+        let mut command = self.env.command(support::BOOTCAMP);
+        command.args(words.split_whitespace()).current_dir(support::root());
         command
     }
 
@@ -150,10 +153,10 @@ impl Said {
         format!("{}{cause}: {}", text(&check["state"]), text(&check["message"]))
     }
 
-    /// The numbers of the steps that can run.
+    /// Those of steps 0 to 5 that can run.
     pub(crate) fn runnable(&self) -> Vec<usize> {
-        let steps = self.json()["steps"].as_array().unwrap().clone();
-        (0..steps.len()).filter(|&number| steps[number]["runnable"] == true).collect()
+        let steps = self.json()["steps"].clone();
+        (0..=5).filter(|&number| steps[number]["runnable"] == true).collect()
     }
 
     pub(crate) fn devices(&self, backend: &str) -> Value {

@@ -60,6 +60,7 @@ fn nvcc_links_the_runtime_and_no_mpi() {
 #[test]
 #[ignore = "needs a CUDA toolkit, and an MPI that is not CUDA-aware: just test-cuda"]
 fn an_unaware_mpi_proves_only_the_staged_path() {
+    let _turn = crate::support::turn();
     let rig = with_stand_in_gpu();
     for (flag, status, words) in
         [("", 3, "cannot read NVIDIA GPU memory"), ("--force", 1, "prove failed")]

@@ -6,7 +6,7 @@ use toolkits::Env;
 use super::{Check, Need, Section, State, check::place};
 
 pub(super) fn section(env: &Env) -> Section {
-    let get_rust = "./bootstrap installs it; or load a rust module, or add ~/.cargo/bin to PATH";
+    let get_rust = "install it from https://rustup.rs, which needs no root, or load its module";
     let rust = banner(env, "cargo", get_rust).and_then(|_| banner(env, "rustc", get_rust));
     let cc = banner(env, "cc", "install gcc, or load a compiler's module");
     let libclang = toolkits::libclang(env).map(|found| place(&found));
