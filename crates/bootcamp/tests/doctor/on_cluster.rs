@@ -102,3 +102,15 @@ fn a_device_file_that_this_user_may_not_open_is_a_finding() {
         "gpu-device-permission: this user may not open /dev/kfd",
     );
 }
+
+#[test]
+#[ignore = "needs network namespaces and root: just test-cluster"]
+fn ranks_on_two_hosts_fold_and_prove() {
+    let _turn = crate::support::turn();
+    let (rig, hosts) = (Rig::new(), format!("{SCRIPTS}/with-two-hosts"));
+    let across = "-N 2 --launcher-arg=--host --launcher-arg=alpha:2,beta:2";
+    let said = under(&rig, &[&hosts], &format!(r#""$0" devices -n 4 {across}"#));
+    assert_has(&said.stdout, "Ranks 0-3 on alpha, beta\n");
+    let said = under(&rig, &[&hosts], &format!(r#""$0" doctor --prove --json {across}"#));
+    assert_has(&said.check("Proof", "direct"), " on alpha and ");
+}
