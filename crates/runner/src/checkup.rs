@@ -71,9 +71,10 @@ fn from_source(
 ) -> Result<String> {
     let vendor = backend.vendor(&setting.env);
     let mut needs = vec![Need::Rust];
-    if step.mpi {
-        needs.extend([Need::Libclang, Need::Mpi]);
-    }
+    needs.extend(step.always_binds().then_some(Need::Libclang));
+    needs.extend(step.mpi.then_some(Need::Mpi));
+    // Only step 7 has C code of its own.
+    needs.extend((step.number == 7 && vendor.is_none()).then_some(Need::OpenClHeaders));
     if step.mpi && setting.runs_here() {
         needs.extend([Need::MpiLibrary, Need::MpiLauncher]);
     }

@@ -64,7 +64,7 @@ fn on_linker_path(search: Search<'_>) -> Search<'_> {
         .under(USUAL, SYSTEM_PREFIXES)
 }
 
-/// `CL/cl.h`. The C++ programs include it; the Rust steps declare OpenCL's calls themselves.
+/// `CL/cl.h`. C and C++ code includes it; the `gpu` crate declares OpenCL's calls itself.
 pub fn opencl_headers(env: &Env) -> Result<Found> {
     let loader = opencl_loader(env).ok();
     Search::new(env, &["CL/cl.h", "include/CL/cl.h"])

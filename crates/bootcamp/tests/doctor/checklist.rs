@@ -27,7 +27,9 @@ fn it_works_where_nothing_builds_and_every_lack_has_a_fix() {
 fn a_lack_stops_only_the_steps_that_have_that_need() {
     let mut rig = Rig::new();
     rig.env.set("LIBCLANG_PATH", rig.folder("empty"));
-    assert_eq!(rig.run("doctor --json --backend opencl --launcher local").runnable(), [0, 2, 4]);
+    let said = rig.run("doctor --json --backend opencl --launcher local");
+    assert_eq!(said.runnable(), [0, 2, 4]);
+    assert_eq!(said.entry("steps", &[("name", "step7")])["reason"], "found no libclang");
 }
 
 #[test]

@@ -51,6 +51,8 @@ pub enum Need {
     MpiLauncher,
     /// What GPU code is compiled and linked with.
     Toolkit(Option<Vendor>),
+    /// `CL/cl.h`.
+    OpenClHeaders,
     /// An architecture to compile for.
     Architecture(Vendor),
     /// Cray's GTL, where the MPI is Cray's.

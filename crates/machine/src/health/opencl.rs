@@ -20,7 +20,7 @@ pub(super) fn section(env: &Env) -> Section {
     let headers = toolkits::opencl_headers(env).map(|found| place(&found));
     let loader = toolkits::opencl_loader(env).map(|found| place(&found));
     let mut checks = vec![
-        Check::of("headers", headers, State::Missing),
+        Check::of("headers", headers, State::Missing).meets(Need::OpenClHeaders),
         Check::of("loader", loader, State::Missing).meets(Need::Toolkit(None)),
     ];
 
