@@ -60,8 +60,8 @@ impl<T: Scalar> Buffer<T> {
         let mut values = vec![T::default(); self.len];
         let size = size_of_val(&values[..]);
         // SAFETY: the slice covers exactly `values`, and any bits are a valid `Scalar`.
-        self.memory
-            .read(unsafe { std::slice::from_raw_parts_mut(values.as_mut_ptr().cast(), size) })?;
+        let bytes = unsafe { std::slice::from_raw_parts_mut(values.as_mut_ptr().cast(), size) };
+        self.memory.read(bytes)?;
         Ok(values)
     }
 
