@@ -25,8 +25,18 @@ fi
 
 say() { printf '%s\n' "$@" >&2; }
 has() { command -v "$1" > /dev/null; }
-show() { say "\$ $*"; "$@" >&2; }
 cannot() { say "error: $1" "  fix: $2"; exit 3; }
+
+# Prints a command, ready to paste, and runs it.
+show() {
+  local word line='$'
+  for word; do
+    [[ $word =~ ^[[:alnum:]_./=:,+-]+$ ]] || word=${word@Q}
+    line+=" $word"
+  done
+  say "$line"
+  "$@" >&2
+}
 
 # Runs a command as root. It fails where there is no way to, or the user declines.
 as_root() {

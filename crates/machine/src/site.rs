@@ -40,7 +40,7 @@ pub struct Site {
     #[serde(deserialize_with = "parsed")]
     pub mpi: Option<MpiKind>,
     /// How many GPUs a node has.
-    #[serde(alias = "gpus-per-node")]
+    #[serde(deserialize_with = "parsed", alias = "gpus-per-node")]
     pub gpus_per_node: Option<u32>,
     /// Whether jobs should take whole nodes.
     pub exclusive: bool,
@@ -99,7 +99,7 @@ impl Site {
             .iter()
             .map(|text| Ok(Self { shipped: true, ..toml_file::parse(text, "a shipped site")? }))
             .collect::<Result<_>>()?;
-        let Some(choice) = choice else {
+        let Some(choice) = choice.filter(|choice| !choice.is_empty()) else {
             return Ok(shipped.into_iter().find(|site| site.is_here(env) == Some(true)));
         };
         if let Some(site) = shipped.iter().find(|site| site.name.eq_ignore_ascii_case(choice)) {

@@ -15,7 +15,7 @@ fn site(text: &str) -> Result<Site> {
 #[test]
 fn a_site_file_may_be_typed_in_many_ways() {
     let clean = "version = 1\nscheduler = \"slurm\"\narch = \"sm_80\"\ngpus_per_node = 2\nmodules = [\"gcc\", \"cuda/12\"]\ntime = \"30\"\naccount = \"4711\"\n";
-    let typed = "\u{feff}# Our lab\r\n\r\nscheduler='SLURM '\r\narch = 'SM_80'\r\ngpus-per-node = 2\r\nmodules = 'gcc cuda/12'\r\ntime = 00:30:00\r\nbank = 4711\r\nversion = 1";
+    let typed = "\u{feff}# Our lab\r\n\r\nscheduler='SLURM '\r\narch = 'SM_80'\r\ngpus-per-node = '2'\r\nmodules = 'gcc cuda/12'\r\ntime = 00:30:00\r\nbank = 4711\r\nversion = 1";
     assert_eq!(site(typed).unwrap(), site(clean).unwrap());
     assert_eq!(site(clean).unwrap().name, "lab");
 }

@@ -74,9 +74,13 @@ pub(crate) fn execute(setting: &Setting, line: &Line) -> Result<Option<Outcome>>
     match outcome.ending {
         Ending::Exited(_) => Ok(Some(outcome)),
         Ending::Interrupted => Err(Failure::new("interrupted; the job was ended")),
-        Ending::TimedOut => Err(explained(Failure::new(format!("the job passed its time limit of {} s, and was ended", limit.as_secs_f64())), setting, &outcome.findings)
-            .detail("a job that hangs is most often a deadlock: a rank waits for a call that another never makes")
-            .fix("if it is only slow, raise --timeout")),
+        Ending::TimedOut => {
+            let seconds = limit.as_secs_f64();
+            let what = format!("the job passed its time limit of {seconds} s, and was ended");
+            Err(explained(Failure::new(what), setting, &outcome.findings)
+                .detail("most often that is a deadlock: a rank waits for a call that never comes")
+                .fix("if it is only slow, raise --timeout"))
+        }
     }
 }
 

@@ -15,8 +15,8 @@ pub(super) fn run(
 ) -> Result<Vec<String>> {
     let Shape { ranks, nodes, .. } = *shape;
     if ranks % nodes != 0 {
-        return Err(Failure::usage(format!("Flux gets the same number of ranks for each node, and {ranks} do not divide over {nodes}"))
-            .fix(format!("-n {}", ranks.next_multiple_of(nodes))));
+        let what = format!("{ranks} ranks do not divide evenly over {nodes} nodes, as Flux needs");
+        return Err(Failure::usage(what).fix(format!("-n {}", ranks.next_multiple_of(nodes))));
     }
     // -vv reports the job's id and its events: the way to cancel it, and to see it leave the queue.
     let mut words: Vec<String> = ["flux", "run", "-vv"].map(String::from).into();
@@ -45,7 +45,8 @@ pub(super) fn run(
 pub(super) fn allocation(setting: &Setting) -> Result<Vec<String>> {
     let job = &setting.request.job;
     if job.reservation.is_some() {
-        return Err(Failure::usage("Flux has no reservations").fix("leave the reservation out; if the class has a queue of its own, name it with --partition"));
+        return Err(Failure::usage("Flux has no reservations")
+            .fix("leave it out; if the class has its own queue, name that with --partition"));
     }
     let options = [
         option("bank", job.account.as_ref()),

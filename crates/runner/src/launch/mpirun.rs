@@ -51,10 +51,12 @@ pub(super) fn path(setting: &Setting, built: &Built) -> Option<PathBuf> {
 pub(crate) fn name(setting: &Setting, built: &Built) -> Result<String> {
     let Some(path) = path(setting, built) else {
         return match built.mpi {
-            Some(mpi) if !setting.request.dry_run => Err(Failure::unavailable(format!("found no mpirun of {mpi}, which this step links"))
-                .because(Cause::RanksAreSingletons)
-                .detail("another MPI's launcher would start each rank in a world of its own")
-                .fix("load that MPI's module, or start it through the scheduler with --launcher srun or flux")),
+            Some(mpi) if !setting.request.dry_run => {
+                Err(Failure::unavailable(format!("found no mpirun of {mpi}"))
+                    .because(Cause::RanksAreSingletons)
+                    .detail("another MPI's would start each rank in a world of its own")
+                    .fix("load that MPI's module, or use --launcher srun or flux"))
+            }
             _ => Ok("mpirun".into()),
         };
     };

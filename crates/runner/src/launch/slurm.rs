@@ -7,7 +7,11 @@ use crate::{Setting, built::Built};
 /// Outside a job, `srun` first asks for the nodes. Inside one, it has the job's nodes and GPUs.
 pub(super) fn srun(setting: &Setting, built: &Built, shape: &Shape, in_job: bool) -> Vec<String> {
     let mut words = vec!["srun".to_owned()];
-    words.extend(option("mpi", built.mpi.and_then(pmi)));
+    let pmi = built
+        .mpi
+        .and_then(pmi)
+        .map(|usual| if loads_pmix(setting, built) { "pmix" } else { usual });
+    words.extend(option("mpi", pmi));
     words.extend(size(shape));
     if !in_job {
         words.extend(allocation(setting, shape));
@@ -42,6 +46,14 @@ pub(crate) fn pmi(mpi: MpiKind) -> Option<&'static str> {
         // A Cray's Slurm has its own as the default.
         MpiKind::CrayMpich | MpiKind::Other => None,
     }
+}
+
+/// MPICH can be built for either interface, and then speaks only that one.
+fn loads_pmix(setting: &Setting, built: &Built) -> bool {
+    let report = linkage::Inspector::new(setting.env.clone()).inspect(&built.binary);
+    report.is_ok_and(|report| {
+        report.libraries().iter().any(|library| library.name().starts_with("libpmix."))
+    })
 }
 
 pub(super) fn size(shape: &Shape) -> Vec<String> {
