@@ -76,3 +76,10 @@ fn a_flag_beats_the_config_file_and_that_beats_the_site() {
         .prints(r#"#SBATCH --partition="a \"b\"; c""#)
         .prints(r"export GREETING='it'\''s $HOME'");
 }
+
+#[test]
+fn mpirun_is_kept_from_cutting_the_list_of_opencl_drivers() {
+    let with = |drivers| laptop("5 --dry-run").env("OCL_ICD_FILENAMES", drivers).ends(0);
+    with("libpocl.so.2:libnvidia-opencl.so.1").says("$ HWLOC_COMPONENTS=-opencl ");
+    with("libpocl.so.2").never("HWLOC");
+}

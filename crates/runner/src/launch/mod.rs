@@ -54,9 +54,15 @@ pub(crate) fn launched(
     setting: &Setting,
     built: &Built,
     shape: &Shape,
-    program: Line,
+    mut program: Line,
 ) -> Result<Line> {
     let in_job = matches!(setting.place, Place::Allocation(_));
+    // mpirun's hwloc starts OpenCL, whose loader cuts this list at its first colon, in place. The
+    // ranks would inherit only the first driver.
+    let lists_drivers = setting.env.paths("OCL_ICD_FILENAMES").len() > 1;
+    if shape.mpi && lists_drivers && setting.env.raw("HWLOC_COMPONENTS").is_none() {
+        program.set("HWLOC_COMPONENTS", "-opencl");
+    }
     let mut words = match (setting.launcher(), setting.place) {
         (Launcher::Of(Scheduler::Slurm), _) => slurm::srun(setting, built, shape, in_job),
         (Launcher::Of(Scheduler::Flux), _) => flux::run(setting, built, shape, in_job)?,
