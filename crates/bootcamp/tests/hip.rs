@@ -109,3 +109,11 @@ fn tuolumne_from_its_modules_to_its_launch_line() {
         // So MPI_Init found GTL, and HIP's runtime was reached.
         .says("(no-gpu-visible)");
 }
+
+#[test]
+#[ignore = "needs ROCm: just test-hip"]
+fn cmake_is_told_which_clang_stands_behind_hipcc() {
+    let ran = bootcamp("run 7 --cmake --arch gfx942 --dry-run").env_remove("HIPCXX").ends(0);
+    let clang = ran.stderr.split("-DCMAKE_HIP_COMPILER=").nth(1).unwrap().split_whitespace().next();
+    command(clang.unwrap()).arg("--version").ends(0).prints("clang version");
+}

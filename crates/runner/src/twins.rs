@@ -2,7 +2,7 @@
 //! `run` does its Rust original.
 
 use causes::{Failure, Result};
-use toolkits::{Archs, Backend, Cuda, Mpi, Rocm, Vendor};
+use toolkits::{Archs, Backend, Cuda, Env, Mpi, Rocm, Vendor};
 
 use crate::{
     Course, STEPS, Setting, Step, StepFlags, backend,
@@ -114,9 +114,21 @@ fn toolchain(setting: &Setting, backend: Backend, configure: &mut Line) -> Resul
             return Err(Failure::usage("the CMake project builds HIP for AMD GPUs only")
                 .fix("unset HIP_PLATFORM, or use --backend cuda"));
         }
-        (Backend::Hip, _) => drop(Rocm::find(env)?),
+        (Backend::Hip, _) => configure.args(hip_compiler(env)?),
     }
     Ok(())
+}
+
+/// CMake wants the clang behind hipcc, and does not know a distribution's name for it.
+fn hip_compiler(env: &Env) -> Result<Option<String>> {
+    let hipcc = Rocm::find(env)?.compiler(env)?.path;
+    let mut verbose = env.clone();
+    verbose.set("HIPCC_VERBOSE", "1");
+    // With no architecture, hipcc would go looking for a GPU.
+    let said = verbose.output(hipcc, &["--offload-arch=gfx90a", "--version"]).unwrap_or_default();
+    let clang = said.split("hipcc-cmd:").nth(1).and_then(|line| line.split_whitespace().next());
+    let clang = clang.filter(|_| env.get("HIPCXX").is_none());
+    Ok(clang.map(|clang| format!("-DCMAKE_HIP_COMPILER={}", clang.trim_matches('"'))))
 }
 
 fn run_tool(setting: &Setting, line: &Line) -> Result {
