@@ -95,7 +95,7 @@ pub(crate) struct OwnFlags {
     share_gpu: bool,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
     let number = text.strip_suffix('s').unwrap_or(text).parse().ok();
     let duration = number
         .and_then(|number| Duration::try_from_secs_f64(number).ok())

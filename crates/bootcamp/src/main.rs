@@ -3,6 +3,7 @@
 mod devices;
 mod doctor;
 mod explain;
+mod exercises;
 mod flags;
 mod linkage;
 mod setup;
@@ -48,6 +49,8 @@ enum Verb {
     /// List the CUDA, HIP and OpenCL devices; with -n, as each rank sees them
     #[command(after_help = "Example: bootcamp devices -n 4")]
     Devices(devices::Devices),
+    #[command(flatten)]
+    Exercises(exercises::Verb),
     /// Pack built steps into a folder that runs with no Rust toolchain
     #[command(after_help = "Example: bootcamp dist packed --arch sm_90")]
     Dist(steps::Dist),
@@ -74,6 +77,7 @@ fn main() -> ExitCode {
         Verb::Explain(arguments) => arguments.explain(),
         Verb::Doctor(arguments) => arguments.examine(),
         Verb::Devices(arguments) => arguments.list(),
+        Verb::Exercises(verb) => verb.run(),
         Verb::Dist(arguments) => arguments.pack(),
         Verb::Clean => steps::clean(),
         Verb::SetUp => setup::for_tests(),

@@ -9,6 +9,7 @@ mod consult;
 mod course;
 mod dist;
 mod explain;
+pub mod for_checks;
 mod launch;
 mod line;
 mod needs;

@@ -46,7 +46,7 @@ impl fmt::Display for Line {
 }
 
 /// Keeps a word text in a shell. `shlex` would also quote `--mpi=pmix`, which nobody types so.
-pub(crate) fn quote(word: &str) -> Cow<'_, str> {
+pub fn quote(word: &str) -> Cow<'_, str> {
     let plain = |c: char| c.is_ascii_alphanumeric() || "_-+=.,:/@%".contains(c);
     match !word.is_empty() && word.chars().all(plain) {
         true => word.into(),

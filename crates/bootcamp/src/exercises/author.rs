@@ -1,0 +1,109 @@
+//! The verbs `author new` and `author check`.
+
+use std::time::Instant;
+
+use causes::{Failure, Result};
+use clap::{Args, Subcommand};
+use course::{Catalog, Checker, Exercise, Need, fresh_seed};
+
+use super::MachineFlags;
+use crate::print;
+
+#[derive(Subcommand)]
+pub(crate) enum Verb {
+    /// Prove that each starter and wrong answer fails as stated, and that each solution passes
+    #[command(after_help = "Example: bootcamp author check step1 --without second-mpi")]
+    Check(Check),
+}
+
+#[derive(Args)]
+pub(crate) struct Check {
+    /// Exercises, or whole steps such as step1 [default: all]
+    names: Vec<String>,
+    /// Only those that need one of these, such as cuda
+    #[arg(long, value_name = "NEEDS", value_delimiter = ',')]
+    needing: Vec<Need>,
+    /// Leave out those that need one of these
+    #[arg(long, value_name = "NEEDS", value_delimiter = ',')]
+    without: Vec<Need>,
+    /// Draw the same inputs as an earlier check
+    #[arg(long)]
+    seed: Option<u32>,
+    /// Show every log, and not only those that went wrong
+    #[arg(short, long)]
+    verbose: bool,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+impl Verb {
+    pub(super) fn run(self, catalog: &Catalog) -> Result {
+        match self {
+            Self::Check(arguments) => arguments.run(catalog),
+        }
+    }
+}
+
+impl Check {
+    fn run(self, catalog: &Catalog) -> Result {
+        let mut exercises = catalog.select(&self.names)?;
+        exercises.retain(|exercise| {
+            let needs_any = |needs: &[Need]| needs.iter().any(|need| exercise.needs.contains(need));
+            (self.needing.is_empty() || needs_any(&self.needing)) && !needs_any(&self.without)
+        });
+        if exercises.is_empty() {
+            return Err(
+                Failure::usage("no exercise is left to check").fix("loosen --needing or --without")
+            );
+        }
+        let setting = self.machine.setting()?;
+        let checker = Checker::new(catalog, &setting);
+        let (mut flawed, mut unchecked) = (Vec::new(), Vec::new());
+        for exercise in &exercises {
+            if let Some(obstacle) = checker.obstacle(exercise) {
+                print(&format!("UNCHECKED {}: {obstacle}\n", exercise.name))?;
+                unchecked.push(exercise.name.as_str());
+            } else if !prove(&checker, exercise, self.seed, self.verbose)? {
+                flawed.push(exercise.name.as_str());
+            }
+        }
+        if !flawed.is_empty() {
+            Err(Failure::new(format!("these exercises do not hold: {}", flawed.join(", "))))
+        } else if !unchecked.is_empty() {
+            Err(Failure::unavailable(format!("this machine cannot check {}", unchecked.join(", ")))
+                .fix("install what they need, or leave them out with --without"))
+        } else {
+            print(&format!("Proved {} exercise(s)\n", exercises.len()))
+        }
+    }
+}
+
+/// Whether each of the exercise's own answers gets the verdict that it should.
+fn prove(checker: &Checker, exercise: &Exercise, seed: Option<u32>, verbose: bool) -> Result<bool> {
+    let name = &exercise.name;
+    let trials = match course::trials(exercise) {
+        Ok(trials) => trials,
+        Err(flaw) => return print(&format!("FLAWED {name}: {flaw}\n")).map(|()| false),
+    };
+    let mut holds = true;
+    for trial in trials {
+        let (seed, started) = (seed.unwrap_or_else(fresh_seed), Instant::now());
+        let verdict = checker.check(exercise, &trial.answer, seed)?;
+        let objection = trial.objection(&verdict);
+        holds &= objection.is_none();
+        if verbose || objection.is_some() {
+            print(&verdict.log)?;
+        }
+        let (label, seconds) = (format!("{name} {}", trial.label), started.elapsed().as_secs_f64());
+        print(&match objection {
+            Some(objection) => format!("FLAWED {label}, with --seed {seed}: {objection}\n"),
+            None => {
+                format!("ok {label:44} {seconds:4.1} s  {} {}", verdict.outcome, verdict.reason)
+                    .trim_end()
+                    .to_owned()
+                    + "\n"
+            }
+        })?;
+    }
+    Ok(holds)
+}

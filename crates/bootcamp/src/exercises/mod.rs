@@ -1,0 +1,62 @@
+//! The learner's verbs, and the author's.
+
+mod author;
+mod check;
+mod list;
+
+use std::time::Duration;
+
+use causes::Result;
+use clap::{Args, Subcommand};
+use course::Catalog;
+use machine::Launcher;
+use runner::{Course, Request, Setting};
+use toolkits::Env;
+
+#[derive(Subcommand)]
+pub(crate) enum Verb {
+    /// Show the exercises, and how far you are
+    #[command(after_help = "Example: bootcamp list")]
+    List(list::List),
+    /// Check your answers
+    #[command(after_help = "Example: bootcamp check ring-deadlock")]
+    Check(check::Check),
+    /// Write exercises, and prove them
+    #[command(subcommand, after_help = "Example: bootcamp author check ring-deadlock")]
+    Author(author::Verb),
+}
+
+impl Verb {
+    pub(crate) fn run(self) -> Result {
+        let catalog = Catalog::read(&Course::find(&Env::current())?)?;
+        match self {
+            Self::List(arguments) => arguments.run(&catalog),
+            Self::Check(arguments) => arguments.run(&catalog),
+            Self::Author(verb) => verb.run(&catalog),
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Where checks run")]
+struct MachineFlags {
+    /// A cluster's profile: tuolumne, dane, alice, frontier, a .toml file, or none
+    #[arg(long)]
+    site: Option<String>,
+    /// Load none of the site's modules
+    #[arg(long)]
+    no_modules: bool,
+    /// mpirun, srun, flux, or local to run on this machine even if it is a login node
+    #[arg(long)]
+    launcher: Option<Launcher>,
+    /// Seconds that each command of a check may run [default: the exercise's own]
+    #[arg(long, value_name = "SECONDS", value_parser = crate::flags::seconds)]
+    timeout: Option<Duration>,
+}
+
+impl MachineFlags {
+    fn setting(self) -> Result<Setting> {
+        let Self { site, no_modules, launcher, timeout } = self;
+        Setting::new(Request { site, no_modules, launcher, timeout, ..Request::default() })
+    }
+}

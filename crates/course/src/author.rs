@@ -1,0 +1,85 @@
+//! The author's gate: the starter and each wrong answer fail as stated, and the solution passes.
+
+use std::path::PathBuf;
+
+use causes::{Failure, Result};
+
+use crate::{Answer, Exercise, Outcome, Verdict, files};
+
+/// One of an exercise's own answers, and what its check must make of it.
+#[derive(Debug)]
+pub struct Trial {
+    /// Its folder within the exercise, such as `wrong/hard-coded`.
+    pub label: String,
+    /// Its files.
+    pub answer: Answer,
+    /// The texts of which its failure must show one. None if it must pass.
+    fails_with: Option<Vec<String>>,
+}
+
+/// The starter, the solution, and the other right and wrong answers. Fails if the exercise is incomplete.
+pub fn trials(exercise: &Exercise) -> Result<Vec<Trial>> {
+    let flaw =
+        |what: String| Failure::new(what).fix("docs/authoring.md describes an exercise's folder");
+    let (right, wrong) = (
+        files::entries(&exercise.folder.join("right"))?,
+        files::entries(&exercise.folder.join("wrong"))?,
+    );
+    let failing: Vec<PathBuf> = [exercise.starter()].into_iter().chain(wrong).collect();
+    if !(2..=3).contains(&exercise.hints.len()) {
+        return Err(flaw(format!(
+            "it has {} hint(s), and needs two or three",
+            exercise.hints.len()
+        )));
+    } else if files::below(&exercise.solution())? != exercise.files {
+        return Err(flaw("solution/ must hold the same files as starter/".into()));
+    } else if failing.len() < 2 {
+        return Err(flaw("it keeps no wrong answer in wrong/NAME/".into()));
+    } else if let Some(name) =
+        exercise.fails.keys().find(|name| !failing.iter().any(|folder| folder.ends_with(name)))
+    {
+        return Err(flaw(format!("[fails] names {name}, and there is no wrong/{name}/")));
+    }
+
+    let trial = |folder: &PathBuf| {
+        let label = folder.strip_prefix(&exercise.folder).unwrap_or(folder).display().to_string();
+        if let Some(file) = files::below(folder)?.iter().find(|file| !exercise.files.contains(file))
+        {
+            return Err(flaw(format!(
+                "{label}/{} is not among the starter's files",
+                file.display()
+            )));
+        }
+        let stated = exercise.fails.get(&files::name_of(folder));
+        let stated = stated
+            .filter(|texts| !texts.is_empty() && texts.iter().all(|text| !text.trim().is_empty()));
+        let fails_with = match failing.contains(folder) {
+            true => Some(
+                stated
+                    .ok_or_else(|| flaw(format!("[fails] does not say how {label} fails")))?
+                    .clone(),
+            ),
+            false => None,
+        };
+        Ok(Trial { answer: Answer::read(exercise, folder)?, label, fails_with })
+    };
+    [exercise.solution()].iter().chain(&right).chain(&failing).map(trial).collect()
+}
+
+impl Trial {
+    /// What is amiss with the verdict on this answer, if anything.
+    pub fn objection(&self, verdict: &Verdict) -> Option<String> {
+        let Verdict { outcome, reason, log } = verdict;
+        let shown = |text: &String| reason.contains(text) || log.contains(text);
+        match (&self.fails_with, outcome) {
+            (None, Outcome::Passed) => None,
+            (Some(texts), Outcome::Failed) if texts.iter().any(shown) => None,
+            (Some(texts), Outcome::Failed) => {
+                Some(format!("it must fail with one of {texts:?}, and failed otherwise: {reason}"))
+            }
+            (Some(_), Outcome::Passed) => Some("it must fail, and passed".into()),
+            (None, Outcome::Failed) => Some(format!("it must pass, and failed: {reason}")),
+            (_, Outcome::Skipped | Outcome::Error) => Some(format!("{outcome}: {reason}")),
+        }
+    }
+}

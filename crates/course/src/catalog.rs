@@ -1,0 +1,102 @@
+//! All the exercises of a course, in order.
+
+use std::path::{Path, PathBuf};
+
+use causes::{Failure, Result, command_name};
+use runner::Course;
+
+use crate::{
+    Exercise,
+    exercise::{DESCRIPTION, name_in},
+    files,
+};
+
+/// The exercises in each step's `exercises/`.
+#[derive(Debug)]
+pub struct Catalog {
+    /// The course's folder.
+    pub root: PathBuf,
+    /// Where everything that is built goes.
+    pub target: PathBuf,
+    /// By step, then by the name of their folders.
+    pub exercises: Vec<Exercise>,
+}
+
+impl Catalog {
+    /// Reads every exercise.
+    pub fn read(course: &Course) -> Result<Self> {
+        let Course::Checkout { root, target } = course.clone() else {
+            return Err(Failure::usage("a packed course has no exercises")
+                .fix("work in a copy of the course's sources"));
+        };
+        let mut exercises: Vec<Exercise> = Vec::new();
+        for (step, step_folder) in steps(&root)? {
+            for folder in files::entries(&step_folder.join("exercises"))? {
+                if !folder.join(DESCRIPTION).is_file() {
+                    continue;
+                }
+                let exercise = Exercise::read(&folder, step)?;
+                if let Some(other) = exercises.iter().find(|other| other.name == exercise.name) {
+                    return Err(Failure::usage(format!("two exercises are named {}", other.name))
+                        .detail(format!("{}\n{}", other.folder.display(), folder.display()))
+                        .fix("rename one of the folders"));
+                }
+                exercises.push(exercise);
+            }
+        }
+        Ok(Self { root, target, exercises })
+    }
+
+    /// The exercise with this name, or with this folder, as a shell completes it.
+    pub fn find(&self, name: &str) -> Result<&Exercise> {
+        let typed = files::name_of(Path::new(name)).to_lowercase().replace('_', "-");
+        let typed = name_in(&typed);
+        self.exercises.iter().find(|exercise| exercise.name == typed).ok_or_else(|| {
+            let shares_a_word =
+                |name: &&str| typed.split('-').any(|word| word.len() > 2 && name.contains(word));
+            let names = self.exercises.iter().map(|exercise| exercise.name.as_str());
+            let near: Vec<&str> = names.filter(shares_a_word).take(5).collect();
+            let mut failure = Failure::usage(format!("there is no exercise {name:?}"));
+            if !near.is_empty() {
+                failure = failure.fix(format!("name one like it: {}", near.join(", ")));
+            }
+            failure.fix(format!("{} list", command_name()))
+        })
+    }
+
+    /// The exercises with these names, where `step3` stands for all of that step's. No name means all.
+    pub fn select(&self, names: &[String]) -> Result<Vec<&Exercise>> {
+        if names.is_empty() {
+            return Ok(self.exercises.iter().collect());
+        }
+        let mut selected = Vec::new();
+        for name in names {
+            let step = step_number(name);
+            match self.find(name) {
+                Err(_) if self.exercises.iter().any(|exercise| Some(exercise.step) == step) => {
+                    selected.extend(
+                        self.exercises.iter().filter(|exercise| Some(exercise.step) == step),
+                    );
+                }
+                found => selected.push(found?),
+            }
+        }
+        Ok(selected)
+    }
+
+    /// A path as seen from the course's folder.
+    pub fn relative<'a>(&self, path: &'a Path) -> &'a Path {
+        path.strip_prefix(&self.root).unwrap_or(path)
+    }
+}
+
+/// Each step's number and folder.
+pub(crate) fn steps(root: &Path) -> Result<Vec<(u8, PathBuf)>> {
+    let numbered = |folder: PathBuf| Some((step_number(&files::name_of(&folder))?, folder));
+    Ok(files::entries(root)?.into_iter().filter_map(numbered).collect())
+}
+
+/// The 3 of `step3` or `step3-mpi-gpu`.
+pub(crate) fn step_number(name: &str) -> Option<u8> {
+    name.strip_prefix("step")?.split(['-', '/']).next()?.parse().ok()
+}

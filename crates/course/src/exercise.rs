@@ -1,0 +1,130 @@
+//! One exercise, as its folder describes it. `docs/authoring.md` is the manual of the format.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use causes::{Failure, Result};
+use machine::toml_file;
+use serde::Deserialize;
+
+use crate::{Need, files};
+
+pub(crate) const DESCRIPTION: &str = "exercise.toml";
+
+/// A small broken thing for a learner to mend.
+#[derive(Clone, Debug)]
+pub struct Exercise {
+    /// Its folder's name without the number in front, such as `ring-deadlock`.
+    pub name: String,
+    /// The step that it belongs to.
+    pub step: u8,
+    /// Where it is described.
+    pub folder: PathBuf,
+    /// What it is about, in a few words.
+    pub title: String,
+    /// What a pass is worth.
+    pub points: u32,
+    /// What a machine must have to check it.
+    pub needs: Vec<Need>,
+    /// The files that the learner edits, relative to the starter, the solution or a working copy.
+    pub files: Vec<PathBuf>,
+    /// What to do, in Markdown.
+    pub task: String,
+    /// From a nudge to nearly the answer.
+    pub hints: Vec<String>,
+    /// What to take away, once it has passed.
+    pub debrief: String,
+    /// For a Rust exercise, the step whose dependencies it has.
+    pub(crate) like: Option<String>,
+    /// For the starter and each wrong answer, texts of which its failure must show one.
+    pub(crate) fails: BTreeMap<String, Vec<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Description {
+    #[serde(rename = "version")]
+    _version: u32,
+    title: String,
+    points: u32,
+    #[serde(default)]
+    needs: Vec<Need>,
+    like: Option<String>,
+    hints: Vec<String>,
+    debrief: String,
+    #[serde(default)]
+    fails: BTreeMap<String, Vec<String>>,
+}
+
+impl Exercise {
+    /// Reads the exercise in `folder`. Its solution may be absent, as in a students' copy.
+    pub fn read(folder: &Path, step: u8) -> Result<Self> {
+        let description = toml_file::read(&folder.join(DESCRIPTION)).map_err(|failure| {
+            Failure::usage(failure.what())
+                .detail(failure.details().join("\n"))
+                .fix("mend that file; docs/authoring.md lists its keys")
+        })?;
+        let Description { title, points, mut needs, like, hints, debrief, fails, .. } = description;
+        if like.is_some() && !needs.contains(&Need::Rust) {
+            needs.insert(0, Need::Rust);
+        }
+        let exercise = Self {
+            name: name_in(&files::name_of(folder)).into(),
+            step,
+            folder: folder.into(),
+            title,
+            points,
+            needs,
+            files: files::below(&folder.join("starter"))?,
+            task: files::read_text(&folder.join("task.md"))?.trim().into(),
+            hints: hints.iter().map(|hint| hint.trim().into()).collect(),
+            debrief: debrief.trim().into(),
+            like,
+            fails,
+        };
+        check_name(&exercise.name).map_err(|failure| failure.at(folder.display()))?;
+        if exercise.files.is_empty() {
+            return Err(Failure::usage(format!("{} holds no file", exercise.starter().display()))
+                .fix("put there what the learner is to edit"));
+        }
+        Ok(exercise)
+    }
+
+    /// The folder with the broken files.
+    pub fn starter(&self) -> PathBuf {
+        self.folder.join("starter")
+    }
+
+    /// The folder with the mended files.
+    pub fn solution(&self) -> PathBuf {
+        self.folder.join("solution")
+    }
+
+    pub(crate) fn given(&self) -> PathBuf {
+        self.folder.join("given")
+    }
+
+    pub(crate) fn has(&self, need: Need) -> bool {
+        self.needs.contains(&need)
+    }
+}
+
+/// `20-ring-deadlock` holds `ring-deadlock`. The number only sets the order.
+pub(crate) fn name_in(folder_name: &str) -> &str {
+    match folder_name.split_once('-') {
+        Some((number, name)) if number.parse::<u32>().is_ok() => name,
+        _ => folder_name,
+    }
+}
+
+/// A name must also serve as a folder, a Cargo package and a word in a shell.
+pub(crate) fn check_name(name: &str) -> Result {
+    let plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
+    if name.starts_with(|c: char| c.is_ascii_lowercase()) && name.chars().all(plain) {
+        return Ok(());
+    }
+    Err(Failure::usage(format!("{name:?} cannot name an exercise"))
+        .fix("start with a letter, and use only a to z, digits and -"))
+}

@@ -1,0 +1,78 @@
+//! The Cargo manifests of Rust exercises. They are derived from the course's own, so that Cargo
+//! resolves the same features and takes the dependencies that the steps have already built.
+
+use std::path::Path;
+
+use causes::{Context, Result};
+use toml::{Table, Value, toml};
+
+use crate::{Exercise, files};
+
+const HEADER: &str = "# Written by the course, and not read by a check.\n";
+
+/// A workspace of `members`. `way_to_root` leads from it to the course's folder.
+pub(crate) fn workspace(
+    root: &Path,
+    way_to_root: &Path,
+    members: &[&str],
+    apart: &[&str],
+) -> Result<String> {
+    let mut manifest = read(&root.join("Cargo.toml"))?;
+    if let Some(Value::Table(workspace)) = manifest.get_mut("workspace") {
+        workspace.insert("members".into(), members.to_vec().into());
+        workspace.insert("exclude".into(), apart.to_vec().into());
+        workspace.remove("default-members");
+        lead_paths_through(way_to_root, workspace.get_mut("dependencies"));
+    }
+    write(&manifest)
+}
+
+/// The package of an exercise that is `like` a step, and has no manifest of its own.
+pub(crate) fn package(
+    root: &Path,
+    way_to_root: &Path,
+    exercise: &Exercise,
+) -> Result<Option<String>> {
+    let Some(step) = exercise.like.as_ref().filter(|_| !has_own(exercise)) else { return Ok(None) };
+    let mut of_step = read(&root.join(step).join("Cargo.toml"))?;
+    let name = exercise.name.as_str();
+    let mut manifest = toml! {
+        [package]
+        name = name
+        edition.workspace = true
+    };
+    manifest.extend(of_step.remove_entry("features"));
+    let way_to_step = Path::new("..").join(way_to_root).join(step);
+    for kind in ["dependencies", "build-dependencies"] {
+        let mut dependencies = of_step.remove(kind).unwrap_or(Table::new().into());
+        lead_paths_through(&way_to_step, Some(&mut dependencies));
+        // Whatever returns an error names its type.
+        if let (Value::Table(dependencies), true) =
+            (&mut dependencies, root.join("crates/causes").is_dir())
+        {
+            dependencies.entry("causes").or_insert(toml! { workspace = true }.into());
+        }
+        manifest.insert(kind.into(), dependencies);
+    }
+    write(&manifest).map(Some)
+}
+
+fn has_own(exercise: &Exercise) -> bool {
+    [exercise.starter(), exercise.given()].iter().any(|folder| folder.join("Cargo.toml").is_file())
+}
+
+fn lead_paths_through(folder: &Path, dependencies: Option<&mut Value>) {
+    for (_, dependency) in dependencies.and_then(Value::as_table_mut).into_iter().flatten() {
+        if let Some(Value::String(path)) = dependency.get_mut("path") {
+            *path = folder.join(&path).to_string_lossy().into_owned();
+        }
+    }
+}
+
+fn read(path: &Path) -> Result<Table> {
+    files::read_text(path)?.parse().context(format!("cannot read {}", path.display()))
+}
+
+fn write(manifest: &Table) -> Result<String> {
+    Ok(HEADER.to_owned() + &toml::to_string(manifest).context("cannot write a Cargo.toml")?)
+}

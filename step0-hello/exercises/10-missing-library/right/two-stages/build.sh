@@ -1,0 +1,2 @@
+cc -c cube.c
+cc cube.o -lm -o cube

@@ -1,0 +1,2 @@
+ranks=$1
+mpi-a/mpirun -n "$ranks" ./hello

@@ -1,0 +1,2 @@
+ranks=$1
+mpi-b/mpirun -n "$ranks" ./hello

@@ -1,0 +1,1 @@
+mpi-a/mpirun -n 4 ./hello
