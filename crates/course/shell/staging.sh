@@ -35,7 +35,13 @@ use_modules() {
   . "$LMOD_INIT"
   set -u
   MODULEPATH=$(realpath "$1")
-  export MODULEPATH LMOD_IGNORE_CACHE=1 LMOD_PAGER=none LMOD_COLORIZE=no LMOD_SH_DBG_ON=
+  export MODULEPATH LMOD_IGNORE_CACHE=1 LMOD_PAGER=none LMOD_COLORIZE=no
+  # What Lmod's own function does, but for filling a script's trace with its variables.
+  # shellcheck disable=SC2317 # called by the scripts
+  module() {
+    { local -; set +xu; } 2> /dev/null
+    eval "$("$LMOD_CMD" bash "$@")"
+  }
   export -f module
 }
 
