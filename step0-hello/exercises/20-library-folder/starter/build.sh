@@ -1,0 +1,1 @@
+cc -I"$UNITS_ROOT/include" convert.c -o convert -lunits

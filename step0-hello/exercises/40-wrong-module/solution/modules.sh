@@ -1,0 +1,2 @@
+module purge
+module load gcc/12.2.0

@@ -1,0 +1,1 @@
+module load gcc/12.2.0

@@ -1,0 +1,10 @@
+folder=build
+[[ $(cat built-with) == "$(type -P mpicc)" ]] || rm -rf "$folder"
+type -P mpicc > built-with
+mkdir -p "$folder"
+
+# -nt means "is newer than".
+if [[ ! $folder/hello.o -nt hello.c ]]; then
+  mpicc -c hello.c -o "$folder/hello.o"
+fi
+mpicc "$folder/hello.o" -o hello

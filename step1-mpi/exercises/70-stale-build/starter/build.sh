@@ -1,0 +1,8 @@
+folder=build
+mkdir -p "$folder"
+
+# -nt means "is newer than".
+if [[ ! $folder/hello.o -nt hello.c ]]; then
+  mpicc -c hello.c -o "$folder/hello.o"
+fi
+mpicc "$folder/hello.o" -o hello

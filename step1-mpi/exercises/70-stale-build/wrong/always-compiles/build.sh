@@ -1,0 +1,1 @@
+mpicc hello.c -o hello
