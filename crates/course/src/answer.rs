@@ -11,6 +11,13 @@ use causes::{Failure, Result, command_name};
 use crate::Exercise;
 
 const MAX_BYTES: u64 = 1 << 20;
+const LOOKALIKES: [(&[char], &str); 5] = [
+    (&['\u{a0}', '\u{202f}'], "a non-breaking space"),
+    (&['\u{200b}', '\u{feff}'], "an invisible character"),
+    (&['\u{2013}', '\u{2014}', '\u{2212}'], "a dash that is no hyphen"),
+    (&['\u{2018}', '\u{2019}', '\u{201c}', '\u{201d}'], "a curly quote"),
+    (&['\r'], "a carriage return with no line feed"),
+];
 
 /// The text of each file that an exercise lets the learner edit, and of no other.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,6 +43,19 @@ impl Answer {
     pub fn files(&self) -> &[(PathBuf, String)] {
         &self.0
     }
+
+    /// Points out a character that came with a line pasted from a slide, and looks like another.
+    pub fn lookalike(&self) -> Option<String> {
+        let lines = self.0.iter().flat_map(|(file, text)| {
+            text.lines().zip(1..).map(move |(line, number)| (file, number, line))
+        });
+        let is_comment =
+            |line: &str| ["#", "//"].iter().any(|mark| line.trim_start().starts_with(mark));
+        lines.filter(|(_, _, line)| !is_comment(line)).find_map(|(file, number, line)| {
+            let (_, what) = LOOKALIKES.iter().find(|(signs, _)| line.contains(*signs))?;
+            Some(format!("{}, line {number}, has {what}: type it anew", file.display()))
+        })
+    }
 }
 
 fn read_text(path: &Path) -> io::Result<String> {
@@ -47,6 +67,6 @@ fn read_text(path: &Path) -> io::Result<String> {
 }
 
 /// To a shell, a Windows editor's byte-order mark and carriage returns are parts of words.
-fn as_on_unix(text: &str) -> String {
+pub(crate) fn as_on_unix(text: &str) -> String {
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
 }

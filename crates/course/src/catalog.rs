@@ -7,18 +7,21 @@ use runner::Course;
 
 use crate::{
     Exercise,
-    exercise::{DESCRIPTION, name_in},
+    exercise::{DESCRIPTION, split_number},
     files,
 };
 
-/// The exercises in each step's `exercises/`.
+/// A folder that is laid out like the course, for an instructor's own exercises.
+pub(crate) const PRIVATE: &str = "private";
+
+/// The exercises in each step's `exercises/`, the private ones too.
 #[derive(Debug)]
 pub struct Catalog {
     /// The course's folder.
     pub root: PathBuf,
     /// Where everything that is built goes.
     pub target: PathBuf,
-    /// By step, then by the name of their folders.
+    /// By step, then by the numbers of their folders.
     pub exercises: Vec<Exercise>,
 }
 
@@ -30,7 +33,7 @@ impl Catalog {
                 .fix("work in a copy of the course's sources"));
         };
         let mut exercises: Vec<Exercise> = Vec::new();
-        for (step, step_folder) in steps(&root)? {
+        for (step, step_folder) in [steps(&root)?, steps(&root.join(PRIVATE))?].concat() {
             for folder in files::entries(&step_folder.join("exercises"))? {
                 if !folder.join(DESCRIPTION).is_file() {
                     continue;
@@ -44,13 +47,14 @@ impl Catalog {
                 exercises.push(exercise);
             }
         }
+        exercises.sort_by_key(|exercise| (exercise.step, exercise.number()));
         Ok(Self { root, target, exercises })
     }
 
     /// The exercise with this name, or with this folder, as a shell completes it.
     pub fn find(&self, name: &str) -> Result<&Exercise> {
         let typed = files::name_of(Path::new(name)).to_lowercase().replace('_', "-");
-        let typed = name_in(&typed);
+        let typed = split_number(&typed).1;
         self.exercises.iter().find(|exercise| exercise.name == typed).ok_or_else(|| {
             let shares_a_word =
                 |name: &&str| typed.split('-').any(|word| word.len() > 2 && name.contains(word));
@@ -84,6 +88,12 @@ impl Catalog {
         Ok(selected)
     }
 
+    /// The lesson of a step.
+    pub fn lesson(&self, step: u8) -> Option<PathBuf> {
+        let folder = steps(&self.root).ok()?.into_iter().find(|(number, _)| *number == step)?.1;
+        Some(folder.join("README.md"))
+    }
+
     /// A path as seen from the course's folder.
     pub fn relative<'a>(&self, path: &'a Path) -> &'a Path {
         path.strip_prefix(&self.root).unwrap_or(path)
@@ -97,6 +107,6 @@ pub(crate) fn steps(root: &Path) -> Result<Vec<(u8, PathBuf)>> {
 }
 
 /// The 3 of `step3` or `step3-mpi-gpu`.
-pub(crate) fn step_number(name: &str) -> Option<u8> {
+fn step_number(name: &str) -> Option<u8> {
     name.strip_prefix("step")?.split(['-', '/']).next()?.parse().ok()
 }

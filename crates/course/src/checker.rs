@@ -10,10 +10,9 @@ use std::{
 use causes::{Context, Failure, Result};
 use runner::{Setting, for_checks};
 use tempfile::TempDir;
-use toolkits::Mpi;
 
 use crate::{
-    Answer, Catalog, Exercise, Need, Outcome, Verdict, files, manifests, prelude,
+    Answer, Catalog, Exercise, Need, Outcome, Verdict, files, manifests, needs::Survey, prelude,
     verdict::printable,
 };
 
@@ -27,7 +26,7 @@ const OVERALL_LIMIT: Duration = Duration::from_secs(1200);
 pub struct Checker<'a> {
     catalog: &'a Catalog,
     setting: &'a Setting,
-    mpi: Result<Mpi>,
+    survey: Survey<'a>,
 }
 
 /// A seed that differs from run to run.
@@ -38,19 +37,19 @@ pub fn fresh_seed() -> u32 {
 impl<'a> Checker<'a> {
     /// A checker for the machine and the modules of `setting`.
     pub fn new(catalog: &'a Catalog, setting: &'a Setting) -> Self {
-        Self { catalog, setting, mpi: Mpi::find(&setting.env) }
+        Self { catalog, setting, survey: Survey::new(&setting.env) }
     }
 
     /// Why this machine cannot check the exercise, if it cannot. No answer has a say in that.
-    pub fn obstacle(&self, exercise: &Exercise) -> Option<String> {
-        prelude::variables(self.catalog, self.setting, &self.mpi, exercise).err().map(in_one_line)
+    pub fn obstacle(&self, exercise: &Exercise) -> Option<Failure> {
+        prelude::variables(self.catalog, self.setting, &self.survey, exercise).err()
     }
 
     /// Checks `answer`. The same seed gives the same inputs. Only an interrupt, or a disk that
     /// cannot be written, is an `Err`.
     pub fn check(&self, exercise: &Exercise, answer: &Answer, seed: u32) -> Result<Verdict> {
         let mut variables =
-            match prelude::variables(self.catalog, self.setting, &self.mpi, exercise) {
+            match prelude::variables(self.catalog, self.setting, &self.survey, exercise) {
                 Ok(variables) => variables,
                 Err(failure) => return Ok(Verdict::new(Outcome::Skipped, in_one_line(failure))),
             };
@@ -100,26 +99,12 @@ impl<'a> Checker<'a> {
     /// An empty folder, and a lock: two checks of one exercise would share its binary in the build folder.
     fn scratch(&self, exercise: &Exercise) -> Result<(TempDir, File)> {
         let shared = self.catalog.target.join("checks");
-        let make = || {
-            fs::create_dir_all(&shared)?;
-            let turn = File::create(shared.join(&exercise.name).with_extension("lock"))?;
-            // Some cluster file systems have no locks, and Cargo goes on without them too.
-            let _ = turn.lock();
-            // A compute node does not see this machine's temporary folder.
-            let parent = if for_checks::runs_here(self.setting) {
-                std::env::temp_dir()
-            } else {
-                shared.clone()
-            };
-            std::io::Result::Ok((
-                tempfile::Builder::new().prefix("check-").tempdir_in(parent)?,
-                turn,
-            ))
-        };
-        make().context(format!(
-            "cannot make a folder for the check, in {} or TMPDIR",
-            shared.display()
-        ))
+        let turn = files::lock(&shared.join(&exercise.name).with_extension("lock"))?;
+        // A compute node does not see this machine's temporary folder.
+        let parent =
+            if for_checks::runs_here(self.setting) { std::env::temp_dir() } else { shared };
+        let scratch = tempfile::Builder::new().prefix("check-").tempdir_in(&parent);
+        Ok((scratch.context(format!("cannot make a folder in {}", parent.display()))?, turn))
     }
 
     /// Every file is written anew, so Cargo, which goes by their times, never takes an earlier answer's build.
@@ -134,7 +119,7 @@ impl<'a> Checker<'a> {
         if exercise.like.is_some() {
             files::write(
                 &scratch.join("Cargo.toml"),
-                manifests::workspace(root, root, &[&exercise.name], &[])?,
+                manifests::workspace(root, root, &[&exercise.name])?,
             )?;
             files::write(&scratch.join("Cargo.lock"), files::read(&root.join("Cargo.lock"))?)?;
         }

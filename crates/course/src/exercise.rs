@@ -9,7 +9,7 @@ use causes::{Failure, Result};
 use machine::toml_file;
 use serde::Deserialize;
 
-use crate::{Need, files};
+use crate::{Need, answer::as_on_unix, files};
 
 pub(crate) const DESCRIPTION: &str = "exercise.toml";
 
@@ -71,14 +71,14 @@ impl Exercise {
             needs.insert(0, Need::Rust);
         }
         let exercise = Self {
-            name: name_in(&files::name_of(folder)).into(),
+            name: split_number(&files::name_of(folder)).1.into(),
             step,
             folder: folder.into(),
             title,
             points,
             needs,
             files: files::below(&folder.join("starter"))?,
-            task: files::read_text(&folder.join("task.md"))?.trim().into(),
+            task: as_on_unix(&files::read_text(&folder.join("task.md"))?).trim().into(),
             hints: hints.iter().map(|hint| hint.trim().into()).collect(),
             debrief: debrief.trim().into(),
             like,
@@ -102,6 +102,10 @@ impl Exercise {
         self.folder.join("solution")
     }
 
+    pub(crate) fn number(&self) -> u32 {
+        split_number(&files::name_of(&self.folder)).0
+    }
+
     pub(crate) fn given(&self) -> PathBuf {
         self.folder.join("given")
     }
@@ -111,12 +115,10 @@ impl Exercise {
     }
 }
 
-/// `20-ring-deadlock` holds `ring-deadlock`. The number only sets the order.
-pub(crate) fn name_in(folder_name: &str) -> &str {
-    match folder_name.split_once('-') {
-        Some((number, name)) if number.parse::<u32>().is_ok() => name,
-        _ => folder_name,
-    }
+/// The number and the name in `20-ring-deadlock`. The number only sets the order.
+pub(crate) fn split_number(folder_name: &str) -> (u32, &str) {
+    let parts = folder_name.split_once('-');
+    parts.and_then(|(number, name)| Some((number.parse().ok()?, name))).unwrap_or((0, folder_name))
 }
 
 /// A name must also serve as a folder, a Cargo package and a word in a shell.

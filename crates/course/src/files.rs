@@ -1,13 +1,14 @@
 //! Reading and writing folders of small files.
 
 use std::{
-    fs,
+    fs::{self, File},
     io::{self, Write},
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
 
 use causes::{Context, Failure, Result};
+use tempfile::NamedTempFile;
 
 /// What is directly in `folder`, sorted. A folder that is not there holds nothing.
 pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
@@ -51,15 +52,42 @@ fn unreadable(path: &Path, error: io::Error) -> Failure {
 
 /// Writes a whole file or none of it, even if we are killed. A script comes out executable.
 pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result {
-    let (folder, bytes) = (path.parent().unwrap_or(path), bytes.as_ref());
-    let mode = if bytes.starts_with(b"#!") { 0o777 } else { 0o666 };
-    let write = || {
-        fs::create_dir_all(folder)?;
-        let mut file = tempfile::Builder::new()
-            .permissions(fs::Permissions::from_mode(mode))
-            .tempfile_in(folder)?;
-        file.write_all(bytes)?;
-        file.persist(path).map(drop).map_err(|failed| failed.error)
-    };
-    write().context(format!("cannot write {}", path.display()))
+    let write = || drafted(path, bytes.as_ref())?.persist(path).map_err(io::Error::from);
+    write().map(drop).context(format!("cannot write {}", path.display()))
+}
+
+/// The same, but what is there stays, also if an editor puts it there at this very moment.
+pub(crate) fn write_if_absent(path: &Path, bytes: &[u8]) -> Result {
+    if path.symlink_metadata().is_ok() {
+        return Ok(());
+    }
+    match drafted(path, bytes).and_then(|draft| Ok(draft.persist_noclobber(path)?)) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists && path.exists() => Ok(()),
+        result => result.map(drop).context(format!("cannot write {}", path.display())),
+    }
+}
+
+fn drafted(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    let folder = path.parent().unwrap_or(path);
+    let mode = fs::Permissions::from_mode(if bytes.starts_with(b"#!") { 0o777 } else { 0o666 });
+    fs::create_dir_all(folder)?;
+    let mut draft = tempfile::Builder::new().permissions(mode).tempfile_in(folder)?;
+    draft.write_all(bytes)?;
+    Ok(draft)
+}
+
+/// The first of `PATH-1`, `PATH-2`, … that is free.
+pub(crate) fn unused_name(path: &Path) -> PathBuf {
+    let mut names =
+        (1..u32::MAX).map(|number| path.with_file_name(format!("{}-{number}", name_of(path))));
+    names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
+}
+
+/// Waits until no other process holds this lock. It is ours until the file is dropped.
+pub(crate) fn lock(path: &Path) -> Result<File> {
+    let file = fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| File::create(path));
+    let file = file.context(format!("cannot write {}", path.display()))?;
+    // Some cluster file systems have no locks, and Cargo goes on without them too.
+    let _ = file.lock();
+    Ok(file)
 }

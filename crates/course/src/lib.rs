@@ -12,6 +12,8 @@ mod files;
 mod manifests;
 mod needs;
 mod prelude;
+mod progress;
+mod skeleton;
 mod verdict;
 mod workbook;
 
@@ -21,5 +23,7 @@ pub use catalog::Catalog;
 pub use checker::{Checker, fresh_seed};
 pub use exercise::Exercise;
 pub use needs::Need;
+pub use progress::Progress;
+pub use skeleton::{new_exercise, new_variant};
 pub use verdict::{Outcome, Verdict};
 pub use workbook::Workbook;

@@ -8,20 +8,15 @@ use toml::{Table, Value, toml};
 
 use crate::{Exercise, files};
 
-const HEADER: &str = "# Written by the course, and not read by a check.\n";
+const HEADER: &str =
+    "# The course writes this file for your editor. A check uses a copy of its own.\n";
 
 /// A workspace of `members`. `way_to_root` leads from it to the course's folder.
-pub(crate) fn workspace(
-    root: &Path,
-    way_to_root: &Path,
-    members: &[&str],
-    apart: &[&str],
-) -> Result<String> {
+pub(crate) fn workspace(root: &Path, way_to_root: &Path, members: &[&str]) -> Result<String> {
     let mut manifest = read(&root.join("Cargo.toml"))?;
     if let Some(Value::Table(workspace)) = manifest.get_mut("workspace") {
         workspace.insert("members".into(), members.to_vec().into());
-        workspace.insert("exclude".into(), apart.to_vec().into());
-        workspace.remove("default-members");
+
         lead_paths_through(way_to_root, workspace.get_mut("dependencies"));
     }
     write(&manifest)

@@ -1,6 +1,6 @@
 //! What an exercise needs of a machine, and what its check is told about each such thing.
 
-use std::{fmt, path::Path, str::FromStr};
+use std::{cell::RefCell, collections::BTreeMap, fmt, path::Path, str::FromStr};
 
 use causes::{Failure, Result};
 use serde::{Deserialize, Serialize, de::IntoDeserializer};
@@ -50,9 +50,30 @@ pub enum Need {
 /// Variables for a check's script.
 pub(crate) type Variables = Vec<(String, String)>;
 
+/// What this machine has. Each thing is looked for once, as a search may start a compiler.
+pub(crate) struct Survey<'a> {
+    env: &'a Env,
+    /// The MPI that builds would use.
+    pub(crate) mpi: Result<Mpi>,
+    found: RefCell<BTreeMap<Need, Result<Variables>>>,
+}
+
+impl<'a> Survey<'a> {
+    pub(crate) fn new(env: &'a Env) -> Self {
+        Self { env, mpi: Mpi::find(env), found: RefCell::default() }
+    }
+
+    pub(crate) fn find(&self, need: Need) -> Result<Variables> {
+        self.found
+            .borrow_mut()
+            .entry(need)
+            .or_insert_with(|| need.find(self.env, &self.mpi))
+            .clone()
+    }
+}
+
 impl Need {
-    /// Looks for it, and describes what it found. `mpi` is the MPI that builds would use.
-    pub(crate) fn find(self, env: &Env, mpi: &Result<Mpi>) -> Result<Variables> {
+    fn find(self, env: &Env, mpi: &Result<Mpi>) -> Result<Variables> {
         let programs =
             |names: &[&str], fix: &str| match names.iter().find(|name| env.which(name).is_none()) {
                 Some(name) => Err(Failure::unavailable(format!("found no {name}")).fix(fix)),

@@ -8,9 +8,12 @@ use runner::{
     Setting,
     for_checks::{self, quote},
 };
-use toolkits::{Backend, Mpi};
+use toolkits::Backend;
 
-use crate::{Catalog, Exercise, Need, needs::Variables};
+use crate::{
+    Catalog, Exercise, Need,
+    needs::{Survey, Variables},
+};
 
 const MAX_RANKS: u32 = 8;
 const LIBRARY: [&str; 3] = [
@@ -23,7 +26,7 @@ const LIBRARY: [&str; 3] = [
 pub(crate) fn variables(
     catalog: &Catalog,
     setting: &Setting,
-    mpi: &Result<Mpi>,
+    survey: &Survey,
     exercise: &Exercise,
 ) -> Result<Variables> {
     let mut needs = exercise.needs.clone();
@@ -32,7 +35,7 @@ pub(crate) fn variables(
     }
     let mut variables = Variables::new();
     for need in needs {
-        variables.extend(need.find(&setting.env, mpi)?);
+        variables.extend(survey.find(need)?);
     }
 
     let backend = match (exercise.has(Need::Cuda), exercise.has(Need::Rocm)) {
@@ -40,7 +43,7 @@ pub(crate) fn variables(
         (_, true) => Backend::Hip,
         _ => Backend::OpenCl,
     };
-    let mpi = mpi.as_ref().ok();
+    let mpi = survey.mpi.as_ref().ok();
     let text = |path: &Path| path.to_string_lossy().into_owned();
     let mut set = |name: &str, value: String| variables.push((name.into(), value));
     set("COURSE", text(&catalog.root));

@@ -30,7 +30,8 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    pub(crate) fn new(outcome: Outcome, reason: impl Into<String>) -> Self {
+    /// A verdict with no log, as nothing ran.
+    pub fn new(outcome: Outcome, reason: impl Into<String>) -> Self {
         Self { outcome, reason: reason.into(), log: String::new() }
     }
 }

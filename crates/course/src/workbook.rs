@@ -5,28 +5,26 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use causes::Result;
+use causes::{Context, Result};
 
-use crate::{Answer, Catalog, Exercise, files, manifests};
+use crate::{Answer, Catalog, Exercise, Progress, files, manifests};
+
+/// Left to itself, rust-analyzer in VS Code loads only the workspace at the top.
+const EDITOR_SETTINGS: &str =
+    "{ \"rust-analyzer.linkedProjects\": [\"Cargo.toml\", \"work/Cargo.toml\"] }\n";
 
 /// Where a learner works.
-pub struct Workbook {
+pub struct Workbook<'a> {
+    catalog: &'a Catalog,
     folder: PathBuf,
 }
 
-impl Workbook {
-    /// Opens `work/`, and adds each file that it lacks. No file that is there is replaced, but for
-    /// the workspace's own manifest.
-    pub fn open(catalog: &Catalog) -> Result<Self> {
-        let workbook = Self { folder: catalog.root.join("work") };
-        for exercise in &catalog.exercises {
-            for (path, bytes) in workbook.fresh_files(catalog, exercise)? {
-                if fs::symlink_metadata(&path).is_err() {
-                    files::write(&path, bytes)?;
-                }
-            }
-        }
-        workbook.write_workspace(catalog)?;
+impl<'a> Workbook<'a> {
+    /// Opens `work/`, and adds each file that it lacks. No file of an exercise is replaced.
+    pub fn open(catalog: &'a Catalog) -> Result<Self> {
+        let workbook = Self { catalog, folder: catalog.root.join("work") };
+        catalog.exercises.iter().try_for_each(|exercise| workbook.fill(exercise))?;
+        workbook.write_workspace()?;
         Ok(workbook)
     }
 
@@ -40,36 +38,82 @@ impl Workbook {
         Answer::read(exercise, &self.folder_of(exercise))
     }
 
-    fn fresh_files(
-        &self,
-        catalog: &Catalog,
-        exercise: &Exercise,
-    ) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    /// The files that were only given to read, and now differ from those that a check uses.
+    pub fn ignored_edits(&self, exercise: &Exercise) -> Result<Vec<PathBuf>> {
+        let (given, folder) = (exercise.given(), self.folder_of(exercise));
+        let differs =
+            |file: &PathBuf| fs::read(given.join(file)).ok() != fs::read(folder.join(file)).ok();
+        Ok(files::below(&given)?
+            .into_iter()
+            .filter(differs)
+            .map(|file| folder.join(file))
+            .collect())
+    }
+
+    /// How far the learner is.
+    pub fn progress(&self) -> Result<Progress> {
+        self.update(|_| ())
+    }
+
+    /// Changes the progress, and keeps it.
+    pub fn update(&self, change: impl FnOnce(&mut Progress)) -> Result<Progress> {
+        Progress::update(&self.folder, change)
+    }
+
+    /// Brings back the starter. Gives the folder that now holds the old files, if any had changed.
+    pub fn reset(&self, exercise: &Exercise) -> Result<Option<PathBuf>> {
+        let mut changed = self.fresh_files(exercise)?;
         let folder = self.folder_of(exercise);
-        let mut fresh = vec![(
-            folder.join("task.md"),
-            format!("# {}\n\n{}\n", exercise.title, exercise.task).into_bytes(),
-        )];
+        changed.retain(|(file, bytes)| fs::read(folder.join(file)).ok().as_ref() != Some(bytes));
+        self.update(|progress| progress.forget(exercise))?;
+
+        let backup = files::unused_name(&self.folder.join(".backups").join(&exercise.name));
+        for (file, bytes) in &changed {
+            let (old, kept) = (folder.join(file), backup.join(file));
+            fs::create_dir_all(kept.parent().unwrap_or(&backup))
+                .and_then(|()| fs::rename(&old, &kept))
+                .context(format!("cannot keep {} as {}", old.display(), kept.display()))?;
+            files::write(&old, bytes)?;
+        }
+        Ok((!changed.is_empty()).then_some(backup))
+    }
+
+    fn fill(&self, exercise: &Exercise) -> Result {
+        let folder = self.folder_of(exercise);
+        let fresh = self.fresh_files(exercise)?;
+        fresh.iter().try_for_each(|(file, bytes)| files::write_if_absent(&folder.join(file), bytes))
+    }
+
+    fn fresh_files(&self, exercise: &Exercise) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+        let task = format!("# {}\n\n{}\n", exercise.title, exercise.task);
+        let mut fresh = vec![("task.md".into(), task.into_bytes())];
         for source in [exercise.starter(), exercise.given()] {
             for file in files::below(&source)? {
-                fresh.push((folder.join(&file), files::read(&source.join(&file))?));
+                let bytes = files::read(&source.join(&file))?;
+                fresh.push((file, bytes));
             }
         }
-        let manifest = manifests::package(&catalog.root, Path::new(".."), exercise)?;
-        fresh.extend(manifest.map(|manifest| (folder.join("Cargo.toml"), manifest.into_bytes())));
+        let manifest = manifests::package(&self.catalog.root, Path::new(".."), exercise)?;
+        fresh.extend(manifest.map(|manifest| ("Cargo.toml".into(), manifest.into_bytes())));
         Ok(fresh)
     }
 
-    fn write_workspace(&self, catalog: &Catalog) -> Result {
-        let packages = catalog.exercises.iter().filter(|exercise| exercise.like.is_some());
+    /// The one file here that is ours to replace, as it must list the exercises that came since.
+    fn write_workspace(&self) -> Result {
+        let root = &self.catalog.root;
+        let packages = self.catalog.exercises.iter().filter(|exercise| exercise.like.is_some());
         let members: Vec<&str> = packages.map(|exercise| exercise.name.as_str()).collect();
         if members.is_empty() {
             return Ok(());
         }
-        let manifest = manifests::workspace(&catalog.root, Path::new(".."), &members, &[])?;
-        let (path, lock) = (self.folder.join("Cargo.toml"), self.folder.join("Cargo.lock"));
-        if fs::read_to_string(&path).ok().as_ref() != Some(&manifest) || !lock.exists() {
-            files::write(&lock, files::read(&catalog.root.join("Cargo.lock"))?)?;
+        let manifest = manifests::workspace(root, Path::new(".."), &members)?;
+        let path = self.folder.join("Cargo.toml");
+        if fs::read_to_string(&path).ok().as_ref() != Some(&manifest) {
+            files::write(&self.folder.join("Cargo.lock"), files::read(&root.join("Cargo.lock"))?)?;
+            files::write_if_absent(
+                &root.join(".vscode/settings.json"),
+                EDITOR_SETTINGS.as_bytes(),
+            )?;
             files::write(&path, manifest)?;
         }
         Ok(())

@@ -2,18 +2,35 @@
 
 use std::time::Instant;
 
-use causes::{Failure, Result};
+use causes::{Failure, Result, command_name};
 use clap::{Args, Subcommand};
 use course::{Catalog, Checker, Exercise, Need, fresh_seed};
 
-use super::MachineFlags;
+use runner::note;
+
+use super::{MachineFlags, show};
 use crate::print;
 
 #[derive(Subcommand)]
 pub(crate) enum Verb {
+    /// Make a new exercise's folder, or a private variant of another's
+    #[command(after_help = "Example: bootcamp author new my-ring --from ring-deadlock")]
+    New(New),
     /// Prove that each starter and wrong answer fails as stated, and that each solution passes
     #[command(after_help = "Example: bootcamp author check step1 --without second-mpi")]
     Check(Check),
+}
+
+#[derive(Args)]
+pub(crate) struct New {
+    /// Its name, such as my-exercise
+    name: String,
+    /// The step that it belongs to
+    #[arg(long, default_value_t = 0)]
+    step: u8,
+    /// Copy this exercise into private/, which git ignores
+    #[arg(long, value_name = "NAME", conflicts_with = "step")]
+    from: Option<String>,
 }
 
 #[derive(Args)]
@@ -39,8 +56,27 @@ pub(crate) struct Check {
 impl Verb {
     pub(super) fn run(self, catalog: &Catalog) -> Result {
         match self {
+            Self::New(arguments) => arguments.run(catalog),
             Self::Check(arguments) => arguments.run(catalog),
         }
+    }
+}
+
+impl New {
+    fn run(self, catalog: &Catalog) -> Result {
+        let Self { name, step, from } = self;
+        let folder = match from {
+            Some(original) => {
+                let folder = course::new_variant(catalog, &name, catalog.find(&original)?)?;
+                note(
+                    "The public solution passes this copy too, until you change its fault and its check.",
+                );
+                folder
+            }
+            None => course::new_exercise(catalog, &name, step)?,
+        };
+        note(format_args!("Edit it, and prove it with: {} author check {name}", command_name()));
+        print(&format!("{}\n", show::path(&folder)))
     }
 }
 

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use causes::Result;
 use clap::Args;
-use course::{Catalog, Exercise, Workbook};
+use course::{Catalog, Checker, Exercise, Progress, Workbook};
 use serde_json::{Value, json};
 
+use super::{MachineFlags, show};
 use crate::print;
 
 #[derive(Args)]
@@ -14,22 +15,27 @@ pub(crate) struct List {
     /// Print one JSON value
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    machine: MachineFlags,
 }
 
 impl List {
     pub(super) fn run(self, catalog: &Catalog) -> Result {
         let workbook = Workbook::open(catalog)?;
+        let progress = workbook.progress()?;
         if self.json {
-            let rows = catalog.exercises.iter().map(|exercise| row(catalog, &workbook, exercise));
+            let rows = catalog
+                .exercises
+                .iter()
+                .map(|exercise| row(catalog, &workbook, &progress, exercise));
             return print(&format!("{:#}\n", rows.collect::<Value>()));
         }
-        catalog.exercises.iter().try_for_each(|Exercise { step, name, title, .. }| {
-            print(&format!("{step}  {name:24} {title}\n"))
-        })
+        let setting = self.machine.setting()?;
+        print(&show::overview(catalog, &Checker::new(catalog, &setting), &progress))
     }
 }
 
-fn row(catalog: &Catalog, workbook: &Workbook, exercise: &Exercise) -> Value {
+fn row(catalog: &Catalog, workbook: &Workbook, progress: &Progress, exercise: &Exercise) -> Value {
     let files_in = |folder: PathBuf| -> Vec<String> {
         exercise
             .files
@@ -42,6 +48,7 @@ fn row(catalog: &Catalog, workbook: &Workbook, exercise: &Exercise) -> Value {
         "step": exercise.step,
         "title": exercise.title,
         "points": exercise.points,
+        "passed": progress.has_passed(exercise),
         "needs": exercise.needs,
         "files": files_in(workbook.folder_of(exercise)),
         "starter": files_in(exercise.starter()),

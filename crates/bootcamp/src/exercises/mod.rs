@@ -2,7 +2,11 @@
 
 mod author;
 mod check;
+mod help;
+mod keys;
+mod learn;
 mod list;
+mod show;
 
 use std::time::Duration;
 
@@ -15,12 +19,27 @@ use toolkits::Env;
 
 #[derive(Subcommand)]
 pub(crate) enum Verb {
+    /// Work through the exercises, with a check at every save
+    #[command(after_help = "Example: bootcamp learn")]
+    Learn(learn::Learn),
     /// Show the exercises, and how far you are
     #[command(after_help = "Example: bootcamp list")]
     List(list::List),
     /// Check your answers
     #[command(after_help = "Example: bootcamp check ring-deadlock")]
     Check(check::Check),
+    /// Show one more hint
+    #[command(after_help = "Example: bootcamp hint ring-deadlock")]
+    Hint(help::Which),
+    /// Show an exercise's solution, and leave your files as they are
+    #[command(after_help = "Example: bootcamp solution ring-deadlock")]
+    Solution(help::Which),
+    /// Start an exercise afresh, and keep a backup of your files
+    #[command(after_help = "Example: bootcamp reset ring-deadlock")]
+    Reset {
+        /// The exercise
+        name: String,
+    },
     /// Write exercises, and prove them
     #[command(subcommand, after_help = "Example: bootcamp author check ring-deadlock")]
     Author(author::Verb),
@@ -28,10 +47,15 @@ pub(crate) enum Verb {
 
 impl Verb {
     pub(crate) fn run(self) -> Result {
-        let catalog = Catalog::read(&Course::find(&Env::current())?)?;
+        let course = Course::find(&Env::current())?;
+        let catalog = Catalog::read(&course)?;
         match self {
+            Self::Learn(arguments) => arguments.run(&course, &catalog),
             Self::List(arguments) => arguments.run(&catalog),
             Self::Check(arguments) => arguments.run(&catalog),
+            Self::Hint(which) => which.hint(&catalog),
+            Self::Solution(which) => which.solution(&catalog),
+            Self::Reset { name } => help::reset(&catalog, &name),
             Self::Author(verb) => verb.run(&catalog),
         }
     }

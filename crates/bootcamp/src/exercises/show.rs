@@ -1,0 +1,151 @@
+//! Tasks, verdicts and hints as text, for the loop and the single verbs alike.
+
+use std::{
+    env,
+    io::{self, IsTerminal},
+    path::Path,
+};
+
+use causes::Result;
+use course::{Answer, Catalog, Exercise, Outcome, Progress, Verdict, Workbook};
+use toolkits::Env;
+
+pub(super) const BOLD: &str = "1";
+const RED: &str = "1;31";
+const GREEN: &str = "1;32";
+const YELLOW: &str = "1;33";
+/// A log longer than this would push the task off a screen.
+const SHORT_LOG: usize = 24;
+
+pub(super) fn paint(style: &str, text: &str) -> String {
+    match io::stdout().is_terminal() && Env::current().get("NO_COLOR").is_none() {
+        true => format!("\x1b[{style}m{text}\x1b[0m"),
+        false => text.into(),
+    }
+}
+
+/// A path as it is typed from here.
+pub(super) fn path(path: &Path) -> String {
+    path.strip_prefix(env::current_dir().unwrap_or_default()).unwrap_or(path).display().to_string()
+}
+
+pub(super) fn task(catalog: &Catalog, workbook: &Workbook, exercise: &Exercise) -> String {
+    let Exercise { step, name, title, task, .. } = exercise;
+    let folder = workbook.folder_of(exercise);
+    let files: Vec<String> = exercise.files.iter().map(|file| path(&folder.join(file))).collect();
+    format!(
+        "{}\n\n{task}\n\nLesson: {}\nEdit:   {}\n",
+        paint(BOLD, &format!("Step {step}, {name}: {title}")),
+        path(&catalog.lesson(*step).unwrap_or_default()),
+        paint(BOLD, &files.join(" ")),
+    )
+}
+
+/// The outcome, the name and the reason.
+pub(super) fn verdict(exercise: &Exercise, verdict: &Verdict) -> String {
+    let style = match verdict.outcome {
+        Outcome::Passed => GREEN,
+        Outcome::Skipped => YELLOW,
+        Outcome::Failed | Outcome::Error => RED,
+    };
+    let colon = if verdict.reason.is_empty() { "" } else { ": " };
+    format!(
+        "{} {}{colon}{}\n",
+        paint(style, &verdict.outcome.to_string()),
+        exercise.name,
+        verdict.reason
+    )
+}
+
+/// After a pass the debrief, and after a failure whatever may explain it.
+pub(super) fn afterword(
+    workbook: &Workbook,
+    exercise: &Exercise,
+    answer: &Result<Answer>,
+    verdict: &Verdict,
+) -> Result<String> {
+    if verdict.outcome == Outcome::Passed {
+        return Ok(format!("\n{}\n", exercise.debrief));
+    }
+    let mut notes: Vec<String> = answer.iter().filter_map(Answer::lookalike).collect();
+    for file in workbook.ignored_edits(exercise)? {
+        notes.push(format!("{} is not yours to edit: the check uses the original", path(&file)));
+    }
+    Ok(notes.iter().map(|note| format!("  note: {note}\n")).collect())
+}
+
+/// Of a long log, the start of its last command, where a compiler's first error is, and its end.
+pub(super) fn short_log(log: &str) -> String {
+    let lines: Vec<&str> = log.lines().collect();
+    if lines.len() <= SHORT_LOG {
+        return log.into();
+    }
+    let last = &lines[lines.iter().rposition(|line| line.starts_with("$ ")).unwrap_or(0)..];
+    if last.len() <= SHORT_LOG {
+        return last.join("\n") + "\n";
+    }
+    let (head, tail) = (&last[..SHORT_LOG * 3 / 4], &last[last.len() - SHORT_LOG / 4..]);
+    let gap = format!("... {} more lines: `o` shows all", last.len() - head.len() - tail.len());
+    [head, &[&gap], tail].concat().join("\n") + "\n"
+}
+
+pub(super) fn hints(progress: &Progress, exercise: &Exercise) -> String {
+    let numbered = progress.hints_taken(exercise).iter().zip(1..);
+    let label = |number| paint(YELLOW, &format!("Hint {number} of {}:", exercise.hints.len()));
+    numbered.map(|(hint, number)| format!("{} {hint}\n", label(number))).collect()
+}
+
+/// Such as `3 of 11 passed, 4 of 20 points`.
+pub(super) fn score(progress: &Progress, exercises: &[Exercise]) -> String {
+    let passed = || exercises.iter().filter(|exercise| progress.has_passed(exercise));
+    let points = |exercise: &Exercise| u64::from(exercise.points);
+    format!(
+        "{} of {} passed, {} of {} points",
+        passed().count(),
+        exercises.len(),
+        passed().map(points).sum::<u64>(),
+        exercises.iter().map(points).sum::<u64>(),
+    )
+}
+
+/// Every exercise, by step.
+pub(super) fn overview(
+    catalog: &Catalog,
+    checker: &course::Checker,
+    progress: &Progress,
+) -> String {
+    let width = catalog.exercises.iter().map(|exercise| exercise.name.len()).max().unwrap_or(0);
+    let mut text = String::new();
+    for of_step in catalog.exercises.chunk_by(|one, other| one.step == other.step) {
+        let heading = format!("Step {}: {}", of_step[0].step, score(progress, of_step));
+        text += &(paint(BOLD, &heading) + "\n");
+        for exercise in of_step {
+            let Exercise { name, title, .. } = exercise;
+            let (state, remark) = match (progress.has_passed(exercise), checker.obstacle(exercise))
+            {
+                (true, _) => (paint(GREEN, "passed "), String::new()),
+                (_, Some(obstacle)) => {
+                    (paint(YELLOW, "skipped"), format!(" ({})", obstacle.what()))
+                }
+                _ => ("to do  ".into(), String::new()),
+            };
+            let mark = if progress.current.as_ref() == Some(name) { '>' } else { ' ' };
+            text += &format!("{mark} {state}  {name:width$}  {title}{remark}\n");
+        }
+    }
+    format!("{text}In all: {}\n", score(progress, &catalog.exercises))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_log_keeps_the_first_error_and_the_last_word() {
+        let log =
+            format!("$ first\nfine\n$ cc x.c\nfirst error\n{}last word\n", "noise\n".repeat(99));
+        let short = short_log(&log);
+        assert!(short.starts_with("$ cc x.c\nfirst error\n") && short.ends_with("last word\n"));
+        assert_eq!(short.lines().count(), SHORT_LOG + 1);
+    }
+}
