@@ -42,6 +42,40 @@ doctor *args:
 [no-cd, no-exit-message]
 devices *args:
     {{ bootstrap }} devices "$@"
+# Work through the exercises, with a check at every save
+[no-cd, no-exit-message]
+learn *args:
+    {{ bootstrap }} learn "$@"
+
+# Show the exercises, and how far you are
+[no-cd, no-exit-message]
+list *args:
+    {{ bootstrap }} list "$@"
+
+# Check your answers
+[no-cd, no-exit-message]
+check *args:
+    {{ bootstrap }} check "$@"
+
+# Show one more hint
+[no-cd, no-exit-message]
+hint *args:
+    {{ bootstrap }} hint "$@"
+
+# Show an exercise's solution
+[no-cd, no-exit-message]
+solution *args:
+    {{ bootstrap }} solution "$@"
+
+# Start an exercise afresh, and keep a backup
+[no-cd, no-exit-message]
+reset *args:
+    {{ bootstrap }} reset "$@"
+
+# Write exercises, and prove them
+[no-cd, no-exit-message]
+author *args:
+    {{ bootstrap }} author "$@"
 
 # Pack built steps to run with no Rust toolchain
 [no-cd, no-exit-message]

@@ -71,7 +71,9 @@ impl Course {
             folders.push(target.clone());
         } else if target != &folders[0] {
             // The user's own CARGO_TARGET_DIR may serve other projects too.
-            folders.extend(["steps", "cmake", "bin", "command", "checks"].map(|ours| target.join(ours)));
+            folders.extend(
+                ["steps", "cmake", "bin", "command", "checks"].map(|ours| target.join(ours)),
+            );
         }
         // Where an editor builds the learner's working copies.
         folders.push(root.join("work/target"));

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use causes::{Failure, Result, command_name};
 use clap::{Args, Subcommand};
-use course::{Catalog, Checker, Exercise, Need, fresh_seed};
+use course::{Catalog, Checker, Exercise, Need, Outcome, fresh_seed};
 
 use runner::note;
 
@@ -96,11 +96,10 @@ impl Check {
         let checker = Checker::new(catalog, &setting);
         let (mut flawed, mut unchecked) = (Vec::new(), Vec::new());
         for exercise in &exercises {
-            if let Some(obstacle) = checker.obstacle(exercise) {
-                print(&format!("UNCHECKED {}: {obstacle}\n", exercise.name))?;
-                unchecked.push(exercise.name.as_str());
-            } else if !prove(&checker, exercise, self.seed, self.verbose)? {
-                flawed.push(exercise.name.as_str());
+            match prove(&checker, exercise, self.seed, self.verbose)? {
+                Proof::Holds => {}
+                Proof::Flawed => flawed.push(exercise.name.as_str()),
+                Proof::Unchecked => unchecked.push(exercise.name.as_str()),
             }
         }
         if !flawed.is_empty() {
@@ -114,17 +113,23 @@ impl Check {
     }
 }
 
+enum Proof {
+ Holds, Flawed, Unchecked }
+
 /// Whether each of the exercise's own answers gets the verdict that it should.
-fn prove(checker: &Checker, exercise: &Exercise, seed: Option<u32>, verbose: bool) -> Result<bool> {
+fn prove(checker: &Checker, exercise: &Exercise, seed: Option<u32>, verbose: bool) -> Result<Proof> {
     let name = &exercise.name;
     let trials = match course::trials(exercise) {
         Ok(trials) => trials,
-        Err(flaw) => return print(&format!("FLAWED {name}: {flaw}\n")).map(|()| false),
+        Err(flaw) => return print(&format!("FLAWED {name}: {flaw}\n")).map(|()| Proof::Flawed),
     };
     let mut holds = true;
     for trial in trials {
         let (seed, started) = (seed.unwrap_or_else(fresh_seed), Instant::now());
         let verdict = checker.check(exercise, &trial.answer, seed)?;
+        if verdict.outcome == Outcome::Skipped {
+            return print(&format!("UNCHECKED {name}: {}\n", verdict.reason)).map(|()| Proof::Unchecked);
+        }
         let objection = trial.objection(&verdict);
         holds &= objection.is_none();
         if verbose || objection.is_some() {
@@ -141,5 +146,5 @@ fn prove(checker: &Checker, exercise: &Exercise, seed: Option<u32>, verbose: boo
             }
         })?;
     }
-    Ok(holds)
+    Ok(if holds { Proof::Holds } else { Proof::Flawed })
 }

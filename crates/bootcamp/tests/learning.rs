@@ -1,0 +1,154 @@
+//! The learner's verbs, their files and their progress.
+
+mod fixture;
+mod support;
+
+use std::{
+    io::{BufRead, BufReader, Lines, Write},
+    process::{Child, ChildStdout, Stdio},
+};
+
+use fixture::*;
+use serde_json::{Value, json};
+use support::*;
+
+/// A running `learn`, with keys going in through a pipe.
+struct Loop(Child, Lines<BufReader<ChildStdout>>);
+
+impl Loop {
+    fn start(course: &Fixture) -> Self {
+        // `timeout` turns a screen that never comes into the end of the output.
+        let learn = course.bootcamp("learn");
+        let mut limited = command("timeout");
+        limited.args(["120", BOOTCAMP, "learn"]).current_dir(course.path(""));
+        limited.envs(learn.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        let mut child = limited.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        Self(child, lines)
+    }
+
+    fn press(&mut self, key: &str) -> &mut Self {
+        self.0.stdin.as_mut().unwrap().write_all(key.as_bytes()).unwrap();
+        self
+    }
+
+    #[track_caller]
+    fn shows(&mut self, text: &str) -> &mut Self {
+        assert!(self.1.any(|line| line.unwrap().contains(text)), "it never showed {text:?}");
+        self
+    }
+}
+
+#[test]
+fn the_loop_checks_at_each_save_and_comes_back_to_what_was_skipped() {
+    let course = Fixture::new();
+    let mut learn = Loop::start(&course);
+    learn.shows("work/first/answer.sh").shows("failed first");
+    learn.press("h").shows("Hint 1 of 2").press("h").shows("Hint 2 of 2");
+    learn.press("h").shows("solution first").press("n").shows("not passed yet");
+    learn.press("s").shows("failed second");
+
+    course.write("work/second/answer.sh", RIGHT);
+    learn.shows("passed second").shows("take away").press("l").shows("In all: 1 of 2 passed");
+    learn.press("n").shows("failed first").press("s").shows("the last one");
+    course.answer(RIGHT);
+    learn.shows("passed first").press("n").shows("Nothing is left");
+    assert!(learn.0.wait().unwrap().success());
+}
+
+#[test]
+fn a_killed_loop_goes_on_where_it_was_and_takes_in_new_exercises() {
+    let course = Fixture::new();
+    course.answer(RIGHT);
+    course.write("work/second/answer.sh", "echo mine");
+    let mut learn = Loop::start(&course);
+    learn.shows("passed first").press("n").shows("failed second");
+    // `timeout` leads a process group of its own.
+    command("bash").args(["-c", &format!("kill -KILL -- -{}", learn.0.id())]).ends(0);
+    learn.0.wait().unwrap();
+
+    course.bootcamp("author new third").ends(0);
+    course.bootcamp("learn").ends(0).prints("1 of 3 passed").prints("failed second");
+    assert_eq!(course.read("work/second/answer.sh"), "echo mine");
+    assert_eq!(course.read("work/third/answer.sh"), STARTER);
+    course.bootcamp("solution").ends(0).prints("20-second/solution");
+}
+
+#[test]
+fn a_pass_lasts_until_the_answer_fails() {
+    let course = Fixture::new();
+    course.answer(RIGHT);
+    course.bootcamp("check").ends(1).says("1 passed, 1 failed");
+    course.bootcamp("list").ends(0).prints("Step 0: 1 of 2 passed").prints("passed   first");
+    course.answer(STARTER);
+    course.bootcamp("check work/first/").ends(1);
+    course.bootcamp("list").ends(0).prints("0 of 2 passed");
+}
+
+#[test]
+fn damaged_progress_is_kept_and_replaced_and_a_newer_one_is_left_alone() {
+    let course = Fixture::new();
+    course.answer(RIGHT);
+    course.bootcamp("check first").ends(0);
+    course.write("work/progress.json", b"\0\xff");
+    course.bootcamp("list").ends(0).says("progress.damaged-1").prints("1 of 2 passed");
+
+    course.write("work/progress.json", "");
+    course.write("work/.progress-spare.json", "[]");
+    course.bootcamp("list").ends(0).says("check` counts them again").prints("0 of 2 passed");
+
+    course.write("work/progress.json", r#"{"version": 2}"#);
+    course.bootcamp("check first").ends(2).says("format 2");
+    assert_eq!(course.read("work/progress.json"), r#"{"version": 2}"#);
+}
+
+#[test]
+fn hints_come_one_at_a_time_and_a_solution_changes_no_file() {
+    let course = Fixture::new();
+    course.answer("mine");
+    course.bootcamp("hint first").ends(0).prints("Hint 1 of 2").never("Hint 2");
+    course.bootcamp("hint first").ends(0).prints("Hint 1 of 2").prints("Hint 2 of 2");
+    course.bootcamp("solution first").ends(0).prints("echo $(($1 * 2))");
+    assert_eq!(course.read("work/first/answer.sh"), "mine");
+
+    std::fs::remove_dir_all(course.path(FIRST).join("solution")).unwrap();
+    course.bootcamp("solution first").ends(3).says("has no solution");
+    course.bootcamp("hint firs").ends(2).says("like it: first");
+}
+
+#[test]
+fn each_reset_keeps_a_backup_of_its_own() {
+    let course = Fixture::new();
+    for (answer, backup) in [("one", "work/.backups/first-1"), ("two", "work/.backups/first-2")] {
+        course.answer(answer);
+        course.bootcamp("reset first").ends(0).prints(backup);
+        assert_eq!(course.read(&format!("{backup}/answer.sh")), answer);
+        assert_eq!(course.read("work/first/answer.sh"), STARTER);
+    }
+    course.bootcamp("reset first").ends(0).prints("still the starter");
+    assert_eq!(course.read("work/.backups/first-1/answer.sh"), "one");
+}
+
+#[test]
+fn the_listed_solution_passes_in_the_listed_file() {
+    let course = Fixture::new();
+    let list: Value = serde_json::from_str(&course.bootcamp("list --json").ends(0).stdout).unwrap();
+    let file = |key: &str| list[0][key][0].as_str().unwrap();
+    assert_eq!((&list[0]["step"], &list[0]["points"], &list[0]["needs"]), (&json!(0), &json!(1), &json!([])));
+    assert_eq!(course.read(file("files")), course.read(file("starter")));
+    course.write(file("files"), course.read(file("solution")));
+
+    let check: Value = serde_json::from_str(&course.bootcamp("check --json").ends(1).stdout).unwrap();
+    assert_eq!((&check[0]["name"], &check[0]["outcome"]), (&json!("first"), &json!("passed")));
+    assert_eq!(check[1]["outcome"], "failed");
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let course = Fixture::new();
+    for verb in ["list", "learn", "hint", "solution", "author check first"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        course.bootcamp(verb).stdout(writer).ends(0).never("panicked");
+    }
+}
