@@ -11,7 +11,11 @@ use support::*;
 #[test]
 fn a_right_answer_passes_and_the_text_that_it_printed_does_not() {
     let course = Fixture::new();
-    course.bootcamp("check first").ends(1).prints("failed first: expected the line").says("hint first");
+    course
+        .bootcamp("check first")
+        .ends(1)
+        .prints("failed first: expected the line")
+        .says("hint first");
     course.answer(RIGHT);
     let log = course.bootcamp("check first --seed 7").ends(0).prints("passed first").stdout;
 
@@ -26,7 +30,10 @@ fn a_right_answer_passes_and_the_text_that_it_printed_does_not() {
 #[test]
 fn draws_stay_in_their_range_and_reach_all_of_it() {
     let course = Fixture::new();
-    course.author("check.sh", "pick_list draws 200 -1 2; printf '%s\\n' \"${draws[@]}\" | sort -nu | xargs echo drew");
+    course.author(
+        "check.sh",
+        "pick_list draws 200 -1 2; printf '%s\\n' \"${draws[@]}\" | sort -nu | xargs echo drew",
+    );
     course.bootcamp("check first --seed 1").ends(0).prints("drew -1 0 1 2\n");
 }
 
@@ -132,13 +139,21 @@ fn author_check_finds_each_kind_of_flaw() {
 fn a_mistake_in_a_description_names_its_line() {
     let course = Fixture::new();
     course.describe("needs = []", "needs = [\"mpii\"]");
-    course.bootcamp("list").ends(2).says("exercise.toml, line 5").says("mpii").says("docs/authoring.md");
+    course
+        .bootcamp("list")
+        .ends(2)
+        .says("exercise.toml, line 5")
+        .says("mpii")
+        .says("docs/authoring.md");
 }
 
 #[test]
 fn a_variant_is_private_and_no_name_is_taken_twice() {
     let course = Fixture::new();
-    course.bootcamp("author new mine --from first").ends(0).prints("private/step0-hello/exercises/30-mine");
+    course
+        .bootcamp("author new mine --from first")
+        .ends(0)
+        .prints("private/step0-hello/exercises/30-mine");
     course.bootcamp("author check mine").ends(0);
     course.bootcamp("author new mine").ends(2).says("already has that name");
     course.bootcamp("author new ../up").ends(2).says("cannot name an exercise");
@@ -167,7 +182,11 @@ fn a_login_node_only_compiles_and_its_line_gets_a_node_that_checks() {
         shell
     };
     let line = "salloc --nodes=1 --ntasks=4 --ntasks-per-node=4";
-    on_login_node(r#""$0" check first"#).ends(3).prints("$ bash answer.sh").prints(line).never("srun");
+    on_login_node(r#""$0" check first"#)
+        .ends(3)
+        .prints("$ bash answer.sh")
+        .prints(line)
+        .never("srun");
     on_login_node(&format!(r#"{line} "$0" check first"#)).ends(0).prints("$ srun --mpi=");
     course.answer("false");
     on_login_node(r#""$0" check first"#).ends(1);

@@ -134,11 +134,15 @@ fn the_listed_solution_passes_in_the_listed_file() {
     let course = Fixture::new();
     let list: Value = serde_json::from_str(&course.bootcamp("list --json").ends(0).stdout).unwrap();
     let file = |key: &str| list[0][key][0].as_str().unwrap();
-    assert_eq!((&list[0]["step"], &list[0]["points"], &list[0]["needs"]), (&json!(0), &json!(1), &json!([])));
+    assert_eq!(
+        (&list[0]["step"], &list[0]["points"], &list[0]["needs"]),
+        (&json!(0), &json!(1), &json!([]))
+    );
     assert_eq!(course.read(file("files")), course.read(file("starter")));
     course.write(file("files"), course.read(file("solution")));
 
-    let check: Value = serde_json::from_str(&course.bootcamp("check --json").ends(1).stdout).unwrap();
+    let check: Value =
+        serde_json::from_str(&course.bootcamp("check --json").ends(1).stdout).unwrap();
     assert_eq!((&check[0]["name"], &check[0]["outcome"]), (&json!("first"), &json!("passed")));
     assert_eq!(check[1]["outcome"], "failed");
 }

@@ -125,17 +125,16 @@ mod tests {
         #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
         #[test]
-        fn a_file_cut_off_anywhere_loses_nothing(
-            passed in prop::collection::btree_set("[a-z-]{1,9}", 1..5),
-            cut in any::<prop::sample::Index>(),
+        fn a_whole_file_reads_back_and_one_cut_off_anywhere_is_damaged(
+            passed in prop::collection::btree_set(".{0,9}", 0..5),
+            hints in prop::collection::btree_map(".{0,9}", any::<usize>(), 0..3),
         ) {
-            let folder = tempfile::tempdir().unwrap();
-            let saved = Progress::update(folder.path(), |progress| progress.passed = passed).unwrap();
-            let whole = fs::read(folder.path().join(FILE)).unwrap();
-            fs::write(folder.path().join(FILE), &whole[..cut.index(whole.len())]).unwrap();
-
-            prop_assert_eq!(Progress::update(folder.path(), |_| ()).unwrap(), saved);
-            prop_assert_eq!(fs::read(folder.path().join(FILE)).unwrap(), whole);
+            let progress = Progress { version: VERSION, current: None, passed, hints };
+            let whole = serde_json::to_vec_pretty(&progress).unwrap();
+            prop_assert_eq!(Progress::parse(&whole), Ok(Some(progress)));
+            for length in 0..whole.len() {
+                prop_assert_eq!(Progress::parse(&whole[..length]), Ok(None));
+            }
         }
     }
 }

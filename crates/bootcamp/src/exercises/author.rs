@@ -114,10 +114,18 @@ impl Check {
 }
 
 enum Proof {
- Holds, Flawed, Unchecked }
+    Holds,
+    Flawed,
+    Unchecked,
+}
 
 /// Whether each of the exercise's own answers gets the verdict that it should.
-fn prove(checker: &Checker, exercise: &Exercise, seed: Option<u32>, verbose: bool) -> Result<Proof> {
+fn prove(
+    checker: &Checker,
+    exercise: &Exercise,
+    seed: Option<u32>,
+    verbose: bool,
+) -> Result<Proof> {
     let name = &exercise.name;
     let trials = match course::trials(exercise) {
         Ok(trials) => trials,
@@ -128,7 +136,8 @@ fn prove(checker: &Checker, exercise: &Exercise, seed: Option<u32>, verbose: boo
         let (seed, started) = (seed.unwrap_or_else(fresh_seed), Instant::now());
         let verdict = checker.check(exercise, &trial.answer, seed)?;
         if verdict.outcome == Outcome::Skipped {
-            return print(&format!("UNCHECKED {name}: {}\n", verdict.reason)).map(|()| Proof::Unchecked);
+            return print(&format!("UNCHECKED {name}: {}\n", verdict.reason))
+                .map(|()| Proof::Unchecked);
         }
         let objection = trial.objection(&verdict);
         holds &= objection.is_none();
