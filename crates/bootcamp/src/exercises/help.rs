@@ -36,7 +36,7 @@ impl Which {
                 show::paint(show::BOLD, &show::path(&folder.join(file)))
             ))?;
         }
-        print(&format!("{}\n", exercise.debrief))
+        print(&format!("{}\n", show::prose(&exercise.debrief)))
     }
 
     fn find<'a>(&self, catalog: &'a Catalog, workbook: &Workbook) -> Result<&'a Exercise> {

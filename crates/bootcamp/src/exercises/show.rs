@@ -7,7 +7,9 @@ use std::{
 };
 
 use causes::Result;
-use course::{Answer, Catalog, Exercise, Outcome, Progress, Verdict, Workbook};
+use course::{Answer, Catalog, Checker, Exercise, Outcome, Progress, Verdict, Workbook};
+use rustix::termios;
+use textwrap::{Options, WordSplitter};
 use toolkits::Env;
 
 pub(super) const BOLD: &str = "1";
@@ -16,6 +18,7 @@ const GREEN: &str = "1;32";
 const YELLOW: &str = "1;33";
 /// A log longer than this would push the task off a screen.
 const SHORT_LOG: usize = 24;
+const WIDEST: usize = 100;
 
 pub(super) fn paint(style: &str, text: &str) -> String {
     match io::stdout().is_terminal() && Env::current().get("NO_COLOR").is_none() {
@@ -24,13 +27,32 @@ pub(super) fn paint(style: &str, text: &str) -> String {
     }
 }
 
+/// Markdown's plain paragraphs, fitted to the terminal. Code, lists and tables stay as they are.
+pub(super) fn prose(text: &str) -> String {
+    let columns = termios::tcgetwinsize(io::stdout()).ok().map(|size| usize::from(size.ws_col));
+    fitted(text, columns.filter(|&columns| columns > 0).unwrap_or(WIDEST).min(WIDEST))
+}
+
+fn fitted(text: &str, width: usize) -> String {
+    // A flag or a path that is broken in two can no longer be pasted.
+    let options = Options::new(width).break_words(false).word_splitter(WordSplitter::NoHyphenation);
+    let is_laid_out =
+        |line: &str| [" ", "- ", "|", "```", "1. "].iter().any(|start| line.starts_with(start));
+    let fit = |paragraph: &str| match paragraph.lines().any(is_laid_out) {
+        true => paragraph.into(),
+        false => textwrap::fill(&paragraph.replace('\n', " "), &options),
+    };
+    text.split("\n\n").map(fit).collect::<Vec<String>>().join("\n\n")
+}
+
 /// A path as it is typed from here.
 pub(super) fn path(path: &Path) -> String {
     path.strip_prefix(env::current_dir().unwrap_or_default()).unwrap_or(path).display().to_string()
 }
 
 pub(super) fn task(catalog: &Catalog, workbook: &Workbook, exercise: &Exercise) -> String {
-    let Exercise { step, name, title, task, .. } = exercise;
+    let Exercise { step, name, title, .. } = exercise;
+    let task = prose(&exercise.task);
     let folder = workbook.folder_of(exercise);
     let files: Vec<String> = exercise.files.iter().map(|file| path(&folder.join(file))).collect();
     format!(
@@ -65,7 +87,7 @@ pub(super) fn afterword(
     verdict: &Verdict,
 ) -> Result<String> {
     if verdict.outcome == Outcome::Passed {
-        return Ok(format!("\n{}\n", exercise.debrief));
+        return Ok(format!("\n{}\n", prose(&exercise.debrief)));
     }
     let mut notes: Vec<String> = answer.iter().filter_map(Answer::lookalike).collect();
     for file in workbook.ignored_edits(exercise)? {
@@ -92,7 +114,7 @@ pub(super) fn short_log(log: &str) -> String {
 pub(super) fn hints(progress: &Progress, exercise: &Exercise) -> String {
     let numbered = progress.hints_taken(exercise).iter().zip(1..);
     let label = |number| paint(YELLOW, &format!("Hint {number} of {}:", exercise.hints.len()));
-    numbered.map(|(hint, number)| format!("{} {hint}\n", label(number))).collect()
+    numbered.map(|(hint, number)| format!("{}\n{}\n", label(number), prose(hint))).collect()
 }
 
 /// Such as `3 of 11 passed, 4 of 20 points`.
@@ -109,11 +131,7 @@ pub(super) fn score(progress: &Progress, exercises: &[Exercise]) -> String {
 }
 
 /// Every exercise, by step.
-pub(super) fn overview(
-    catalog: &Catalog,
-    checker: &course::Checker,
-    progress: &Progress,
-) -> String {
+pub(super) fn overview(catalog: &Catalog, checker: &Checker, progress: &Progress) -> String {
     let width = catalog.exercises.iter().map(|exercise| exercise.name.len()).max().unwrap_or(0);
     let mut text = String::new();
     for of_step in catalog.exercises.chunk_by(|one, other| one.step == other.step) {
@@ -139,6 +157,14 @@ pub(super) fn overview(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn prose_is_fitted_and_commands_are_not() {
+        let text = "Add the\nflag --offload-arch=gfx942 here.\n\n    cc -c one.c two.c\n    cc *.o";
+        let narrow =
+            "Add the flag\n--offload-arch=gfx942\nhere.\n\n    cc -c one.c two.c\n    cc *.o";
+        assert_eq!(fitted(text, 16), narrow);
+    }
 
     #[test]
     fn a_long_log_keeps_the_first_error_and_the_last_word() {
