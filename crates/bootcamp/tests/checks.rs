@@ -59,7 +59,7 @@ fn a_check_works_on_a_copy_of_only_the_editable_files() {
     assert_eq!(course.read("work/first/factor"), "3");
 
     course.answer(STARTER);
-    course.bootcamp("check first").ends(1).prints("work/first/factor is not yours to edit");
+    course.bootcamp("check first").ends(1).prints("work/first/factor has changed");
 }
 
 #[test]

@@ -22,7 +22,7 @@ _begin() {
   fi
   ulimit -c 0
   # shellcheck source=/dev/null
-  . "$EXERCISE/check.sh"
+  . "$check_scratch/.check/check.sh"
   exit 0
 }
 

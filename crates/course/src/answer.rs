@@ -11,12 +11,11 @@ use causes::{Failure, Result, command_name};
 use crate::Exercise;
 
 const MAX_BYTES: u64 = 1 << 20;
-const LOOKALIKES: [(&[char], &str); 5] = [
+const LOOKALIKES: [(&[char], &str); 4] = [
     (&['\u{a0}', '\u{202f}'], "a non-breaking space"),
     (&['\u{200b}', '\u{feff}'], "an invisible character"),
     (&['\u{2013}', '\u{2014}', '\u{2212}'], "a dash that is no hyphen"),
     (&['\u{2018}', '\u{2019}', '\u{201c}', '\u{201d}'], "a curly quote"),
-    (&['\r'], "a carriage return with no line feed"),
 ];
 
 /// The text of each file that an exercise lets the learner edit, and of no other.
@@ -68,5 +67,5 @@ fn read_text(path: &Path) -> io::Result<String> {
 
 /// To a shell, a Windows editor's byte-order mark and carriage returns are parts of words.
 pub(crate) fn as_on_unix(text: &str) -> String {
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }

@@ -12,8 +12,8 @@ use runner::{Setting, for_checks};
 use tempfile::TempDir;
 
 use crate::{
-    Answer, Catalog, Exercise, Need, Outcome, Verdict, files, manifests, needs::Survey, prelude,
-    verdict::printable,
+    Answer, Catalog, Exercise, Need, Outcome, Verdict, answer::as_on_unix, files, manifests,
+    needs::Survey, prelude, verdict::printable,
 };
 
 // The statuses in which `shell/` ends a check. Any other but 0 is a fault of the check.
@@ -45,8 +45,8 @@ impl<'a> Checker<'a> {
         prelude::variables(self.catalog, self.setting, &self.survey, exercise).err()
     }
 
-    /// Checks `answer`. The same seed gives the same inputs. Only an interrupt, or a disk that
-    /// cannot be written, is an `Err`.
+    /// Checks `answer`. The same seed gives the same inputs. Only an interrupt, or a file that
+    /// cannot be copied, is an `Err`.
     pub fn check(&self, exercise: &Exercise, answer: &Answer, seed: u32) -> Result<Verdict> {
         let mut variables =
             match prelude::variables(self.catalog, self.setting, &self.survey, exercise) {
@@ -116,6 +116,8 @@ impl<'a> Checker<'a> {
         for (file, text) in answer.files() {
             files::write(&folder.join(file), text)?;
         }
+        let check = files::read_text(&exercise.folder.join("check.sh"))?;
+        files::write(&scratch.join(".check/check.sh"), as_on_unix(&check))?;
         if exercise.like.is_some() {
             files::write(
                 &scratch.join("Cargo.toml"),

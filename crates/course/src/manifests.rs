@@ -52,7 +52,7 @@ pub(crate) fn package(
     write(&manifest).map(Some)
 }
 
-fn has_own(exercise: &Exercise) -> bool {
+pub(crate) fn has_own(exercise: &Exercise) -> bool {
     [exercise.starter(), exercise.given()].iter().any(|folder| folder.join("Cargo.toml").is_file())
 }
 

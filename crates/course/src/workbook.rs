@@ -6,12 +6,9 @@ use std::{
 };
 
 use causes::{Context, Result};
+use serde_json::json;
 
 use crate::{Answer, Catalog, Exercise, Progress, files, manifests};
-
-/// Left to itself, rust-analyzer in VS Code loads only the workspace at the top.
-const EDITOR_SETTINGS: &str =
-    "{ \"rust-analyzer.linkedProjects\": [\"Cargo.toml\", \"work/Cargo.toml\"] }\n";
 
 /// Where a learner works.
 pub struct Workbook<'a> {
@@ -98,6 +95,20 @@ impl<'a> Workbook<'a> {
         Ok(fresh)
     }
 
+    /// Left to itself, rust-analyzer in VS Code loads only the workspace at the top.
+    fn tell_editor(&self) -> Result {
+        let stands_alone =
+            |exercise: &&Exercise| exercise.like.is_none() && manifests::has_own(exercise);
+        let alone = self.catalog.exercises.iter().filter(stands_alone);
+        let mut projects = vec!["Cargo.toml".to_owned(), "work/Cargo.toml".to_owned()];
+        projects.extend(alone.map(|exercise| format!("work/{}/Cargo.toml", exercise.name)));
+        let settings = format!("{:#}\n", json!({ "rust-analyzer.linkedProjects": projects }));
+        files::write_if_absent(
+            &self.catalog.root.join(".vscode/settings.json"),
+            settings.as_bytes(),
+        )
+    }
+
     /// The one file here that is ours to replace, as it must list the exercises that came since.
     fn write_workspace(&self) -> Result {
         let root = &self.catalog.root;
@@ -110,10 +121,7 @@ impl<'a> Workbook<'a> {
         let path = self.folder.join("Cargo.toml");
         if fs::read_to_string(&path).ok().as_ref() != Some(&manifest) {
             files::write(&self.folder.join("Cargo.lock"), files::read(&root.join("Cargo.lock"))?)?;
-            files::write_if_absent(
-                &root.join(".vscode/settings.json"),
-                EDITOR_SETTINGS.as_bytes(),
-            )?;
+            self.tell_editor()?;
             files::write(&path, manifest)?;
         }
         Ok(())

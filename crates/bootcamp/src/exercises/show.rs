@@ -91,7 +91,7 @@ pub(super) fn afterword(
     }
     let mut notes: Vec<String> = answer.iter().filter_map(Answer::lookalike).collect();
     for file in workbook.ignored_edits(exercise)? {
-        notes.push(format!("{} is not yours to edit: the check uses the original", path(&file)));
+        notes.push(format!("{} has changed, but a check uses the course's own copy", path(&file)));
     }
     Ok(notes.iter().map(|note| format!("  note: {note}\n")).collect())
 }
