@@ -19,6 +19,10 @@ pub(crate) fn workspace(root: &Path, way_to_root: &Path, members: &[&str]) -> Re
 
         lead_paths_through(way_to_root, workspace.get_mut("dependencies"));
     }
+    // Cargo warns of the others, which name packages that are not here.
+    if let Some(Value::Table(profiles)) = manifest.get_mut("profile") {
+        profiles.retain(|name, _| name == "dev");
+    }
     write(&manifest)
 }
 
