@@ -2,8 +2,8 @@
 
 mod devices;
 mod doctor;
-mod explain;
 mod exercises;
+mod explain;
 mod flags;
 mod linkage;
 mod setup;

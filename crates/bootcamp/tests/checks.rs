@@ -28,6 +28,15 @@ fn a_right_answer_passes_and_the_text_that_it_printed_does_not() {
 }
 
 #[test]
+fn a_failure_shows_the_real_error_and_then_its_cause() {
+    let course = Fixture::new();
+    course.answer("echo '#include <mpi.h>' > x.c; cc -nostdinc -I. x.c");
+    let shown = course.bootcamp("check first").ends(1).stdout;
+    let (error, cause) = shown.split_once("failed first").unwrap();
+    assert!(error.contains("mpi.h") && cause.contains("mpi-header-missing"), "{shown}");
+}
+
+#[test]
 fn draws_stay_in_their_range_and_reach_all_of_it() {
     let course = Fixture::new();
     course.author(

@@ -2,6 +2,10 @@
 
 use std::fmt;
 
+use causes::{
+    Cause,
+    matcher::{Certainty, Scanner},
+};
 use serde::{Deserialize, Serialize};
 
 /// How a check ended.
@@ -33,6 +37,20 @@ impl Verdict {
     /// A verdict with no log, as nothing ran.
     pub fn new(outcome: Outcome, reason: impl Into<String>) -> Self {
         Self { outcome, reason: reason.into(), log: String::new() }
+    }
+
+    /// The log from its last command on. Those before it went as they should, even if they failed.
+    pub fn last_command(&self) -> &str {
+        &self.log[self.log.rfind("\n$ ").map_or(0, |line_end| line_end + 1)..]
+    }
+
+    /// The known cause that the log of a failure shows, if it shows one.
+    pub fn cause(&self) -> Option<Cause> {
+        let mut scanner = Scanner::default();
+        scanner.feed(self.last_command().as_bytes());
+        let likeliest = scanner.finish().into_iter().next();
+        let shown = likeliest.filter(|finding| finding.certainty <= Certainty::Likely)?;
+        (self.outcome == Outcome::Failed).then_some(shown.cause)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The verb `check`.
 
-use causes::{Failure, Result, command_name};
+use causes::{Cause, Failure, Result, command_name};
 use clap::Args;
 use course::{Answer, Catalog, Checker, Exercise, Outcome, Verdict, Workbook, fresh_seed};
 use runner::note;
@@ -35,7 +35,7 @@ impl Check {
             let verdict = judge(&checker, &workbook, exercise, &answer, seed)?;
             if self.json {
                 let Verdict { outcome, reason, log, .. } = &verdict;
-                rows.push(json!({ "name": exercise.name, "outcome": outcome, "reason": reason, "seed": seed, "log": log }));
+                rows.push(json!({ "name": exercise.name, "outcome": outcome, "reason": reason, "cause": verdict.cause().map(Cause::id), "seed": seed, "log": log }));
             } else if exercises.len() == 1 {
                 print(&verdict.log)?;
                 print(&show::verdict(exercise, &verdict))?;

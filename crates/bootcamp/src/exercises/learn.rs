@@ -106,7 +106,7 @@ impl<'a> Session<'a> {
         if io::stdout().is_terminal() {
             self.show_task(exercise)?;
         }
-        let mut news = show::short_log(&verdict.log) + &show::verdict(exercise, &verdict);
+        let mut news = show::short_log(&verdict) + &show::verdict(exercise, &verdict);
         news += &show::afterword(&self.workbook, exercise, &answer, &verdict)?;
         if verdict.outcome == Outcome::Failed {
             news += &show::hints(&self.workbook.progress()?, exercise);

@@ -89,20 +89,22 @@ pub(super) fn afterword(
     if verdict.outcome == Outcome::Passed {
         return Ok(format!("\n{}\n", prose(&exercise.debrief)));
     }
+    let cause = verdict
+        .cause()
+        .map(|cause| prose(&format!("Cause ({}): {}", cause.id(), cause.meaning())) + "\n");
     let mut notes: Vec<String> = answer.iter().filter_map(Answer::lookalike).collect();
     for file in workbook.ignored_edits(exercise)? {
         notes.push(format!("{} has changed, but a check uses the course's own copy", path(&file)));
     }
-    Ok(notes.iter().map(|note| format!("  note: {note}\n")).collect())
+    Ok(cause.into_iter().chain(notes.iter().map(|note| format!("Note: {note}\n"))).collect())
 }
 
 /// Of a long log, the start of its last command, where a compiler's first error is, and its end.
-pub(super) fn short_log(log: &str) -> String {
-    let lines: Vec<&str> = log.lines().collect();
-    if lines.len() <= SHORT_LOG {
-        return log.into();
+pub(super) fn short_log(verdict: &Verdict) -> String {
+    if verdict.log.lines().count() <= SHORT_LOG {
+        return verdict.log.clone();
     }
-    let last = &lines[lines.iter().rposition(|line| line.starts_with("$ ")).unwrap_or(0)..];
+    let last: Vec<&str> = verdict.last_command().lines().collect();
     if last.len() <= SHORT_LOG {
         return last.join("\n") + "\n";
     }
@@ -170,7 +172,7 @@ mod tests {
     fn a_long_log_keeps_the_first_error_and_the_last_word() {
         let log =
             format!("$ first\nfine\n$ cc x.c\nfirst error\n{}last word\n", "noise\n".repeat(99));
-        let short = short_log(&log);
+        let short = short_log(&Verdict { log, ..Verdict::new(Outcome::Failed, "") });
         assert!(short.starts_with("$ cc x.c\nfirst error\n") && short.ends_with("last word\n"));
         assert_eq!(short.lines().count(), SHORT_LOG + 1);
     }
