@@ -1,0 +1,1 @@
+LD_RUN_PATH=$SOLVER_ROOT/lib cc app.c -L"$SOLVER_ROOT/lib" -lsolver -o app

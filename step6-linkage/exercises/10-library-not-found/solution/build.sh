@@ -1,0 +1,1 @@
+cc app.c -L"$SOLVER_ROOT/lib" -lsolver -Wl,-rpath,"$SOLVER_ROOT/lib" -o app

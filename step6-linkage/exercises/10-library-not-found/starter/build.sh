@@ -1,0 +1,1 @@
+cc app.c -L"$SOLVER_ROOT/lib" -lsolver -o app

@@ -1,0 +1,4 @@
+lib=$CUDA_HOME/lib64
+cc app.c -o app \
+  -L"$lib/stubs" -lcuda \
+  -L"$lib" -Wl,-rpath,"$lib" -lnvrtc

@@ -1,0 +1,2 @@
+lib=$CUDA_HOME/lib64
+cc app.c -o app -L"$lib" -L"$lib/stubs" -lnvrtc -lcuda -Wl,--enable-new-dtags,-rpath,"$lib:$lib/stubs"

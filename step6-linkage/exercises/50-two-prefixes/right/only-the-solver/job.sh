@@ -1,0 +1,2 @@
+source ./solver-env.sh
+LD_LIBRARY_PATH=${LD_LIBRARY_PATH%%:*} ./app

@@ -1,0 +1,2 @@
+source ./solver-env.sh
+./app
