@@ -1,0 +1,1 @@
+g++ "$TWIN/hello.cpp" -o hello

@@ -1,0 +1,1 @@
+g++ -I"$MPI_INCLUDE" -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX "$TWIN/hello.cpp" -o hello

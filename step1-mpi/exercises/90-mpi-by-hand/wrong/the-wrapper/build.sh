@@ -1,0 +1,1 @@
+mpicxx "$TWIN/hello.cpp" -o hello

@@ -1,0 +1,1 @@
+amdclang++ hello.cpp -o hello

@@ -1,0 +1,1 @@
+amdclang++ -x hip hello.cpp -o hello -L"$ROCM_LIB_DIR" -Wl,-rpath,"$ROCM_LIB_DIR" -lamdhip64

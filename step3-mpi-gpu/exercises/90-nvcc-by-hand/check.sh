@@ -1,0 +1,20 @@
+# shellcheck source=/dev/null
+. "$COURSE/step2-gpu/exercises/build-helpers/stage.sh"
+forget_search_paths
+forbid_mpi_wrappers
+stand_in nvcc <<< "exec ${NVCC@Q} \"\$@\""
+export TWIN=$COURSE/step3-mpi-gpu/cpp
+
+# Neither nvcc's guess nor the lesson's example, which would be right by luck.
+pick_one GPU_ARCH sm_80 sm_86 sm_87 sm_89
+export GPU_ARCH
+limit=90 script build.sh
+expect_program sum
+expect_gpu_code sum "$GPU_ARCH"
+[[ $(nm -D sum) == *__cyg_profile_func_enter* ]] || fail "sum does not call the profiler's hook: g++ never got -finstrument-functions"
+[[ $(readelf -d sum | grep PATH) == *"$MPI_LIB_DIR"* ]] || fail "sum has no rpath to $MPI_LIB_DIR"
+
+# The twin asks for a GPU only once MPI has started.
+without_gpus launch 2 ./sum
+expect_said "error: cudaGetDeviceCount" "sum did not get as far as asking for a GPU"
+echo "That error is expected: the check lets the program see no GPU."

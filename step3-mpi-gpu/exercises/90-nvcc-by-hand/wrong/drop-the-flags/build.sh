@@ -1,0 +1,2 @@
+nvcc -arch="$GPU_ARCH" "$TWIN/sum.cu" -o sum \
+  -I"$MPI_INCLUDE" -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX -L"$MPI_LIB_DIR" $MPI_LIBS

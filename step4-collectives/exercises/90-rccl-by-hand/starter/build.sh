@@ -1,0 +1,1 @@
+g++ "$TWIN/sum.hip" -o sum
