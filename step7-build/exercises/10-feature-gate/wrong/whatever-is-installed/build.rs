@@ -1,0 +1,15 @@
+fn main() {
+    println!("cargo::rerun-if-env-changed=ROCM_PATH");
+    println!("cargo::rustc-check-cfg=cfg(has_rocm)");
+    if std::env::var("ROCM_PATH").is_ok() {
+        println!("cargo::rustc-cfg=has_rocm");
+        link_hip();
+    }
+}
+
+fn link_hip() {
+    let rocm = std::env::var("ROCM_PATH").expect("ROCM_PATH is not set: load a rocm module");
+    println!("cargo::rustc-link-search={rocm}/lib");
+    println!("cargo::rustc-link-lib=amdhip64");
+    println!("cargo::rustc-link-arg=-Wl,-rpath,{rocm}/lib");
+}

@@ -1,0 +1,15 @@
+use std::{ffi::CStr, mem};
+
+mod bindings {
+    include!(concat!(env!("OUT_DIR"), "/device.rs"));
+}
+
+fn main() {
+    // SAFETY: the struct holds only numbers, for which zero is valid.
+    let mut device: bindings::DeviceProperties = unsafe { mem::zeroed() };
+    // SAFETY: it fills one struct, provided that the bindings match the header.
+    unsafe { bindings::describe_device(&mut device) };
+    // SAFETY: the header promises a NUL.
+    let name = unsafe { CStr::from_ptr(device.name.as_ptr()) }.to_string_lossy();
+    println!("{name}: {} compute units, {} GiB", device.compute_units, device.memory_bytes >> 30);
+}

@@ -1,0 +1,4 @@
+fn main() {
+    println!("cargo::rerun-if-changed=native");
+    cc::Build::new().file("native/device.c").compile("device");
+}

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.21)
+project(hello LANGUAGES HIP)
+
+add_executable(hello $ENV{COURSE}/step2-gpu/cpp/hello.hip)
+set(CMAKE_HIP_ARCHITECTURES $ENV{NODE_GPUS})

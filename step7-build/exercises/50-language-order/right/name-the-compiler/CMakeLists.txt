@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.21)
+set(CMAKE_HIP_ARCHITECTURES gfx942)
+set(CMAKE_CXX_COMPILER $ENV{HIPCXX})
+project(vectors LANGUAGES CXX HIP)
+
+add_executable(dot dot.cpp)
+add_executable(hello $ENV{COURSE}/step2-gpu/cpp/hello.hip)

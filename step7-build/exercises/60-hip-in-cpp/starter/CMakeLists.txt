@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.21)
+set(CMAKE_HIP_ARCHITECTURES $ENV{GPU_ARCH})
+project(hip_in_cpp LANGUAGES CXX HIP)
+
+add_executable(count count.cpp)
+
+add_executable(hello hello.cpp)
+target_include_directories(hello PRIVATE $ENV{COURSE}/step2-gpu/cpp)
