@@ -80,7 +80,7 @@ launch() {
 }
 
 # on_device COMMAND...: starts one process that uses a device, and no MPI.
-on_device() { _placed 0 "$@"; }
+on_device() { _hang=": most likely a deadlock, where a call waits for one that is never made" _placed 0 "$@"; }
 
 _placed() {
   needs_node
