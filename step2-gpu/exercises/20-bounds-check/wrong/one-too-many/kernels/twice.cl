@@ -1,0 +1,6 @@
+// Doubles the first `count` values.
+__kernel void twice(__global int* values, uint count) {
+    size_t i = get_global_id(0);
+    if (i > count) return;
+    values[i] *= 2;
+}

@@ -1,0 +1,10 @@
+# shellcheck source=/dev/null
+. "$COURSE/step2-gpu/exercises/stand-in-gpus/use.sh"
+cargo_build
+stand_in_gpus nvidia 1
+pick ticket 1000 9999
+on_device ./program "$ticket"
+lines=()
+for thread in 0 1 2 3; do lines+=("Hello from device thread $thread, ticket $((ticket + thread))"); done
+expect_lines "Hello from device" "${lines[@]}"
+[[ $out == *$'\n'"Goodbye from the CPU" ]] || fail "the CPU's goodbye must be the last line"

@@ -1,0 +1,3 @@
+__kernel void add(__global uint* total, uint amount) {
+    atomic_add(total, amount);
+}

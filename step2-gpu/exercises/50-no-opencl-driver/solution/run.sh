@@ -1,0 +1,4 @@
+driver=$1
+echo "The driver is installed in $driver"
+export OCL_ICD_VENDORS=$driver/etc/OpenCL/vendors
+./program

@@ -1,0 +1,3 @@
+driver=$1
+echo "The driver is installed in $driver"
+./program

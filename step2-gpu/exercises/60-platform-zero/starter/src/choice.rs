@@ -1,0 +1,6 @@
+use gpu::DeviceInfo;
+
+/// The device to compute on, out of those of all platforms.
+pub fn choose(devices: &[DeviceInfo]) -> Option<&DeviceInfo> {
+    devices.iter().find(|device| device.id.platform == Some(0))
+}
