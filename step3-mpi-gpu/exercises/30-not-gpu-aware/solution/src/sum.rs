@@ -1,0 +1,37 @@
+use causes::Result;
+use gpu::Buffer;
+use mpi::{
+    collective::SystemOperation,
+    datatype::{DynBuffer, DynBufferMut},
+    traits::{CommunicatorCollectives, Equivalence},
+};
+use ranks::World;
+
+/// Leaves in `output` the sum of every rank's `input`, value by value.
+pub fn over_ranks(world: &World, input: &Buffer<f32>, output: &mut Buffer<f32>) -> Result {
+    if crate::mpi_is_cuda_aware() {
+        on_device(world, input, output)
+    } else {
+        through_host(world, input, output)
+    }
+}
+
+fn on_device(world: &World, input: &Buffer<f32>, output: &mut Buffer<f32>) -> Result {
+    let (count, float) = (input.count() as i32, f32::equivalent_datatype());
+    // SAFETY: each address has `count` floats behind it, and only MPI follows them.
+    let (send, mut receive) = unsafe {
+        (
+            DynBuffer::from_raw(input.device_pointer()?, count, float),
+            DynBufferMut::from_raw(output.device_pointer()?, count, float),
+        )
+    };
+    world.all_reduce_into(&send, &mut receive, SystemOperation::sum());
+    Ok(())
+}
+
+fn through_host(world: &World, input: &Buffer<f32>, output: &mut Buffer<f32>) -> Result {
+    let on_host = input.copy_to_host()?;
+    let mut sums = vec![0.0; on_host.len()];
+    world.all_reduce_into(&on_host[..], &mut sums[..], SystemOperation::sum());
+    output.copy_from_host(&sums)
+}

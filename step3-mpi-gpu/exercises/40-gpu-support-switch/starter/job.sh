@@ -1,0 +1,4 @@
+#!/bin/bash
+ranks=$1 value=$2
+export OMP_NUM_THREADS=1
+mpirun -n "$ranks" ./sum "$value"
