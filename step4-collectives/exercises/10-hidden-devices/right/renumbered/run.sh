@@ -1,0 +1,4 @@
+yours=$1
+export ROCR_VISIBLE_DEVICES=$yours
+export HIP_VISIBLE_DEVICES=0,1
+./program

@@ -1,0 +1,3 @@
+yours=$1
+export ROCR_VISIBLE_DEVICES=$yours
+./program

@@ -1,0 +1,3 @@
+yours=$1
+unset ROCR_VISIBLE_DEVICES HIP_VISIBLE_DEVICES
+./program
