@@ -1,0 +1,6 @@
+#!/bin/bash
+#SBATCH --nodes=1
+#SBATCH --time=1
+#SBATCH --gres=gpu:4
+
+srun ./program
