@@ -6,9 +6,12 @@ forbid hipcc
 echo "#include \"$COURSE/step2-gpu/cpp/hello.hip\"" > hello.cpp
 
 # Neither clang's guess nor the lesson's example, which would be right by luck.
-pick_one GPU_ARCH gfx900 gfx908 gfx90a gfx1030 gfx1100 gfx1101
-export GPU_ARCH
-limit=60 script build.sh
-expect_program hello
-expect_gpu_code hello "$GPU_ARCH"
+pick_one first gfx900 gfx908 gfx90a
+pick_one second gfx1030 gfx1100 gfx1101
+for GPU_ARCH in "$first" "$second"; do
+  export GPU_ARCH
+  limit=60 script build.sh
+  expect_program hello
+  expect_gpu_code hello "$GPU_ARCH"
+done
 expect_hello_twin ./hello

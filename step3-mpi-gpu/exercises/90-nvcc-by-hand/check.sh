@@ -6,11 +6,14 @@ stand_in nvcc <<< "exec ${NVCC@Q} \"\$@\""
 export TWIN=$COURSE/step3-mpi-gpu/cpp
 
 # Neither nvcc's guess nor the lesson's example, which would be right by luck.
-pick_one GPU_ARCH sm_80 sm_86 sm_87 sm_89
-export GPU_ARCH
-limit=90 script build.sh
-expect_program sum
-expect_gpu_code sum "$GPU_ARCH"
+pick_one first sm_80 sm_86
+pick_one second sm_87 sm_89
+for GPU_ARCH in "$first" "$second"; do
+  export GPU_ARCH
+  limit=90 script build.sh
+  expect_program sum
+  expect_gpu_code sum "$GPU_ARCH"
+done
 [[ $(nm -D sum) == *__cyg_profile_func_enter* ]] || fail "sum does not call the profiler's hook: g++ never got -finstrument-functions"
 [[ $(readelf -d sum | grep PATH) == *"$MPI_LIB_DIR"* ]] || fail "sum has no rpath to $MPI_LIB_DIR"
 
