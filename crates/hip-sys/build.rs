@@ -13,6 +13,10 @@ fn main() -> causes::Result {
         |Module(LoadData|Unload|GetFunction|LaunchKernel))";
 
     let platform = build_support::HipPlatform::find(&build_support::watched_env())?;
+    for (name, value) in &platform.bindgen_variables {
+        // SAFETY: a build script has only this thread.
+        unsafe { std::env::set_var(name, value) };
+    }
     let out = build_support::out_dir()?;
     let header = platform.header.to_string_lossy();
     bindgen::builder()

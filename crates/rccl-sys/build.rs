@@ -13,6 +13,10 @@ fn main() -> causes::Result {
 
     let env = build_support::watched_env();
     let platform = build_support::HipPlatform::find(&env)?;
+    for (name, value) in &platform.bindgen_variables {
+        // SAFETY: a build script has only this thread.
+        unsafe { std::env::set_var(name, value) };
+    }
     let collectives = toolkits::Collectives::find(&env, platform.vendor)?;
     let header = collectives.header.to_string_lossy();
     println!("cargo::rerun-if-changed={header}");

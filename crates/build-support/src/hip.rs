@@ -12,13 +12,15 @@ pub struct HipPlatform {
     pub flags: Vec<String>,
     /// `hip_runtime_api.h`.
     pub header: PathBuf,
+    /// What to set before bindgen runs, so that it finds that libclang.
+    pub bindgen_variables: Vec<(&'static str, PathBuf)>,
 }
 
 impl HipPlatform {
     /// Finds the headers, and a libclang to read them with.
     pub fn find(env: &Env) -> Result<Self> {
         let include_dir = Rocm::find(env)?.include_dir();
-        toolkits::libclang(env)?;
+        let bindgen_variables = toolkits::bindgen_variables(env)?;
         let vendor = Backend::Hip.vendor(env).unwrap_or(Vendor::Amd);
         let mut flags =
             vec![format!("-D__HIP_PLATFORM_{vendor}__"), format!("-I{}", include_dir.display())];
@@ -29,6 +31,6 @@ impl HipPlatform {
         }
         let header = include_dir.join("hip/hip_runtime_api.h");
         println!("cargo::rerun-if-changed={}", header.display());
-        Ok(Self { vendor, flags, header })
+        Ok(Self { vendor, flags, header, bindgen_variables })
     }
 }

@@ -151,10 +151,8 @@ fn arch(name: &str, env: &Env, vendor: Vendor, otherwise: &str) -> (String, Stri
     )
 }
 
-/// bindgen finds the system's libclang by itself, but not ROCm's.
 fn libclang(env: &Env) -> Result<Variables> {
-    let found = toolkits::libclang(env)?;
-    Ok((found.by == "ROCm").then(|| path("LIBCLANG_PATH", found.dir())).into_iter().collect())
+    Ok(toolkits::bindgen_variables(env)?.iter().map(|(name, value)| path(*name, value)).collect())
 }
 
 fn describe_mpi(prefix: &str, env: &Env, mpi: &Mpi) -> Result<Variables> {

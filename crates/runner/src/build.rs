@@ -199,11 +199,12 @@ fn gpu_toolchain(setting: &Setting, step: Step, backend: Backend, cargo: &mut Li
     Ok(())
 }
 
-/// bindgen finds the system's libclang by itself, but not ROCm's.
+/// The `mpi` crate runs bindgen too, and no build script of ours can tell it anything.
 fn libclang(setting: &Setting, cargo: &mut Line) -> Result {
-    let found = toolkits::libclang(&setting.env)?;
-    if found.by == "ROCm" && cargo.variables.iter().all(|(name, _)| name != "LIBCLANG_PATH") {
-        cargo.set("LIBCLANG_PATH", found.dir().to_string_lossy());
+    for (name, path) in toolkits::bindgen_variables(&setting.env)? {
+        if cargo.variables.iter().all(|(set, _)| set != name) {
+            cargo.set(name, path.to_string_lossy());
+        }
     }
     Ok(())
 }

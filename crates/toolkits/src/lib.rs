@@ -27,7 +27,8 @@ pub use gpus::gpus_present;
 pub use gtl::Gtl;
 pub use launcher::{launcher_kind, launcher_on_path};
 pub use libraries::{
-    Collectives, is_system_dir, libclang, opencl_drivers, opencl_headers, opencl_loader,
+    Collectives, bindgen_variables, is_system_dir, libclang, opencl_drivers, opencl_headers,
+    opencl_loader,
 };
 pub use loading::loaded_for;
 pub use mpi::Mpi;

@@ -139,6 +139,21 @@ pub fn libclang(env: &Env) -> Result<Found> {
     })
 }
 
+/// What bindgen must be told to use that libclang. It does not look in ROCm, and it learns where
+/// `stddef.h` is from the `clang` beside the library, which may not be on `PATH`.
+pub fn bindgen_variables(env: &Env) -> Result<Vec<(&'static str, PathBuf)>> {
+    let found = libclang(env)?;
+    let mut variables = Vec::new();
+    if found.by == "ROCm" {
+        variables.push(("LIBCLANG_PATH", found.dir().into()));
+    }
+    let clang = found.dir().with_file_name("bin/clang");
+    if found.by != USUAL && env.get("CLANG_PATH").is_none() && clang.is_file() {
+        variables.push(("CLANG_PATH", clang));
+    }
+    Ok(variables)
+}
+
 fn is_libclang(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let rest = name

@@ -148,3 +148,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn bindgen_is_told_of_the_clang_beside_a_chosen_libclang() {
+    let llvm = tempfile::tempdir().unwrap();
+    write(llvm.path().join("lib/libclang.so.19"), "");
+    let env = Env::from_iter([("LIBCLANG_PATH", llvm.path().join("lib"))]);
+    assert_eq!(bindgen_variables(&env).unwrap(), []);
+    write(llvm.path().join("bin/clang"), "");
+    assert_eq!(bindgen_variables(&env).unwrap(), [("CLANG_PATH", llvm.path().join("bin/clang"))]);
+}
