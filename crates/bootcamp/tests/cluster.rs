@@ -115,10 +115,12 @@ fn a_compute_node_needs_no_compiler() {
     let (_turn, scratch) = (turn(), tempfile::tempdir().unwrap());
     let commands = r#""$0" build 1
         ln -s "$(type -P srun)" "$1"
-        salloc -n 2 env PATH="$1" "$0" run 1"#;
+        salloc -n 2 env PATH="$1" "$0" run 1
+        MPICC=/no/mpicc "$0" build 1 || echo "the login node refuses with $?""#;
     on_login_node(commands, scratch.path())
         .ends(0)
         .says("Using the latest build")
+        .prints("the login node refuses with 3")
         .prints("rank 1 of 2");
 }
 

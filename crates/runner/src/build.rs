@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use causes::{Failure, Result};
+use causes::{Failure, Result, Status};
 use toolkits::{Archs, Backend, Collectives, Cuda, Mpi, Rocm, Vendor};
 
 use crate::{
@@ -35,16 +35,14 @@ pub(crate) fn obtain(
     let (cargo, built) = match plan(root, target, setting, step, flags) {
         Ok(plan) => plan,
         Err(failure) => {
-            let cannot_build = !setting.runs_here() || compilers(setting).is_err();
-            let built = latest()
-                .ok()
-                .filter(|built| cannot_build && built.is_current())
-                .ok_or(failure.clone())?;
-            note(format_args!(
-                "Using the latest build, for {}, as here we {}",
-                built.target(),
-                failure.what()
-            ));
+            // On a login node a missing module is a mistake to report. In a job it is to be expected.
+            let is_expected = setting.in_allocation() || compilers(setting).is_err();
+            let may_reuse = is_expected && failure.status() == Status::Unavailable;
+            let Some(built) = latest().ok().filter(|built| may_reuse && built.is_current()) else {
+                return Err(failure);
+            };
+            note(format_args!("Cannot build here: {}", failure.what()));
+            note(format_args!("Using the latest build, for {}", built.target()));
             return Ok(built);
         }
     };

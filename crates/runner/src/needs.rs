@@ -53,7 +53,7 @@ pub fn missing(
         wanted.into_iter().filter_map(|(what, is_missing)| is_missing.then_some(what)).collect();
     // A compute node lacks much, and needs none of it to run what the login node built.
     let runs_as_built = || {
-        !setting.runs_here() && Built::latest(course, step).is_ok_and(|built| built.is_current())
+        setting.in_allocation() && Built::latest(course, step).is_ok_and(|built| built.is_current())
     };
     Ok(if missing.is_empty() || runs_as_built() { Vec::new() } else { missing })
 }

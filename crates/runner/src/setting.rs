@@ -167,6 +167,10 @@ impl Setting {
             .unwrap_or(self.place.scheduler().map_or(Launcher::Local, Launcher::Of))
     }
 
+    pub(crate) fn in_allocation(&self) -> bool {
+        matches!(self.place, Place::Allocation(_))
+    }
+
     /// Whether the processes start on this machine, with no scheduler to place them.
     pub(crate) fn runs_here(&self) -> bool {
         matches!(

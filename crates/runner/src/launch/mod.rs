@@ -56,7 +56,7 @@ pub(crate) fn launched(
     shape: &Shape,
     mut program: Line,
 ) -> Result<Line> {
-    let in_job = matches!(setting.place, Place::Allocation(_));
+    let in_job = setting.in_allocation();
     // mpirun's hwloc starts OpenCL, whose loader cuts this list at its first colon, in place. The
     // ranks would inherit only the first driver.
     let lists_drivers = setting.env.paths("OCL_ICD_FILENAMES").len() > 1;

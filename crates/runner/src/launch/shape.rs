@@ -70,7 +70,7 @@ impl Shape {
                 |gpus| gpus > 0,
             );
         let node_has = node_has.filter(|_| wants_gpus);
-        let in_job = matches!(setting.place, Place::Allocation(_)) && !setting.runs_here();
+        let in_job = setting.in_allocation() && !setting.runs_here();
         let of_job =
             |name: &str| setting.env.get(name)?.parse::<u32>().ok().filter(|&n| n > 0 && in_job);
 
