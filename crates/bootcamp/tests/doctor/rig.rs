@@ -119,7 +119,12 @@ impl Rig {
     }
 
     pub(crate) fn run(&self, words: &str) -> Said {
-        Said::by(self.command(words))
+        let mut command = self.command(words);
+        // A step that is built can run where nothing builds, and other tests leave such steps behind.
+        if words.starts_with("doctor") && !words.contains("--prove") {
+            command.env("CARGO_TARGET_DIR", self.path("no-builds")).env_remove("BOOTCAMP_CACHE");
+        }
+        Said::by(command)
     }
 }
 
