@@ -1,5 +1,6 @@
 //! What is here: the scheduler, the modules, the site, the learner's settings, devices and health.
 
+mod compat;
 pub mod compilers;
 mod config;
 pub mod devices;

@@ -4,7 +4,7 @@ use causes::{Cause, Failure, Result, command_name};
 use toolkits::{Archs, Env, Gtl, Mpi, MpiKind, Vendor};
 
 use super::{
-    Check, Need, State,
+    Check, Prerequisite, State,
     gpu::Presence,
     mpi_answers::{Answers, is_switched_on, lacks_support, query},
 };
@@ -64,7 +64,8 @@ fn no_start(env: &Env, mpi: &Mpi, failure: &Failure) -> Check {
             format!("no: built without CUDA, it aborts on {}", mpi.kind.gpu_switch_text(vendor));
         let failure = Failure::new(what).because(Cause::MpiNotGpuAware);
         let unset = format!("unset {}", mpi.kind.gpu_switch(vendor)[0].0);
-        return Check::failed(NAME, State::Problem, failure.fix(unset)).meets(Need::MpiLibrary);
+        return Check::failed(NAME, State::Problem, failure.fix(unset))
+            .meets(Prerequisite::MpiLibrary);
     }
     // Some sites' MPIs start only under a launcher, or only on a compute node.
     let unknown = Failure::new(format!("unknown, as it does not start alone: {}", failure.what()));
@@ -115,7 +116,7 @@ fn by_switch(env: &Env, mpi: &Mpi, vendor: Vendor) -> Result<String> {
 fn gtl(env: &Env, mpi: &Mpi, vendor: Vendor) -> Check {
     let gtl = Archs::resolve(env, vendor).and_then(|(archs, _)| Gtl::find(env, mpi, &archs));
     let gtl = gtl.map(|gtl| format!("-l{} (by {})", gtl.libs.join(" -l"), gtl.found_by));
-    Check::of("GTL", gtl, State::Missing).meets(Need::Gtl(vendor))
+    Check::of("GTL", gtl, State::Missing).meets(Prerequisite::Gtl(vendor))
 }
 
 /// MPICH's banner quotes the options that it was configured with.

@@ -38,7 +38,7 @@ impl State {
 
 /// Something that a step cannot do without. A vendor of `None` stands for OpenCL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Need {
+pub enum Prerequisite {
     /// Rust, and the C compiler through which it links.
     Rust,
     /// For bindgen.
@@ -65,7 +65,7 @@ pub enum Need {
     Device(Option<Vendor>),
 }
 
-impl Need {
+impl Prerequisite {
     pub(super) fn is_of_build(self) -> bool {
         !matches!(
             self,
@@ -83,7 +83,7 @@ pub struct Check {
     pub state: State,
     /// What was found, or else what is wrong and how to fix it.
     pub outcome: Result<String>,
-    unmet: Option<Need>,
+    unmet: Option<Prerequisite>,
 }
 
 impl Check {
@@ -104,7 +104,7 @@ impl Check {
     }
 
     /// Unless this was found, a step with this need cannot run.
-    pub(super) fn meets(self, need: Need) -> Self {
+    pub(super) fn meets(self, need: Prerequisite) -> Self {
         Self { unmet: self.outcome.is_err().then_some(need), ..self }
     }
 
@@ -114,7 +114,7 @@ impl Check {
         Self { state, unmet: None, ..self }
     }
 
-    pub(super) fn fails(&self, needs: &[Need]) -> bool {
+    pub(super) fn fails(&self, needs: &[Prerequisite]) -> bool {
         self.unmet.is_some_and(|need| needs.contains(&need))
     }
 

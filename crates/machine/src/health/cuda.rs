@@ -6,7 +6,7 @@ use causes::{Cause, Failure, Result};
 use toolkits::{Archs, Cuda, Env, Vendor};
 
 use super::{
-    Check, Need, State,
+    Check, Prerequisite, State,
     check::place,
     gpu::{self, Survey},
 };
@@ -27,7 +27,7 @@ pub(super) fn survey(env: &Env) -> Survey {
         Ok(cuda) => Check::found("toolkit", format!("{}, {}", cuda.version, place(&cuda.nvcc))),
         Err(failure) => gpu::without_toolkit(env, VENDOR, gpus.is_ok(), failure.clone()),
     };
-    let mut checks = vec![toolkit_check.meets(Need::Toolkit(Some(VENDOR)))];
+    let mut checks = vec![toolkit_check.meets(Prerequisite::Toolkit(Some(VENDOR)))];
     checks.extend(
         archs.map(|archs| gpu::architecture(VENDOR, archs, gpus.as_deref().unwrap_or(&[]))),
     );
@@ -48,7 +48,8 @@ pub(super) fn survey(env: &Env) -> Survey {
 }
 
 fn broken_driver(failure: Failure) -> Check {
-    Check::failed("driver", gpu::state_of(&failure), failure).meets(Need::Device(Some(VENDOR)))
+    Check::failed("driver", gpu::state_of(&failure), failure)
+        .meets(Prerequisite::Device(Some(VENDOR)))
 }
 
 /// The architectures of a build, if this nvcc knows them: each release drops old GPUs.
@@ -89,7 +90,7 @@ fn fit(toolkit: &str, driver: &str) -> Option<Check> {
         let failure = Failure::new(newer)
             .because(Cause::DriverTooOld)
             .fix(format!("load a CUDA toolkit no newer than {driver}, or ask for a driver update"));
-        Check::failed("fit", State::Problem, failure).meets(Need::DriverForToolkit(VENDOR))
+        Check::failed("fit", State::Problem, failure).meets(Prerequisite::DriverForToolkit(VENDOR))
     } else if built > runs {
         let failure = Failure::new(format!("{newer}: machine code runs, and PTX does not"));
         Check::failed("fit", State::Warning, failure.because(Cause::PtxTooNew))

@@ -3,7 +3,7 @@
 use causes::{Cause, Failure, Result};
 use toolkits::{Archs, Collectives, Env, Vendor, runs_on};
 
-use super::{Check, Need, Section, State, check::place};
+use super::{Check, Prerequisite, Section, State, check::place};
 use crate::devices::{self, Device};
 
 /// How much of one vendor's stack is here.
@@ -60,7 +60,7 @@ pub(super) fn collectives(env: &Env, vendor: Vendor, has_toolkit: bool) -> Check
         }
     };
     let found = found.map(|found| format!("{}, {}", found.version, place(&found.library)));
-    Check::of(name, found, State::Missing).meets(Need::Collectives(vendor))
+    Check::of(name, found, State::Missing).meets(Prerequisite::Collectives(vendor))
 }
 
 pub(super) fn devices(env: &Env, vendor: Option<Vendor>, found: &Result<Vec<Device>>) -> Check {
@@ -72,7 +72,7 @@ pub(super) fn devices(env: &Env, vendor: Option<Vendor>, found: &Result<Vec<Devi
             Check::failed("devices", state_of(&failure), failure)
         }
     };
-    check.meets(Need::Device(vendor))
+    check.meets(Prerequisite::Device(vendor))
 }
 
 /// `4 x GPU NVIDIA H100 (sm_90)`.
@@ -91,7 +91,8 @@ pub(super) fn architecture(vendor: Vendor, archs: Result<(Archs, &str)>, gpus: &
     let (archs, from) = match archs {
         Ok(resolved) => resolved,
         Err(failure) => {
-            return Check::failed(NAME, State::Missing, failure).meets(Need::Architecture(vendor));
+            return Check::failed(NAME, State::Missing, failure)
+                .meets(Prerequisite::Architecture(vendor));
         }
     };
     let served = |gpu: &str| archs.names().iter().any(|built| runs_on(built, gpu));

@@ -23,10 +23,12 @@ use toolkits::{Env, Vendor};
 
 use self::gpu::Presence;
 pub use self::{
-    check::{Check, Need, Section, State},
+    check::{Check, Prerequisite, Section, State},
     place::section as place_section,
     ticket::variables_that_matter,
 };
+#[allow(deprecated)]
+pub use crate::compat::health::Need;
 use crate::parallel::joined;
 
 /// The checklist.
@@ -67,8 +69,9 @@ impl Health {
     }
 
     /// Whether those of these needs are met that a build has, as against a launch.
-    pub fn can_build(&self, needs: &[Need]) -> bool {
-        let of_build: Vec<Need> = needs.iter().copied().filter(|need| need.is_of_build()).collect();
+    pub fn can_build(&self, needs: &[Prerequisite]) -> bool {
+        let of_build: Vec<Prerequisite> =
+            needs.iter().copied().filter(|need| need.is_of_build()).collect();
         !self
             .sections
             .iter()
@@ -77,7 +80,7 @@ impl Health {
     }
 
     /// The first thing that stands in the way of these needs. All that do become problems.
-    pub fn require(&mut self, needs: &[Need]) -> Result {
+    pub fn require(&mut self, needs: &[Prerequisite]) -> Result {
         let checks = self.sections.iter_mut().flat_map(|section| &mut section.checks);
         let mut first = Ok(());
         for check in checks.filter(|check| check.fails(needs)) {

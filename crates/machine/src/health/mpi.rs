@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 use causes::{Cause, Failure, Result};
 use toolkits::{Env, Mpi, MpiKind, Vendor, launcher_kind};
 
-use super::{Check, Need, Section, State, awareness, gpu::Presence, mpi_answers::Answers};
+use super::{Check, Prerequisite, Section, State, awareness, gpu::Presence, mpi_answers::Answers};
 use crate::{compilers::programs_on_path, parallel, probe::MpiAnswer, version::version_in};
 
 pub(super) struct Survey {
@@ -34,7 +34,7 @@ pub(super) fn survey(env: &Env) -> Survey {
 pub(super) fn sections(env: &Env, survey: Survey, gpus: [(Vendor, Presence); 2]) -> Vec<Section> {
     let mut sections = Vec::new();
     if let Err(failure) = survey.in_use {
-        let check = Check::failed("MPI", State::Missing, failure).meets(Need::Mpi);
+        let check = Check::failed("MPI", State::Missing, failure).meets(Prerequisite::Mpi);
         sections.push(Section { title: "MPI".into(), checks: vec![check] });
     }
     for (mpi, answers) in survey.installs {
@@ -66,7 +66,8 @@ fn library(env: &Env, mpi: &Mpi, loaded: &Result<MpiAnswer>) -> Check {
     let loaded = match loaded {
         Ok(loaded) => loaded,
         Err(failure) => {
-            return Check::failed(NAME, State::Problem, failure.clone()).meets(Need::MpiLibrary);
+            return Check::failed(NAME, State::Problem, failure.clone())
+                .meets(Prerequisite::MpiLibrary);
         }
     };
     let (kind, version) = (MpiKind::of_banner(&loaded.banner), version_in(&loaded.banner));
@@ -99,7 +100,7 @@ fn own_launcher(env: &Env, mpi: &Mpi) -> Check {
             let failure = Failure::unavailable(format!("found no mpirun of {}", mpi.kind)).fix(
                 "install its programs (openmpi-bin or mpich), or launch with srun or flux run",
             );
-            Check::failed(NAME, State::Missing, failure).meets(Need::MpiLauncher)
+            Check::failed(NAME, State::Missing, failure).meets(Prerequisite::MpiLauncher)
         }
     }
 }

@@ -9,7 +9,7 @@ use std::{
 use causes::{Cause, Context, Failure, Result};
 use toolkits::Env;
 
-use super::{Check, Need, Section, State, check::place, gpu};
+use super::{Check, Prerequisite, Section, State, check::place, gpu};
 use crate::{
     devices,
     parallel::{self, joined},
@@ -20,8 +20,8 @@ pub(super) fn section(env: &Env) -> Section {
     let headers = toolkits::opencl_headers(env).map(|found| place(&found));
     let loader = toolkits::opencl_loader(env).map(|found| place(&found));
     let mut checks = vec![
-        Check::of("headers", headers, State::Missing).meets(Need::OpenClHeaders),
-        Check::of("loader", loader, State::Missing).meets(Need::Toolkit(None)),
+        Check::of("headers", headers, State::Missing).meets(Prerequisite::OpenClHeaders),
+        Check::of("loader", loader, State::Missing).meets(Prerequisite::Toolkit(None)),
     ];
 
     let registered = toolkits::opencl_drivers(env);

@@ -11,7 +11,7 @@ use rustix::{fs::Access, io::Errno};
 use toolkits::{Archs, Backend, Env, Rocm, Vendor};
 
 use super::{
-    Check, Need, State,
+    Check, Prerequisite, State,
     check::place,
     gpu::{self, Survey},
 };
@@ -37,7 +37,7 @@ pub(super) fn survey(env: &Env) -> Survey {
         Ok(text) => Check::found("toolkit", text),
         Err(failure) => gpu::without_toolkit(env, VENDOR, gpus.is_ok(), failure),
     };
-    let mut checks = vec![toolkit.meets(Need::Toolkit(Some(VENDOR)))];
+    let mut checks = vec![toolkit.meets(Prerequisite::Toolkit(Some(VENDOR)))];
     if has_toolkit {
         let archs = Archs::resolve(env, VENDOR);
         checks.push(gpu::architecture(VENDOR, archs, gpus.as_deref().unwrap_or(&[])));
@@ -53,7 +53,7 @@ pub(super) fn survey(env: &Env) -> Survey {
         }
         Err(failure) => checks.push(
             Check::failed("runtime", gpu::state_of(&failure), failure)
-                .meets(Need::Device(Some(VENDOR))),
+                .meets(Prerequisite::Device(Some(VENDOR))),
         ),
     }
     Survey::new("ROCm", checks, has_toolkit, &gpus.unwrap_or_default())
@@ -64,7 +64,8 @@ fn on_nvidia(rocm: Result<Rocm>) -> Survey {
     let headers = rocm.map(|rocm| {
         format!("HIP {} over CUDA (by HIP_PLATFORM), {}", rocm.version, rocm.root.display())
     });
-    let check = Check::of("headers", headers, State::Missing).meets(Need::Toolkit(Some(VENDOR)));
+    let check =
+        Check::of("headers", headers, State::Missing).meets(Prerequisite::Toolkit(Some(VENDOR)));
     Survey::new("ROCm", vec![check], false, &[])
 }
 
@@ -111,7 +112,7 @@ fn device_files() -> Check {
         }
         (Ok(()), _) => Check::found(NAME, "this user may read and write it"),
     };
-    check.meets(Need::Device(Some(VENDOR)))
+    check.meets(Prerequisite::Device(Some(VENDOR)))
 }
 
 fn denied(file: &Path) -> Failure {

@@ -3,7 +3,7 @@
 use causes::{Failure, Result};
 use toolkits::Env;
 
-use super::{Check, Need, Section, State, check::place};
+use super::{Check, Prerequisite, Section, State, check::place};
 
 pub(super) fn section(env: &Env) -> Section {
     let get_rust = "install it from https://rustup.rs, which needs no root, or load its module";
@@ -11,9 +11,9 @@ pub(super) fn section(env: &Env) -> Section {
     let cc = banner(env, "cc", "install gcc, or load a compiler's module");
     let libclang = toolkits::libclang(env).map(|found| place(&found));
     let checks = vec![
-        Check::of("Rust", rust, State::Missing).meets(Need::Rust),
-        Check::of("C compiler", cc, State::Missing).meets(Need::Rust),
-        Check::of("libclang", libclang, State::Missing).meets(Need::Libclang),
+        Check::of("Rust", rust, State::Missing).meets(Prerequisite::Rust),
+        Check::of("C compiler", cc, State::Missing).meets(Prerequisite::Rust),
+        Check::of("libclang", libclang, State::Missing).meets(Prerequisite::Libclang),
     ];
     Section { title: "Build tools".into(), checks }
 }
