@@ -21,21 +21,78 @@ if [[ -n ${BOOTCAMP_CACHE:-} ]]; then
     [[ ! -f $settings || -e $cache/cargo/config.toml ]] || ln -s "$settings" "$cache/cargo/"
     export CARGO_HOME=$cache/cargo
   fi
+  target=$CARGO_TARGET_DIR
+elif [[ -n ${CARGO_TARGET_DIR:-} ]]; then
+  # The user's other projects build there too, so ours keeps to one folder, which `clean` removes.
+  target=$CARGO_TARGET_DIR/bootcamp
+  [[ $target == /* ]] || target=$PWD/$target
+else
+  target=$root/target
 fi
 
 say() { printf '%s\n' "$@" >&2; }
 has() { command -v "$1" > /dev/null; }
 cannot() { say "error: $1" "  fix: $2"; exit 3; }
 
-# Prints a command, ready to paste, and runs it.
-show() {
-  local word line='$'
-  for word; do
-    [[ $word =~ ^[[:alnum:]_./=:,+-]+$ ]] || word=${word@Q}
-    line+=" $word"
+# Prints a command, ready to paste.
+quoted() {
+  local argument line=()
+  for argument; do
+    [[ $argument =~ ^[[:alnum:]_./=:,+-]+$ ]] || argument=${argument@Q}
+    line+=("$argument")
   done
-  say "$line"
+  printf '%s\n' "${line[*]}"
+}
+
+# Shows a command, and runs it with its output on standard error.
+show() {
+  say "\$ $(quoted "$@")"
   "$@" >&2
+}
+
+# cargo_executable ARGUMENT...: runs `cargo build`, and prints the path of the program that it built.
+# Only Cargo knows that path, as its configuration can move it.
+cargo_executable() {
+  local messages path
+  say "\$ $(quoted cargo build "$@")"
+  messages=$(cargo build "$@" --message-format json-render-diagnostics) || return
+  path=${messages##*'"executable":"'}
+  # Undoes JSON's escapes.
+  path=${path%%'","fresh"'*}
+  printf '%b\n' "${path//'\"'/'"'}"
+}
+
+# build_command [grader]: sets $command to the `bootcamp` command, after building it if it is stale.
+# Each variant is kept under its own name, so using one neither rebuilds nor replaces the other.
+build_command() {
+  command=$target/command/bin/bootcamp${1:+-with-$1}
+  local input inputs=() built
+  for input in "$root"/{crates,templates,Cargo.*,step*/{Cargo,step}.toml}; do
+    [[ ! -e $input ]] || inputs+=("$input")
+  done
+  # Asking `find` is several times quicker than asking Cargo. The list shows a removed step.
+  if [[ -x $command && -f $command.inputs && $(< "$command.inputs") == "${inputs[*]}" &&
+    -z $(find "${inputs[@]}" -newer "$command.inputs" -print -quit) ]]; then
+    return
+  fi
+  if ! has cargo || ! has cc; then
+    [[ ! -x $command ]] || return 0
+    has cc || cannot "there is no C compiler, which Rust needs for linking" "install gcc, or load its module"
+    cannot "Rust is not installed" "install it, which needs no root: curl --proto '=https' -sSf https://sh.rustup.rs | sh"
+  fi
+
+  [[ -z ${1:-} || -x $command ]] || say "Building the $1, as this is its first use."
+  mkdir -p "${command%/*}"
+  # Written before the build, so that a file saved during the build counts as newer.
+  echo "${inputs[*]}" > "$command.inputs.$$"
+  built=$(cargo_executable --quiet --manifest-path "$root/Cargo.toml" --target-dir "$target" \
+    --profile command -p bootcamp --no-default-features ${1:+--features "$1"}) ||
+    { rm "$command.inputs.$$"; exit 101; }
+  if ! cmp -s "$built" "$command"; then
+    cp "$built" "$command.$$"
+    mv "$command.$$" "$command"
+  fi
+  mv "$command.inputs.$$" "$command.inputs"
 }
 
 # Runs a command as root. It fails where there is no way to, or the user declines.

@@ -93,6 +93,7 @@ enum Verb {
     #[command(hide = true, name = runner::RANK_VERB)]
     RankView,
     /// Carry out one check for grade
+    #[cfg(feature = "grader")]
     #[command(hide = true, name = grading::warden::VERB)]
     Warden,
 }
@@ -103,9 +104,12 @@ fn main() -> ExitCode {
 }
 
 fn run(verb: Verb) -> Result {
-    // A warden's variables are chosen for it, one by one.
-    if !matches!(verb, Verb::Env | Verb::Warden) {
-        setup::use_cache()?;
+    match verb {
+        Verb::Env => {}
+        // The grader chooses each of this process's environment variables.
+        #[cfg(feature = "grader")]
+        Verb::Warden => {}
+        _ => setup::use_cache()?,
     }
     match verb {
         Verb::Run(arguments) => arguments.run(),
@@ -126,6 +130,7 @@ fn run(verb: Verb) -> Result {
         Verb::SetUp { program, arguments } => setup::for_tests(program, arguments),
         Verb::Probe { request } => machine::probe::serve(&request),
         Verb::RankView => devices::report_rank(),
+        #[cfg(feature = "grader")]
         Verb::Warden => print(&grading::warden::serve()?),
     }
 }

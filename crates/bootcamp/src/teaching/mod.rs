@@ -1,25 +1,29 @@
 //! The verbs of a class: from the handout, through the submissions, to the grades.
+//!
+//! Every build declares their arguments here, so `--help` and completions are always complete. The
+//! code in `verbs` needs the crate `grading`, which a learner's first run does not compile: a build
+//! without the feature `grader` has `on_demand` in its place.
 
-mod grade;
-mod gradescope;
-mod reports;
-mod submit;
+#[cfg(not(feature = "grader"))]
+mod on_demand;
+#[cfg(feature = "grader")]
+mod verbs;
 
-use std::path::{Path, PathBuf};
+use std::{num::NonZeroUsize, path::PathBuf};
 
-use causes::Result;
 use clap::{Args, Subcommand};
-use grading::Assignment;
-use runner::Course;
-use toolkits::Env;
+#[cfg(feature = "grader")]
+use grading::Shard;
 
-use crate::print;
+/// The command that has the grader parses the arguments again, and checks this one.
+#[cfg(not(feature = "grader"))]
+type Shard = String;
 
 #[derive(Subcommand)]
 pub(crate) enum Verb {
     /// Pack your answers, to hand them in or to carry them to another machine
     #[command(after_help = "Example: bootcamp submit --id s1234567")]
-    Submit(submit::Submit),
+    Submit(Submit),
     /// Take in a corrected handout, and keep your edits and progress
     #[command(after_help = "Example: bootcamp update ~/Downloads/homework-1.zip")]
     Update {
@@ -36,7 +40,7 @@ pub(crate) enum Verb {
     },
     /// Check a class's submissions in a sandbox, and write the grades
     #[command(after_help = "Example: bootcamp grade submissions --assignment homework-1.toml")]
-    Grade(Box<grade::Grade>),
+    Grade(Box<Grade>),
     /// Write an assignment's autograder for Gradescope
     #[command(
         after_help = "Example: bootcamp gradescope autograder.zip --assignment homework-1.toml"
@@ -49,21 +53,6 @@ pub(crate) enum Verb {
     },
 }
 
-impl Verb {
-    pub(crate) fn run(self) -> Result {
-        let course = Course::find(&Env::current())?;
-        match self {
-            Self::Submit(arguments) => arguments.run(&course),
-            Self::Update { handout } => submit::update(&course, &handout),
-            Self::Handout { dir, assignment } => hand_out(&assignment.load(&course)?, &dir),
-            Self::Grade(arguments) => arguments.run(&course),
-            Self::Gradescope { zip, assignment } => {
-                gradescope::pack(&assignment.load(&course)?, &zip)
-            }
-        }
-    }
-}
-
 #[derive(Args)]
 pub(crate) struct AssignmentFlag {
     /// The assignment's file [default: the course's assignment.toml, or else every exercise]
@@ -71,22 +60,73 @@ pub(crate) struct AssignmentFlag {
     assignment: Option<PathBuf>,
 }
 
-impl AssignmentFlag {
-    fn load(&self, course: &Course) -> Result<Assignment> {
-        Assignment::load(course, self.assignment.as_deref())
-    }
+#[derive(Args)]
+pub(crate) struct Submit {
+    /// The id that your instructor asks for; it is remembered
+    #[arg(long)]
+    id: Option<String>,
+    /// Where the archive goes [default: ID.zip]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Take in the answers and the progress of an archive, from another machine
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["id", "out"])]
+    restore: Option<PathBuf>,
 }
 
-fn hand_out(assignment: &Assignment, folder: &Path) -> Result {
-    grading::write_handout(assignment, folder)?;
-    let tasks = assignment.tasks();
-    print(&format!(
-        "{} holds revision {} of {}: {} exercise(s), {} point(s), and no solution.\n{}",
-        folder.display(),
-        assignment.revision,
-        assignment.name,
-        tasks.len(),
-        tasks.iter().map(|task| task.points).sum::<f64>(),
-        assignment.late.describe().map(|sentence| sentence + "\n").unwrap_or_default()
-    ))
+#[derive(Args)]
+pub(crate) struct Grade {
+    /// A folder with an entry for each student: an archive, or a copy of the course
+    #[arg(value_name = "DIR")]
+    submissions: PathBuf,
+    #[command(flatten)]
+    assignment: AssignmentFlag,
+    /// The results' folder. A regrade checks only what it does not hold yet
+    #[arg(long, value_name = "DIR", default_value = "grades")]
+    out: PathBuf,
+    /// Where the varied inputs come from [default: the assignment's, or the one recorded]
+    #[arg(long)]
+    seed: Option<u32>,
+    /// How many checks run at a time [default: one for each core]
+    #[arg(short, long)]
+    jobs: Option<NonZeroUsize>,
+    /// Check only part K of N of the class, and write no report
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Take over the verdicts in the results of shards, or of another machine
+    #[arg(long, value_name = "DIR", num_args = 1..)]
+    merge: Vec<PathBuf>,
+    /// Run the students' code with all your rights: only in a container that you throw away
+    #[arg(long)]
+    no_sandbox: bool,
+    /// One more folder for the sandbox to show, such as a cluster's software; may be repeated
+    #[arg(long, value_name = "DIR", conflicts_with = "no_sandbox")]
+    expose: Vec<PathBuf>,
+    /// The profile of the cluster that you grade on, a .toml file, or none
+    #[arg(long)]
+    site: Option<String>,
+    /// Load none of the site's modules
+    #[arg(long)]
+    no_modules: bool,
+    #[command(flatten)]
+    reports: Reports,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Results")]
+pub(crate) struct Reports {
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+    /// A class list (CSV, or an export of Canvas or Moodle), to write back filled in as gradebook.csv
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// The roster's column for the scores [default: the one named like the assignment]
+    #[arg(long, value_name = "HEADING")]
+    column: Option<String>,
+    /// A CSV of submission times, extensions and score overrides; a regrade remembers it
+    #[arg(long, value_name = "FILE")]
+    adjustments: Option<PathBuf>,
+    /// For run_autograder: read and write Gradescope's files in this folder
+    #[arg(long, value_name = "DIR", hide = true)]
+    gradescope: Option<PathBuf>,
 }

@@ -3,24 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use causes::Result;
-use clap::Args;
 use grading::Assignment;
 use runner::Course;
 
-use crate::{print, table};
-
-#[derive(Args)]
-pub(crate) struct Submit {
-    /// The id that your instructor asks for; it is remembered
-    #[arg(long)]
-    id: Option<String>,
-    /// Where the archive goes [default: ID.zip]
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
-    /// Take in the answers and the progress of an archive, from another machine
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["id", "out"])]
-    restore: Option<PathBuf>,
-}
+use crate::{print, table, teaching::Submit};
 
 impl Submit {
     pub(super) fn run(self, course: &Course) -> Result {

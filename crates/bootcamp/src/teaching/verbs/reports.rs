@@ -1,4 +1,4 @@
-//! The flags of `grade` that shape its results, and the table that it ends with.
+//! The reports that `grade` writes, and the table that it ends with.
 
 use std::{
     io::{self, BufWriter, Write},
@@ -6,7 +6,6 @@ use std::{
 };
 
 use causes::{Context, Result};
-use clap::Args;
 use course::Outcome;
 use grading::{
     CheckedClass, Task,
@@ -15,27 +14,7 @@ use grading::{
 };
 use runner::note;
 
-use crate::{print, table};
-
-#[derive(Args)]
-#[command(next_help_heading = "Results")]
-pub(crate) struct Reports {
-    /// Print the results as JSON
-    #[arg(long)]
-    json: bool,
-    /// A class list (CSV, or an export of Canvas or Moodle), to write back filled in as gradebook.csv
-    #[arg(long, value_name = "FILE")]
-    roster: Option<PathBuf>,
-    /// The roster's column for the scores [default: the one named like the assignment]
-    #[arg(long, value_name = "HEADING")]
-    column: Option<String>,
-    /// A CSV of submission times, extensions and score overrides; a regrade remembers it
-    #[arg(long, value_name = "FILE")]
-    adjustments: Option<PathBuf>,
-    /// For run_autograder: read and write Gradescope's files in this folder
-    #[arg(long, value_name = "DIR", hide = true)]
-    gradescope: Option<PathBuf>,
-}
+use crate::{print, table, teaching::Reports};
 
 pub(crate) struct Publisher {
     files: report::Publisher,

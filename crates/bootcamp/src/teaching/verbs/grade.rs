@@ -1,0 +1,36 @@
+//! The verb `grade`.
+
+use std::thread;
+
+use causes::{Failure, Result};
+use grading::Grading;
+use machine::Launcher;
+use runner::{Course, Request, Setting, note};
+
+use crate::teaching::Grade;
+
+impl Grade {
+    pub(super) fn run(self, course: &Course) -> Result {
+        let Self { submissions, out, seed, shard, merge, expose, site, no_modules, .. } = self;
+        let assignment = self.assignment.load(course)?;
+        let publisher = self.reports.prepare(&out, &assignment.tasks(), &assignment.late)?;
+        if let Some(folder) = expose.iter().find(|folder| !folder.exists()) {
+            return Err(Failure::usage(format!("there is no {}", folder.display()))
+                .fix("give --expose a folder that is there"));
+        }
+        // No scheduler can be reached from a sandbox.
+        let launcher = Some(Launcher::Local);
+        let setting = Setting::new(Request { site, no_modules, launcher, ..Request::default() })?;
+        let jobs = self.jobs.or(thread::available_parallelism().ok()).map_or(1, usize::from);
+        let sandboxed = !self.no_sandbox;
+        let grading = Grading { submissions, out, sandboxed, expose, seed, jobs, shard, merge };
+        let class = grading.check(&assignment, &setting)?;
+        if shard.is_none() {
+            return publisher.publish(&class);
+        }
+        note(
+            "This shard is done. After the last, grade once more with no --shard, and --merge each one's --out",
+        );
+        Ok(())
+    }
+}
