@@ -1,0 +1,82 @@
+//! Lets an interactive job use the terminal as if a shell had started it.
+
+use std::{
+    fs::File,
+    io::{self, IsTerminal},
+    mem,
+    os::{
+        fd::{AsRawFd, OwnedFd},
+        unix::fs::OpenOptionsExt,
+    },
+};
+
+use crate::{
+    signals,
+    sys::{self, check},
+};
+
+/// Our controlling terminal, and its settings from before the job.
+pub(crate) struct Terminal {
+    file: File,
+    settings: libc::termios,
+}
+
+impl Terminal {
+    /// The terminal, if the job should share it. Only our process group may read from it.
+    ///
+    /// Under `nohup` the job stays out of that group unless it needs the input, because a launcher
+    /// handles SIGHUP even if it was started with the signal ignored.
+    pub(crate) fn to_share() -> Option<Self> {
+        if signals::any_ignored() && !io::stdin().is_terminal() {
+            return None;
+        }
+        let file = File::open("/dev/tty").ok()?;
+        Some(Self { settings: settings(&file).ok()?, file })
+    }
+
+    /// Undoes what a killed job had no time to undo, such as turning the echo off.
+    pub(crate) fn restore(&self) {
+        // SAFETY: the file is open, and the settings came from `tcgetattr`.
+        unsafe {
+            // While we are in the background, the settings are another program's.
+            if Some(libc::tcgetpgrp(self.file.as_raw_fd())) == sys::process_group(0) {
+                libc::tcsetattr(self.file.as_raw_fd(), libc::TCSANOW, &self.settings);
+            }
+        }
+    }
+}
+
+/// Opens a pseudo-terminal that changes no byte, of the size of our standard output.
+///
+/// Returns the end that we read, and the end that the job writes.
+pub(crate) fn open_pty() -> io::Result<(File, OwnedFd)> {
+    let open =
+        |path: &str| File::options().read(true).write(true).custom_flags(libc::O_NOCTTY).open(path);
+    let our_end = open("/dev/ptmx")?;
+    let mut number: libc::c_uint = 0;
+    // SAFETY: the file is open, and TIOCGPTN writes one unsigned integer.
+    unsafe {
+        check(libc::unlockpt(our_end.as_raw_fd()))?;
+        check(libc::ioctl(our_end.as_raw_fd(), libc::TIOCGPTN, &mut number))?;
+    }
+    let jobs_end = open(&format!("/dev/pts/{number}"))?;
+    let mut raw = settings(&jobs_end)?;
+    // SAFETY: the file is open, a zeroed `winsize` is valid, and both requests take a `winsize`.
+    unsafe {
+        libc::cfmakeraw(&mut raw);
+        check(libc::tcsetattr(jobs_end.as_raw_fd(), libc::TCSANOW, &raw))?;
+        let mut size: libc::winsize = mem::zeroed();
+        libc::ioctl(libc::STDOUT_FILENO, libc::TIOCGWINSZ, &mut size);
+        libc::ioctl(jobs_end.as_raw_fd(), libc::TIOCSWINSZ, &size);
+    }
+    Ok((our_end, jobs_end.into()))
+}
+
+fn settings(terminal: &File) -> io::Result<libc::termios> {
+    // SAFETY: the file is open, and a zeroed `termios` is valid.
+    unsafe {
+        let mut settings = mem::zeroed();
+        check(libc::tcgetattr(terminal.as_raw_fd(), &mut settings))?;
+        Ok(settings)
+    }
+}
