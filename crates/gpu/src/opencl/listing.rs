@@ -3,7 +3,7 @@
 use std::ptr;
 
 use causes::{Cause, Failure, Result};
-use ocl::{core as cl, ffi};
+use ocl_core::{self as cl, ffi};
 
 use super::check;
 use crate::{DeviceId, DeviceInfo, DeviceKind, Pointers};
@@ -11,7 +11,7 @@ use crate::{DeviceId, DeviceInfo, DeviceKind, Pointers};
 type Listed = (DeviceId, cl::PlatformId, cl::DeviceId);
 
 fn list() -> Result<Vec<Listed>> {
-    // With no driver, `ocl` retries for 10 s before it gives up.
+    // With no driver, `ocl-core` retries for 10 s before it gives up.
     let mut count = 0;
     // SAFETY: with no array, it only writes the count.
     let code = unsafe { ffi::clGetPlatformIDs(0, ptr::null_mut(), &mut count) };

@@ -7,7 +7,7 @@ use std::{
 };
 
 use causes::{Cause, Failure, Result};
-use ocl::{core as cl, ffi};
+use ocl_core::{self as cl, ffi};
 
 use super::{Context, check, check_raw, listing};
 

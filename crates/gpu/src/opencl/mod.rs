@@ -1,4 +1,4 @@
-//! OpenCL, through the `ocl` crate's thin `core` layer, and its raw `ffi` where that has gaps.
+//! OpenCL, through the thin wrappers of `ocl-core`, and its raw `ffi` where that has gaps.
 
 #[cfg(feature = "collectives")]
 pub(crate) mod collectives;
@@ -10,7 +10,7 @@ use std::{ffi::CString, ptr, sync::Arc};
 
 use causes::{Context as _, Failure, Result};
 use num_traits::FromPrimitive;
-use ocl::{core as cl, ffi};
+use ocl_core::{self as cl, ffi};
 
 pub(crate) use self::{
     listing::devices,

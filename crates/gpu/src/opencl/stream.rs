@@ -3,7 +3,7 @@
 use std::{ffi::c_void, sync::Arc};
 
 use causes::Result;
-use ocl::core as cl;
+use ocl_core as cl;
 
 use super::{Context, Memory, check, memory::Transfer};
 
