@@ -1,10 +1,32 @@
-//! What is here: the scheduler, the modules, the site, the learner's settings, devices and health.
+//! Describes the machine that a command runs on, and the user's settings for it.
+//!
+//! - [`Place`] tells a workstation from a login node or an allocation, under Slurm or Flux.
+//! - [`Site`] is a cluster's profile, and [`Config`] holds the user's own defaults.
+//! - [`load_modules`] runs `module load`, and returns the resulting environment.
+//! - [`devices`] lists the GPUs, and [`visible_gpus`] counts those that a process may use.
+//! - [`health`] and [`compilers`] are the checks behind `doctor`.
+//!
+//! The crate links neither MPI nor a GPU runtime. [`probe`] loads them in a child process, so a
+//! broken driver cannot crash the caller.
+//!
+//! ```
+//! use machine::{Place, Scheduler, Site};
+//! use toolkits::Env;
+//!
+//! let env = Env::from_iter([("SLURM_JOB_ID", "4711"), ("LMOD_SYSTEM_NAME", "frontier")]);
+//! assert_eq!(Place::detect(&env), Place::Allocation(Scheduler::Slurm));
+//!
+//! let site = Site::find(&env, None)?.expect("Frontier is a built-in site");
+//! assert_eq!(site.gpus_per_node, Some(8));
+//! # causes::Result::Ok(())
+//! ```
 
 mod compat;
 pub mod compilers;
 mod config;
 pub mod devices;
 pub mod health;
+mod job;
 mod modules;
 mod parallel;
 pub mod probe;
@@ -15,8 +37,11 @@ mod version;
 mod visible;
 mod wall_time;
 
-pub use config::{Config, JobSettings};
-pub use modules::{keeping_loaded, load_modules, loaded_modules, module_init_script};
+#[allow(deprecated)]
+pub use compat::keeping_loaded;
+pub use config::Config;
+pub use job::JobSettings;
+pub use modules::{load_modules, loaded_modules, module_init_script, prefer_loaded_versions};
 pub use scheduler::{Launcher, Place, Scheduler};
 pub use site::Site;
 pub use visible::{VisibleGpus, visibility, visible_gpus};

@@ -1,8 +1,10 @@
+//! Schedulers and launchers, and whether this shell is inside a job.
+
 use std::{fmt, path::Path, str::FromStr};
 
 use toolkits::Env;
 
-/// What hands out a cluster's nodes.
+/// A cluster's batch scheduler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scheduler {
     /// `srun`, `salloc` and `sbatch`.
@@ -11,39 +13,40 @@ pub enum Scheduler {
     Flux,
 }
 
-/// Where this shell is.
+/// The kind of machine that this shell runs on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
-    /// A machine of your own, with no scheduler.
+    /// A machine with no scheduler.
     Workstation,
-    /// On a cluster, holding no nodes. Work must go through the queue.
+    /// A cluster node outside any job. Programs must be submitted to the scheduler.
     LoginNode(Scheduler),
-    /// Inside a job, whose nodes are yours.
+    /// Inside a job, with nodes already allocated.
     Allocation(Scheduler),
 }
 
-/// What starts the processes.
+/// The program that starts the ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Launcher {
-    /// The scheduler's own: `srun` or `flux run`.
+    /// The scheduler's launcher: `srun` or `flux run`.
     Of(Scheduler),
-    /// The MPI's own. On a login node it first waits for an allocation.
+    /// The MPI's `mpirun`. On a login node, it runs inside a new allocation.
     Mpirun,
-    /// The MPI's own, on this very machine even if it is a login node.
+    /// The MPI's `mpirun`, on this machine even if it is a login node.
     Local,
 }
 
 impl Place {
-    /// Looks at the variables that a job has, then for a scheduler that is set up here.
+    /// Checks for a job's environment variables, and then for a configured scheduler.
     pub fn detect(env: &Env) -> Self {
-        // Flux first: it runs inside Slurm jobs, and sites that have it also ship a look-alike srun.
+        // Flux comes first: it can run inside a Slurm job, and Flux sites often provide an srun
+        // wrapper.
         if env.get("FLUX_URI").is_some() {
             Self::Allocation(Scheduler::Flux)
         } else if env.get("SLURM_JOB_ID").is_some() {
             Self::Allocation(Scheduler::Slurm)
         } else if env.output("flux", &["getattr", "instance-level"]).is_some() {
             Self::LoginNode(Scheduler::Flux)
-        } else if slurm_is_set_up(env) {
+        } else if slurm_is_configured(env) {
             Self::LoginNode(Scheduler::Slurm)
         } else {
             Self::Workstation
@@ -59,9 +62,11 @@ impl Place {
     }
 }
 
-/// A distribution's `srun` with no configuration is only a package on someone's laptop.
-/// The controller is not asked: a login node is still one while that is down.
-fn slurm_is_set_up(env: &Env) -> bool {
+/// Whether this machine belongs to a Slurm cluster.
+///
+/// A distribution's `srun` without a configuration file does not count, since a laptop may have the
+/// package. The controller is not contacted, so the answer holds while it is down.
+fn slurm_is_configured(env: &Env) -> bool {
     let Some(srun) = env.which("srun") else { return false };
     let files =
         ["/etc/slurm/slurm.conf", "/etc/slurm-llnl/slurm.conf", "/run/slurm/conf/slurm.conf"];
@@ -78,7 +83,7 @@ impl FromStr for Scheduler {
         match text.to_lowercase().as_str() {
             "slurm" | "srun" => Ok(Self::Slurm),
             "flux" | "flux run" => Ok(Self::Flux),
-            _ => Err(format!("`{text}` is no scheduler: there are slurm and flux")),
+            _ => Err(format!("`{text}` is not a scheduler: choose slurm or flux")),
         }
     }
 }
@@ -91,7 +96,7 @@ impl FromStr for Launcher {
             "mpirun" | "mpiexec" => Ok(Self::Mpirun),
             "local" => Ok(Self::Local),
             _ => text.parse().map(Self::Of).map_err(|_| {
-                format!("`{text}` is no launcher: there are mpirun, srun, flux and local")
+                format!("`{text}` is not a launcher: choose mpirun, srun, flux or local")
             }),
         }
     }

@@ -1,3 +1,5 @@
+//! Site profiles: what a cluster needs in order to build and run a program.
+
 use std::path::Path;
 
 use causes::{Failure, Result};
@@ -5,82 +7,74 @@ use serde::Deserialize;
 use toolkits::{Archs, Backend, Env, MpiKind};
 
 use crate::{
-    JobSettings, Launcher, Scheduler, WallTime,
-    toml_file::{self, filled, list, parsed, variables},
+    Launcher, Scheduler,
+    job::with_job_keys,
+    toml_file::{self, list, parsed, variables},
 };
 
-const SHIPPED: [&str; 4] = [
+const BUILT_IN_SITES: [&str; 4] = [
     include_str!("../sites/alice.toml"),
     include_str!("../sites/dane.toml"),
     include_str!("../sites/frontier.toml"),
     include_str!("../sites/tuolumne.toml"),
 ];
 
-/// What a cluster's documentation tells its users, as data. Every key may be left out.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Site {
-    #[serde(rename = "version")]
-    _version: u32,
-    /// What it is called.
-    pub name: String,
-    /// Its scheduler.
-    #[serde(deserialize_with = "parsed")]
-    pub scheduler: Option<Scheduler>,
-    /// Its launcher, where that is not the scheduler's own.
-    #[serde(deserialize_with = "parsed")]
-    pub launcher: Option<Launcher>,
-    /// The backend for its devices.
-    #[serde(deserialize_with = "parsed")]
-    pub backend: Option<Backend>,
-    /// Its compute nodes' GPUs.
-    #[serde(deserialize_with = "parsed")]
-    pub arch: Option<Archs>,
-    /// The MPI that its modules bring. Only a plan made on another machine needs to be told.
-    #[serde(deserialize_with = "parsed")]
-    pub mpi: Option<MpiKind>,
-    /// How many GPUs a node has.
-    #[serde(deserialize_with = "parsed", alias = "gpus-per-node")]
-    pub gpus_per_node: Option<u32>,
-    /// Whether jobs should take whole nodes.
-    pub exclusive: bool,
-    /// The modules for building and running, in order.
-    #[serde(deserialize_with = "module_names")]
-    pub modules: Vec<String>,
-    /// Variables for building and running.
-    #[serde(deserialize_with = "variables")]
-    pub variables: Vec<(String, String)>,
-    #[serde(deserialize_with = "filled", alias = "bank")]
-    account: Option<String>,
-    #[serde(deserialize_with = "filled", alias = "queue")]
-    partition: Option<String>,
-    #[serde(deserialize_with = "parsed")]
-    time: Option<WallTime>,
-    #[serde(deserialize_with = "filled")]
-    reservation: Option<String>,
-    #[serde(deserialize_with = "list", alias = "job-args")]
-    job_args: Vec<String>,
-    #[serde(deserialize_with = "list", alias = "launcher-args")]
-    launcher_args: Vec<String>,
-    #[serde(alias = "recognize")]
-    recognise: Marks,
-    /// Whether it came with the course, from documentation and with no run there.
-    #[serde(skip)]
-    pub shipped: bool,
+with_job_keys! {
+    /// A cluster's profile: the settings that its user guide prescribes. Every key is optional.
+    #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+    #[serde(default, deny_unknown_fields)]
+    pub struct Site {
+        #[serde(rename = "version")]
+        _version: u32,
+        /// The site's name. It defaults to the file's name.
+        pub name: String,
+        /// Its scheduler.
+        #[serde(deserialize_with = "parsed")]
+        pub scheduler: Option<Scheduler>,
+        /// Its launcher, if that is not the scheduler's own.
+        #[serde(deserialize_with = "parsed")]
+        pub launcher: Option<Launcher>,
+        /// The backend for its devices.
+        #[serde(deserialize_with = "parsed")]
+        pub backend: Option<Backend>,
+        /// The architectures of its compute nodes' GPUs.
+        #[serde(deserialize_with = "parsed")]
+        pub arch: Option<Archs>,
+        /// The MPI that its modules provide. Only a dry run on another machine uses this.
+        #[serde(deserialize_with = "parsed")]
+        pub mpi: Option<MpiKind>,
+        /// How many GPUs a node has.
+        #[serde(deserialize_with = "parsed", alias = "gpus-per-node")]
+        pub gpus_per_node: Option<u32>,
+        /// Whether jobs should request whole nodes.
+        pub exclusive: bool,
+        /// The modules to load for building and running, in order.
+        #[serde(deserialize_with = "module_names")]
+        pub modules: Vec<String>,
+        /// The environment variables to set for building and running.
+        #[serde(deserialize_with = "variables")]
+        pub variables: Vec<(String, String)>,
+        #[serde(alias = "recognize")]
+        recognise: Recognition,
+        /// Whether the profile is built in. Those come from public documentation, and are untested.
+        #[serde(skip)]
+        pub shipped: bool,
+    }
 }
 
-/// Any one of these marks a machine as the site.
+/// How to recognise the site. A machine belongs to it if any host name or environment variable
+/// matches.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Marks {
-    /// Whole names, or with one `*` for any text.
+struct Recognition {
+    /// Host names, in which one `*` matches any text.
     #[serde(deserialize_with = "list", alias = "hostname")]
     hostnames: Vec<String>,
     #[serde(deserialize_with = "variables")]
     variables: Vec<(String, String)>,
 }
 
-/// No module's name has a space or a comma, so `"gcc openmpi"` can only mean two.
+/// Reads a list of modules. Names contain no spaces or commas, so `"gcc openmpi"` is two modules.
 fn module_names<'de, D: serde::Deserializer<'de>>(
     input: D,
 ) -> std::result::Result<Vec<String>, D::Error> {
@@ -93,12 +87,13 @@ fn module_names<'de, D: serde::Deserializer<'de>>(
 }
 
 impl Site {
-    /// The profile that an instructor put at the top of a handout.
-    pub const OF_COURSE: &str = "site.toml";
+    /// The name of the site file that an instructor can put in the root of a handout.
+    pub const HANDOUT_FILE: &str = "site.toml";
 
-    /// That profile, if this machine may be its site. The same handout also goes onto laptops.
-    pub fn of_course(env: &Env, root: &Path) -> Result<Option<Self>> {
-        let file = root.join(Self::OF_COURSE);
+    /// Reads the handout's site file, if this machine appears to be that site. Students also use
+    /// the handout on their laptops, where the profile must not apply.
+    pub fn from_handout(env: &Env, root: &Path) -> Result<Option<Self>> {
+        let file = root.join(Self::HANDOUT_FILE);
         let site = file.is_file().then(|| Self::read(&file)).transpose()?;
         let has_its_scheduler = |site: &Self| {
             site.scheduler.is_some() && crate::Place::detect(env).scheduler() == site.scheduler
@@ -106,9 +101,10 @@ impl Site {
         Ok(site.filter(|site| site.is_here(env).unwrap_or_else(|| has_its_scheduler(site))))
     }
 
-    /// The site that `choice` names (a shipped one, a file, or `none`), or else the shipped one that this machine is.
+    /// Returns the site that `choice` names: a built-in site, a file, or `none`. Without a choice,
+    /// it returns the built-in site that this machine belongs to, if any.
     pub fn find(env: &Env, choice: Option<&str>) -> Result<Option<Self>> {
-        let shipped: Vec<Self> = SHIPPED
+        let shipped: Vec<Self> = BUILT_IN_SITES
             .iter()
             .map(|text| Ok(Self { shipped: true, ..toml_file::parse(text, "a shipped site")? }))
             .collect::<Result<_>>()?;
@@ -119,7 +115,7 @@ impl Site {
             Ok(Some(site.clone()))
         } else if choice.eq_ignore_ascii_case("none") {
             Ok(None)
-        } else if Self::names_a_file(choice) || Path::new(choice).is_file() {
+        } else if Self::looks_like_path(choice) || Path::new(choice).is_file() {
             Self::read(Path::new(choice)).map(Some)
         } else {
             let names: Vec<&str> = shipped.iter().map(|site| site.name.as_str()).collect();
@@ -128,7 +124,7 @@ impl Site {
         }
     }
 
-    pub(crate) fn names_a_file(choice: &str) -> bool {
+    pub(crate) fn looks_like_path(choice: &str) -> bool {
         choice.contains(['/', '.'])
     }
 
@@ -144,23 +140,17 @@ impl Site {
         Ok(site)
     }
 
-    /// Whether this machine is the site. `None` if the profile gives no way to tell.
+    /// Whether this machine belongs to the site, or `None` if the profile has no `[recognise]`
+    /// table.
     pub fn is_here(&self, env: &Env) -> Option<bool> {
-        let Marks { hostnames, variables } = &self.recognise;
+        let Recognition { hostnames, variables } = &self.recognise;
         let host = toolkits::host_name().to_lowercase();
         let names_host = |pattern: &String| match pattern.to_lowercase().split_once('*') {
             Some((start, end)) => host.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
             None => pattern.eq_ignore_ascii_case(&host),
         };
         let is_set = |(name, value): &(String, String)| env.get(name) == Some(value);
-        (self.recognise != Marks::default())
+        (self.recognise != Recognition::default())
             .then(|| hostnames.iter().any(names_host) || variables.iter().any(is_set))
-    }
-
-    /// What the site's jobs get where the learner says nothing.
-    pub fn job(&self) -> JobSettings {
-        let Self { account, partition, time, reservation, job_args, launcher_args, .. } =
-            self.clone();
-        JobSettings { account, partition, time, reservation, job_args, launcher_args }
     }
 }

@@ -1,6 +1,7 @@
-//! Versions, as tools print them.
+//! Extracts version numbers from the output of tools.
 
-/// The numbers of the first dotted version in a banner: two or more, or none.
+/// The components of the first dotted version in `text`, such as `[4, 1, 4]`. The list is empty if
+/// there is no version with at least two components.
 pub(crate) fn version_in(text: &str) -> Vec<u32> {
     let words = text.split(|c: char| !c.is_ascii_digit() && c != '.');
     let numbers = |word: &str| word.split('.').map_while(|part| part.parse().ok()).collect();

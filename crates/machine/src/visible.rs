@@ -1,11 +1,13 @@
-//! The variables by which a scheduler hides GPUs. We read them, and never change them.
+//! The environment variables, such as `CUDA_VISIBLE_DEVICES`, with which a scheduler hides GPUs.
+//! The course reads them and never changes them.
 
 use toolkits::{Env, Vendor};
 
 pub(crate) const VISIBILITY_VARIABLES: [&str; 4] =
     ["CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"];
 
-/// Those that are set, as `NAME=value`. An empty one hides every GPU, so it counts.
+/// The visible-devices environment variables that are set, as `NAME=value`. An empty one is
+/// included, because it hides every GPU.
 pub fn visibility(env: &Env) -> Vec<String> {
     let setting = |name| Some(format!("{name}={}", env.raw(name)?.to_string_lossy()));
     VISIBILITY_VARIABLES.into_iter().filter_map(setting).collect()
@@ -14,15 +16,17 @@ pub fn visibility(env: &Env) -> Vec<String> {
 /// How many of the machine's GPUs a process may use.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct VisibleGpus {
-    /// Their number.
+    /// The number of visible GPUs.
     pub count: usize,
     /// The setting that hides the others, such as `CUDA_VISIBLE_DEVICES=-1`.
     pub limited_by: Option<String>,
 }
 
-/// Applies the vendor's variables to the `present` GPUs, as its runtime does.
+/// Applies the visible-devices environment variables to `present` GPUs, as the vendor's runtime
+/// does.
 pub fn visible_gpus(env: &Env, vendor: Vendor, present: usize) -> VisibleGpus {
-    // ROCr filters first. HIP then numbers what is left, and takes CUDA's variable if its own is unset.
+    // On AMD, ROCr filters the GPUs first. HIP renumbers the rest and filters again, using
+    // CUDA_VISIBLE_DEVICES if HIP_VISIBLE_DEVICES is unset.
     let layers: &[&[&str]] = match vendor {
         Vendor::Nvidia => &[&["CUDA_VISIBLE_DEVICES"]],
         Vendor::Amd => {
@@ -44,7 +48,7 @@ pub fn visible_gpus(env: &Env, vendor: Vendor, present: usize) -> VisibleGpus {
     visible
 }
 
-/// A list ends at its first entry that is no GPU, so an empty one and `-1` hide them all.
+/// Counts the GPUs in a list. It ends at the first invalid entry, so `""` and `-1` hide every GPU.
 fn count_listed(list: &str, available: usize) -> usize {
     let is_gpu = |entry: &&str| {
         entry.starts_with("GPU-")

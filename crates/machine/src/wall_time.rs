@@ -1,6 +1,8 @@
+//! A job's time limit, in the notations of Slurm and Flux.
+
 use std::str::FromStr;
 
-/// How long a job may hold its nodes.
+/// A job's wall-clock time limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WallTime {
     seconds: u64,
@@ -11,13 +13,13 @@ const HOUR: u64 = 60 * MINUTE;
 const DAY: u64 = 24 * HOUR;
 
 impl WallTime {
-    /// As Slurm writes it: `00:30:00`.
+    /// The limit in Slurm's notation, such as `00:30:00`.
     pub fn for_slurm(self) -> String {
         let seconds = self.seconds;
         format!("{:02}:{:02}:{:02}", seconds / HOUR, seconds % HOUR / MINUTE, seconds % MINUTE)
     }
 
-    /// As Flux writes it: `30m`.
+    /// The limit in Flux's notation, such as `30m`.
     pub fn for_flux(self) -> String {
         match self.seconds % MINUTE {
             0 => format!("{}m", self.seconds / MINUTE),
@@ -26,7 +28,7 @@ impl WallTime {
     }
 }
 
-/// Takes both schedulers' forms, so that one setting serves on either.
+/// Accepts both schedulers' notations, so that one setting works with either.
 impl FromStr for WallTime {
     type Err = String;
 
@@ -36,11 +38,12 @@ impl FromStr for WallTime {
             .or_else(|| with_colons(&lower))
             .filter(|seconds| (1..=365 * DAY).contains(seconds));
         seconds.map(|seconds| Self { seconds }).ok_or_else(|| {
-            format!("`{text}` is no time from a second to a year: write 30 (minutes), 90s, 1.5h, HH:MM:SS or DAYS-HH:MM:SS")
+            format!("`{text}` is not a time between a second and a year: write 30 (minutes), 90s, 1.5h, HH:MM:SS or DAYS-HH:MM:SS")
         })
     }
 }
 
+/// Parses Flux's notation, such as `90s` or `1.5h`, into seconds.
 fn with_unit(text: &str) -> Option<u64> {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic)?);
     let unit = match unit {
@@ -53,6 +56,7 @@ fn with_unit(text: &str) -> Option<u64> {
     Some((number.trim().parse::<f64>().ok()? * unit as f64).round() as u64)
 }
 
+/// Parses Slurm's `MM`, `MM:SS`, `HH:MM:SS` or `DAYS-HH[:MM[:SS]]` into seconds.
 fn with_colons(text: &str) -> Option<u64> {
     let numbers: Vec<u32> = text
         .splitn(2, '-')

@@ -1,4 +1,4 @@
-//! Site files, times, schedulers and visible-devices variables, as people write them.
+//! Site files, time limits, schedulers and visible-devices lists, in the forms that people type.
 
 use causes::{Result, Status};
 use machine::*;
@@ -21,7 +21,7 @@ fn a_site_file_may_be_typed_in_many_ways() {
 }
 
 #[test]
-fn a_key_that_is_left_empty_counts_as_left_out() {
+fn an_empty_value_counts_as_absent() {
     let job = site("account = ''\npartition = ' '\nreservation = ''").unwrap().job();
     assert_eq!(job, JobSettings::default());
 }
@@ -30,13 +30,13 @@ fn a_key_that_is_left_empty_counts_as_left_out() {
 fn a_typo_names_its_line_and_key() {
     let cases = [
         ("name = 'a'\nmoduls = ['x']", "line 2: unknown field `moduls`"),
-        ("\n\nbackend = 'rocm'", "line 3: `rocm` is no backend"),
+        ("\n\nbackend = 'rocm'", "line 3: `rocm` is not a backend"),
         ("gpus_per_node = 'four'", "gpus_per_node = 'four'"),
         ("account = class", "account = class"),
-        ("[variables]\nA = '1'\n'B; rm' = '2'", "line 3: \"B; rm\" is no variable's name"),
+        ("[variables]\nA = '1'\n'B; rm' = '2'", "line 3: \"B; rm\" is not an environment variable"),
         ("[recognise]\nhost = 'x'", "line 2: unknown field `host`"),
         ("partition = \"a\\nb\"", "control character"),
-        ("version = 2\nnew_key = 1", "is of format 2"),
+        ("version = 2\nnew_key = 1", "is in format 2"),
         (&"#".repeat(300_000), "over the limit"),
     ];
     for (text, message) in cases {
@@ -47,7 +47,7 @@ fn a_typo_names_its_line_and_key() {
 }
 
 #[test]
-fn a_site_is_recognised_by_its_marks() {
+fn a_site_is_recognised_by_host_name_or_environment() {
     let recognised = |name, value| {
         Site::find(&Env::from_iter([(name, value)]), None).unwrap().map(|site| site.name)
     };
@@ -96,10 +96,13 @@ fn flux_inside_slurm_is_flux() {
 }
 
 #[test]
-fn a_loaded_version_stays() {
+fn a_loaded_module_version_is_preferred() {
     let env = Env::from_iter([("LOADEDMODULES", "rocm/7.0:rocmcc/6:cray-mpich")]);
     let wanted = ["rocm/6.4.3", "cray-mpich/9", "craype", "rocmcc"].map(String::from);
-    assert_eq!(keeping_loaded(&env, &wanted), ["rocm/7.0", "cray-mpich", "craype", "rocmcc/6"]);
+    assert_eq!(
+        prefer_loaded_versions(&env, &wanted),
+        ["rocm/7.0", "cray-mpich", "craype", "rocmcc/6"]
+    );
 }
 
 #[test]

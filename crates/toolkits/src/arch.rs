@@ -1,3 +1,5 @@
+//! The GPU architectures that a build targets, and how each build tool spells them.
+
 use std::{fmt, str::FromStr};
 
 use causes::{Cause, Failure};
@@ -12,12 +14,16 @@ pub struct Archs {
 }
 
 impl Archs {
-    /// The architectures to build for, and where they came from. A compiler is never left to guess.
+    /// Chooses the architectures to build for, and names the source of that choice.
+    ///
+    /// It tries `BOOTCAMP_ARCH`, then `CRAY_ACCEL_TARGET`, then the GPUs in this machine. It fails
+    /// rather than leave the choice to the compiler, whose default is rarely the right GPU.
     pub fn resolve(env: &Env, vendor: Vendor) -> causes::Result<(Self, &'static str)> {
         Self::resolve_with(env, vendor, || gpus_present(env, vendor))
     }
 
-    /// The same, for a caller that may already know the GPUs that are `present`.
+    /// Like [`resolve`](Self::resolve), with `present` listing this machine's GPUs. It lets a
+    /// caller that already knows them avoid another run of `nvidia-smi`.
     pub fn resolve_with(
         env: &Env,
         vendor: Vendor,
@@ -27,8 +33,10 @@ impl Archs {
             let archs: Self =
                 list.parse().map_err(|why| Failure::usage(why).at("BOOTCAMP_ARCH"))?;
             if archs.vendor != vendor {
-                let what =
-                    format!("{archs} is {}'s, and this build is for {vendor} GPUs", archs.vendor);
+                let what = format!(
+                    "{archs} is an {} architecture, but this build is for {vendor} GPUs",
+                    archs.vendor
+                );
                 return Err(Failure::usage(what).fix(format!(
                     "name an {vendor} architecture, or use the {} backend",
                     archs.vendor.backend()
@@ -49,25 +57,26 @@ impl Archs {
         Ok((present, "the GPU present"))
     }
 
-    /// What a `craype-accel-*` module asks for: `amd_gfx942`, or `nvidia90`.
+    /// The architecture that a loaded `craype-accel-*` module selects. The module sets
+    /// `CRAY_ACCEL_TARGET` to a value such as `amd_gfx942` or `nvidia90`.
     pub fn of_cray_target(env: &Env) -> Option<Self> {
         env.get("CRAY_ACCEL_TARGET")?.replace("amd_", "").replace("nvidia", "sm_").parse().ok()
     }
 
-    /// Whose they are.
+    /// The vendor of these architectures.
     pub fn vendor(&self) -> Vendor {
         self.vendor
     }
 
-    /// Their names, in the order given.
+    /// The architectures' names, in the order given.
     pub fn names(&self) -> &[String] {
         &self.names
     }
 
-    /// The flags that make nvcc or ROCm's clang compile for exactly these.
+    /// The flags that make nvcc or ROCm's clang compile for exactly these architectures.
     ///
-    /// `sm_90` gets machine code and no PTX, so that a wrong architecture fails and is not
-    /// quietly translated. `compute_90` asks for the PTX.
+    /// `sm_90` produces machine code without PTX, so a build for the wrong GPU fails instead of
+    /// being JIT-compiled unnoticed. `compute_90` produces PTX.
     pub fn compiler_flags(&self) -> Vec<String> {
         let flag = |name: &String| match self.vendor {
             Vendor::Nvidia => {
@@ -78,7 +87,7 @@ impl Archs {
         self.names.iter().map(flag).collect()
     }
 
-    /// The same for CMake, which calls sm_90 `90-real`, and compute_90 `90-virtual`.
+    /// The CMake option that selects them. CMake calls sm_90 `90-real` and compute_90 `90-virtual`.
     pub fn cmake_option(&self) -> String {
         let cmake_name = |name: &String| match name.split_once('_') {
             Some(("sm", number)) => format!("{number}-real"),
@@ -91,30 +100,32 @@ impl Archs {
     }
 }
 
+/// The vendor of an architecture, or `None` if the name is malformed.
 fn vendor_of(name: &str) -> Option<Vendor> {
     if let Some(number) = name.strip_prefix("sm_").or_else(|| name.strip_prefix("compute_")) {
         let digits = number.strip_suffix(['a', 'f']).unwrap_or(number);
-        let plain = (2..=3).contains(&digits.len()) && digits.bytes().all(|b| b.is_ascii_digit());
-        return plain.then_some(Vendor::Nvidia);
+        let is_valid =
+            (2..=3).contains(&digits.len()) && digits.bytes().all(|b| b.is_ascii_digit());
+        return is_valid.then_some(Vendor::Nvidia);
     }
     let mut parts = name.strip_prefix("gfx")?.split(':');
     let processor = parts.next()?;
     let number = processor.strip_suffix("-generic").unwrap_or(processor);
-    let plain = !number.is_empty() && number.bytes().all(|b| b.is_ascii_hexdigit() || b == b'-');
-    let features = parts.all(|part| matches!(part, "xnack+" | "xnack-" | "sramecc+" | "sramecc-"));
-    (plain && features).then_some(Vendor::Amd)
+    let is_valid = !number.is_empty() && number.bytes().all(|b| b.is_ascii_hexdigit() || b == b'-');
+    let has_valid_features =
+        parts.all(|part| matches!(part, "xnack+" | "xnack-" | "sramecc+" | "sramecc-"));
+    (is_valid && has_valid_features).then_some(Vendor::Amd)
 }
 
 impl FromStr for Archs {
     type Err = String;
 
     fn from_str(list: &str) -> Result<Self, String> {
-        const FORMS: &str =
-            "write them as sm_90, compute_90, gfx942 or gfx90a:xnack+, with commas between";
+        const FORMS: &str = "write a comma-separated list of names such as sm_90, compute_90, gfx942 or gfx90a:xnack+";
         let mut archs: Option<Self> = None;
         for name in list.to_lowercase().split([',', ';', ' ']).filter(|name| !name.is_empty()) {
             let vendor = vendor_of(name)
-                .ok_or_else(|| format!("`{name}` is no GPU architecture: {FORMS}"))?;
+                .ok_or_else(|| format!("`{name}` is not a GPU architecture: {FORMS}"))?;
             let archs = archs.get_or_insert(Self { vendor, names: Vec::new() });
             if archs.vendor != vendor {
                 return Err(format!(

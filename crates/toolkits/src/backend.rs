@@ -1,8 +1,10 @@
+//! The GPU programming interfaces that a program can be built for, and their vendors.
+
 use std::{fmt, str::FromStr};
 
 use crate::Env;
 
-/// The way that a step reaches its device. Each is a Cargo feature of the same name.
+/// The API through which a program uses its device. Each is a Cargo feature of the same name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Backend {
     /// Any OpenCL device, a CPU included.
@@ -13,7 +15,7 @@ pub enum Backend {
     Hip,
 }
 
-/// Whose compiler and GPUs a build is for.
+/// The vendor whose compiler and GPUs a build uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Vendor {
     /// nvcc, and `sm_` architectures.
@@ -32,7 +34,7 @@ impl Backend {
         }
     }
 
-    /// Whose GPUs its kernels are compiled for. OpenCL compiles them at run time, for anyone's.
+    /// The vendor that its kernels are compiled for. OpenCL has none: it compiles at run time.
     pub fn vendor(self, env: &Env) -> Option<Vendor> {
         match (self, env.get("HIP_PLATFORM")) {
             (Self::OpenCl, _) => None,
@@ -43,7 +45,7 @@ impl Backend {
 }
 
 impl Vendor {
-    /// Both, in the order in which they are looked for.
+    /// Both vendors, in search order.
     pub const ALL: [Self; 2] = [Self::Nvidia, Self::Amd];
 
     /// The backend that is native to this vendor's GPUs.
@@ -61,7 +63,7 @@ impl FromStr for Backend {
     fn from_str(text: &str) -> Result<Self, String> {
         let known = [Self::OpenCl, Self::Cuda, Self::Hip];
         let backend = known.into_iter().find(|known| known.name().eq_ignore_ascii_case(text));
-        backend.ok_or_else(|| format!("`{text}` is no backend: there are opencl, cuda and hip"))
+        backend.ok_or_else(|| format!("`{text}` is not a backend: choose opencl, cuda or hip"))
     }
 }
 

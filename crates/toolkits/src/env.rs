@@ -1,3 +1,5 @@
+//! Environment variables as a value, so that a search can run in any environment.
+
 use std::{
     collections::BTreeMap,
     ffi::{OsStr, OsString},
@@ -6,7 +8,7 @@ use std::{
     process::Command,
 };
 
-/// The variables that steer a search. A module swap changes some of them.
+/// The environment variables that affect a search. Swapping a module changes some of them.
 #[rustfmt::skip]
 pub const SEARCH_VARIABLES: &[&str] = &[
     "PATH", "LIBRARY_PATH", "LD_LIBRARY_PATH", "CONDA_PREFIX", "PKG_CONFIG_PATH",
@@ -15,42 +17,42 @@ pub const SEARCH_VARIABLES: &[&str] = &[
     "ROCM_PATH", "HIP_PATH", "HIP_PLATFORM", "RCCL_ROOT", "LIBCLANG_PATH", "BOOTCAMP_ARCH",
 ];
 
-/// A set of environment variables: this process's own, or those after some modules are loaded.
+/// A set of environment variables, such as this process's own or those after a `module load`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Env(BTreeMap<OsString, OsString>);
 
 impl Env {
-    /// This process's variables.
+    /// This process's environment.
     pub fn current() -> Self {
         std::env::vars_os().collect()
     }
 
-    /// A variable's value. An empty one counts as unset.
+    /// The value of an environment variable. An empty value counts as unset.
     pub fn get(&self, name: &str) -> Option<&str> {
         self.raw(name)?.to_str().filter(|value| !value.is_empty())
     }
 
-    /// A variable's value, even an empty one.
+    /// The value of an environment variable, even if it is empty or not UTF-8.
     pub fn raw(&self, name: &str) -> Option<&OsStr> {
         self.0.get(OsStr::new(name)).map(OsString::as_os_str)
     }
 
-    /// Sets a variable.
+    /// Sets an environment variable in this set. The process's own environment is not changed.
     pub fn set(&mut self, name: &str, value: impl Into<OsString>) {
         self.0.insert(name.into(), value.into());
     }
 
-    /// Every variable, by name.
+    /// All names and values, sorted by name.
     pub fn iter(&self) -> impl Iterator<Item = (&OsString, &OsString)> {
         self.0.iter()
     }
 
-    /// A variable that holds one path.
+    /// The value of an environment variable that holds one path.
     pub fn path(&self, name: &str) -> Option<PathBuf> {
         self.get(name).map(PathBuf::from)
     }
 
-    /// The folders in a variable such as `PATH`.
+    /// The folders in a colon-separated environment variable such as `PATH`.
     pub fn paths(&self, name: &str) -> Vec<PathBuf> {
         let list = self.raw(name).unwrap_or_default();
         std::env::split_paths(list).filter(|dir| !dir.as_os_str().is_empty()).collect()
@@ -64,7 +66,7 @@ impl Env {
         self.paths("PATH").iter().map(|dir| dir.join(name)).find(|path| is_executable(path))
     }
 
-    /// A command that gets these variables and no others.
+    /// A command that runs with exactly this environment.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.env_clear().envs(&self.0);

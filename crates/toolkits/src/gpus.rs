@@ -1,10 +1,10 @@
-//! The GPUs in this machine, learned without loading a driver into this process.
+//! Lists the GPUs in this machine without loading a driver into this process.
 
 use std::fs;
 
 use crate::{Env, Vendor};
 
-/// The architecture of each of this vendor's GPUs, whether or not a scheduler lets us use it.
+/// The architecture of each of this vendor's GPUs, including those that a scheduler has hidden.
 pub fn gpus_present(env: &Env, vendor: Vendor) -> Vec<String> {
     match vendor {
         Vendor::Nvidia => {
@@ -29,7 +29,8 @@ fn sm_name(compute_capability: &str) -> Option<String> {
     Some(format!("sm_{}{}", major.parse::<u32>().ok()?, minor.parse::<u32>().ok()?))
 }
 
-/// The kernel writes gfx90a as 90010: major, minor and stepping, two decimal digits each. A CPU has 0.
+/// Converts a KFD node's `gfx_target_version`. The kernel writes gfx90a as 90010: the major
+/// version, then two decimal digits each for the minor version and the stepping. A CPU has 0.
 fn gfx_name(properties: &str) -> Option<String> {
     let version = properties.lines().find_map(|line| line.strip_prefix("gfx_target_version "))?;
     let version: u32 = version.trim().parse().ok().filter(|&version| version != 0)?;

@@ -1,8 +1,10 @@
+//! Finds Cray's GTL library.
+
 use std::path::PathBuf;
 
-use causes::{Cause, Result};
+use causes::{Cause, Failure, Result};
 
-use crate::{Archs, Env, Mpi, Vendor, search::Search, words};
+use crate::{Archs, Env, Mpi, Vendor, flags::values_of, search::Search};
 
 /// Cray's GPU Transport Layer: the library through which Cray MPICH reaches GPU memory.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,12 +13,13 @@ pub struct Gtl {
     pub dirs: Vec<PathBuf>,
     /// The names for `-l`.
     pub libs: Vec<String>,
-    /// The rule that found it.
+    /// What led to it: an environment variable's name, or `beside the MPI`.
     pub found_by: String,
 }
 
 impl Gtl {
-    /// The two variables in which the cray-mpich module keeps the `-L` and `-l` flags for a GPU.
+    /// The names of the two environment variables in which the cray-mpich module stores GTL's `-L`
+    /// and `-l` flags for an architecture.
     pub fn variables(arch: &str) -> [String; 2] {
         let processor = arch.split(':').next().unwrap_or(arch);
         let suffix = match processor.split_once('_') {
@@ -26,14 +29,18 @@ impl Gtl {
         ["DIR", "LIBS"].map(|part| format!("PE_MPICH_GTL_{part}_{suffix}"))
     }
 
-    /// Takes the module's variables for one of `archs`, or else looks beside the MPI.
+    /// Uses the module's environment variables for one of `archs`, or else searches next to the
+    /// MPI.
     pub fn find(env: &Env, mpi: &Mpi, archs: &Archs) -> Result<Self> {
         let variables: Vec<[String; 2]> =
             archs.names().iter().map(|arch| Self::variables(arch)).collect();
         for [dir, libs] in &variables {
             if let (Some(dir_flags), Some(lib_flags)) = (env.get(dir), env.get(libs)) {
-                let flags = words::split(&format!("{dir_flags} {lib_flags}"));
-                let (dirs, names) = (words::values(&flags, "-L"), words::values(&flags, "-l"));
+                let flags = shlex::split(&format!("{dir_flags} {lib_flags}")).ok_or_else(|| {
+                    Failure::usage(format!("{dir} or {libs} has an unclosed quote"))
+                        .fix("correct its value, or load the cray-mpich module again")
+                })?;
+                let (dirs, names) = (values_of(&flags, "-L"), values_of(&flags, "-l"));
                 return Ok(Self { dirs, libs: names, found_by: libs.clone() });
             }
         }
@@ -45,13 +52,13 @@ impl Gtl {
         // The MPI is in VERSION/ofi/COMPILER/RELEASE/lib, and GTL in VERSION/gtl/lib.
         let above_mpi = mpi.lib_dirs.iter().flat_map(|dir| dir.ancestors().take(5));
         let library = Search::new(env, &[format!("gtl/lib/lib{name}.so"), format!("lib{name}.so")])
-            .variable("CRAY_MPICH_ROOTDIR")
+            .env_var("CRAY_MPICH_ROOTDIR")
             .under("beside the MPI", above_mpi)
-            .or_fail(&format!("lib{name}.so, which Cray MPICH needs for GPU buffers"), Cause::CrayGtlNotLinked)
+            .or_not_found(&format!("lib{name}.so, which Cray MPICH needs for GPU buffers"), Cause::CrayGtlNotLinked)
             .map_err(|missing| {
                 missing
                     .detail(format!("tried {}, which are not set", variables.concat().join(", ")))
-                    .fix("load a cray-mpich module that supports this GPU, or set those variables to GTL's -L and -l flags")
+                    .fix("load a cray-mpich module that supports this GPU, or set those environment variables to GTL's -L and -l flags")
             })?;
         Ok(Self { dirs: vec![library.dir().into()], libs: vec![name.into()], found_by: library.by })
     }

@@ -1,4 +1,4 @@
-//! Which `mpiexec` belongs to which MPI. The first on `PATH` often belongs to another.
+//! Finds the `mpirun` that belongs to an MPI. The first one on `PATH` often belongs to another.
 
 use std::{
     fs, iter,
@@ -9,8 +9,11 @@ use crate::{Env, MpiKind, env::is_executable};
 
 const NAMES: [&str; 2] = ["mpirun", "mpiexec"];
 
-/// Debian's `mpicc` is a link to `mpicc.openmpi` or `mpicc.mpich`, whose launcher has the same
-/// suffix. Its plain `mpirun` is switched separately, so it proves nothing.
+/// The launcher installed next to a compiler wrapper.
+///
+/// Debian's `mpicc` is a symlink to `mpicc.openmpi` or `mpicc.mpich`, and the matching launcher has
+/// the same suffix. The plain `mpirun` is a separate alternative that may point to the other MPI,
+/// so the last match along the chain of symlinks wins.
 pub(crate) fn beside_wrapper(wrapper: &Path) -> Option<PathBuf> {
     const MAX_LINKS: usize = 40;
     let links = iter::successors(Some(wrapper.to_owned()), |path| {
@@ -41,7 +44,7 @@ pub fn launcher_on_path(env: &Env, kind: MpiKind) -> Option<PathBuf> {
     paths.find(|path| is_executable(path) && launcher_kind(env, path) == wanted)
 }
 
-/// The MPI that a launcher says it comes from.
+/// The MPI that a launcher belongs to, according to its `--version`.
 pub fn launcher_kind(env: &Env, launcher: &Path) -> MpiKind {
     let banner = env.output(launcher, &["--version"]).unwrap_or_default();
     if banner.contains("HYDRA") {

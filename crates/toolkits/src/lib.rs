@@ -1,13 +1,34 @@
-//! Where MPI, CUDA, ROCm and OpenCL are on this machine.
+//! Finds MPI, CUDA, ROCm, NCCL, RCCL, OpenCL and libclang on this machine.
 //!
-//! Build scripts and the `bootcamp` command both ask this crate, so they never disagree.
-//! Every search takes an [`Env`], since a cluster's modules change the answer.
+//! Build scripts and the `bootcamp` command both use this crate, so a build and its diagnosis
+//! always agree. Every search takes an [`Env`], a set of environment variables, because loading a
+//! module changes the result. A search that fails lists each location that it tried.
+//!
+//! - [`Mpi`], [`Cuda`], [`Rocm`], [`Collectives`] and [`Gtl`] each have a `find` function.
+//! - [`Backend`], [`Vendor`] and [`Archs`] describe what a build targets.
+//! - [`gpus_present`] lists the machine's GPUs, and [`runs_on`] says whether code runs on one.
+//!
+//! ```
+//! use toolkits::{Archs, Env, Mpi, Vendor};
+//!
+//! let mut env = Env::current();
+//! match Mpi::find(&env) {
+//!     Ok(mpi) => println!("{mpi}, launched by {:?}", mpi.launcher(&env)),
+//!     Err(failure) => println!("{failure}"),
+//! }
+//!
+//! env.set("BOOTCAMP_ARCH", "gfx942");
+//! let (archs, _source) = Archs::resolve(&env, Vendor::Amd)?;
+//! assert_eq!(archs.compiler_flags(), ["--offload-arch=gfx942"]);
+//! # causes::Result::Ok(())
+//! ```
 
 mod arch;
-mod arch_fit;
+mod arch_compatibility;
 mod backend;
 mod cuda;
 mod env;
+mod flags;
 mod gpus;
 mod gtl;
 mod host;
@@ -19,10 +40,9 @@ mod mpi_kind;
 mod rocm;
 mod search;
 mod timed;
-mod words;
 
 pub use arch::Archs;
-pub use arch_fit::runs_on;
+pub use arch_compatibility::runs_on;
 pub use backend::{Backend, Vendor};
 pub use cuda::Cuda;
 pub use env::{Env, SEARCH_VARIABLES};

@@ -1,4 +1,4 @@
-//! Which copy of a library a step gets when it starts. It need not be the one that was linked.
+//! Predicts which copy of a library a program loads, which may not be the copy that it linked.
 
 use std::{
     fs,
@@ -7,9 +7,10 @@ use std::{
 
 use crate::{Env, is_system_dir};
 
-/// What to give `dlopen` to load the library that a step linked against `linked` would load.
+/// The path to pass to `dlopen` to get the library that a program linked to `linked` would load.
 ///
-/// The loader tries `LD_LIBRARY_PATH`, then the step's RUNPATH. A bare name leaves the rest to it.
+/// Like the dynamic loader, this tries `LD_LIBRARY_PATH` and then the program's RUNPATH. If neither
+/// has the library, it returns the bare soname, and `dlopen` searches the system folders.
 pub fn loaded_for(env: &Env, linked: &Path) -> PathBuf {
     let soname = soname(&fs::canonicalize(linked).unwrap_or(linked.into()));
     let runpath = linked.parent().filter(|dir| !is_system_dir(dir)).map(PathBuf::from);
@@ -17,7 +18,7 @@ pub fn loaded_for(env: &Env, linked: &Path) -> PathBuf {
     dirs.map(|dir| dir.join(&soname)).find(|path| path.is_file()).unwrap_or(soname.into())
 }
 
-/// By convention `libmpi.so.40.30.4` is asked for as `libmpi.so.40`.
+/// The conventional soname of a file: `libmpi.so.40` for `libmpi.so.40.30.4`.
 fn soname(file: &Path) -> String {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
     match name.split_once(".so.") {
@@ -31,7 +32,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn ld_library_path_overrules_the_linked_copy() {
+    fn ld_library_path_overrides_the_linked_copy() {
         let [built, other] = [(); 2].map(|()| tempfile::tempdir().unwrap());
         let [built, other] = [built.path(), other.path()];
         for file in [built.join("libx.so.4.1"), built.join("libx.so.4"), other.join("libx.so.4")] {

@@ -1,3 +1,5 @@
+//! Finds the MPI that a build uses.
+
 use std::{
     fmt, fs,
     path::{Path, PathBuf},
@@ -6,10 +8,11 @@ use std::{
 use causes::{Cause, Result};
 
 use crate::{
-    Env, MpiKind, Vendor, launcher,
+    Env, MpiKind, Vendor,
+    flags::values_of,
+    launcher,
     libraries::system_dirs,
-    search::{defined, not_found},
-    words,
+    search::{macro_value, not_found},
 };
 
 /// An MPI to build against.
@@ -19,11 +22,11 @@ pub struct Mpi {
     pub kind: MpiKind,
     /// The implementation's version.
     pub version: String,
-    /// The rule that found it.
+    /// What led to it: an environment variable's name, or `pkg-config`.
     pub found_by: String,
-    /// Its `mpicc`, unless pkg-config described it.
+    /// Its `mpicc`, or `None` if it was found through pkg-config.
     pub wrapper: Option<PathBuf>,
-    /// Its `mpi.h`, with links followed.
+    /// Its `mpi.h`, with symlinks resolved.
     pub header: PathBuf,
     /// The folders of its `-L` flags.
     pub lib_dirs: Vec<PathBuf>,
@@ -32,7 +35,7 @@ pub struct Mpi {
 }
 
 impl Mpi {
-    /// Finds the MPI that the `mpi` crate will, by asking the same sources in the same order.
+    /// Finds the MPI that the `mpi` crate builds against, by trying the same sources in its order.
     pub fn find(env: &Env) -> Result<Self> {
         let mut tried = Vec::new();
         let mut attempt =
@@ -52,7 +55,7 @@ impl Mpi {
                 .or_else(|| attempt("CRAY_MPICH_DIR", cray_package.as_deref(), Self::of_package))
                 .or_else(|| attempt("MPICC", chosen_wrapper, Self::of_wrapper));
         }
-        // Where the user's choice is wrong, another MPI must not stand in for it.
+        // If the user chose an MPI and it does not work, fail instead of falling back to another.
         if chosen_package.or(chosen_wrapper).is_none() {
             found = found
                 .or_else(|| attempt("PATH", Some("mpicc"), Self::of_wrapper))
@@ -73,15 +76,16 @@ impl Mpi {
         Self::of_flags(&env.output("pkg-config", &["--cflags", "--libs", package])?)
     }
 
-    fn of_flags(line: &str) -> Option<Self> {
-        let flags = words::split(line);
-        let mut include_dirs: Vec<PathBuf> = words::values(&flags, "-I");
+    /// Describes the MPI from the flags that `mpicc -show` or pkg-config printed.
+    fn of_flags(output: &str) -> Option<Self> {
+        let flags = shlex::split(output)?;
+        let mut include_dirs: Vec<PathBuf> = values_of(&flags, "-I");
         include_dirs.push("/usr/include".into());
         let header =
             include_dirs.iter().find_map(|dir| fs::canonicalize(dir.join("mpi.h")).ok())?;
         let (kind, version) =
             MpiKind::of_header(&String::from_utf8_lossy(&fs::read(&header).ok()?));
-        let (lib_dirs, libs) = (words::values(&flags, "-L"), words::values(&flags, "-l"));
+        let (lib_dirs, libs) = (values_of(&flags, "-L"), values_of(&flags, "-l"));
         Some(Self { kind, version, found_by: String::new(), wrapper: None, header, lib_dirs, libs })
     }
 
@@ -91,7 +95,8 @@ impl Mpi {
         beside_wrapper.or_else(|| launcher::launcher_on_path(env, self.kind))
     }
 
-    /// The shared library that its `-l` flags name. Those for Fortran or C++ come before it.
+    /// The core shared library. It is the last MPI library among the `-l` flags, because the
+    /// Fortran and C++ bindings are listed before it.
     pub fn library(&self) -> Option<PathBuf> {
         let name =
             self.libs.iter().rfind(|name| name.starts_with("mpi") && !name.contains("gtl"))?;
@@ -99,7 +104,7 @@ impl Mpi {
         dirs.map(|dir| dir.join(format!("lib{name}.so"))).find(|path| path.is_file())
     }
 
-    /// Whether its headers say that it was built for this vendor's GPUs. Only Open MPI's can.
+    /// Whether its headers declare support for this vendor's GPUs. Only Open MPI's headers do.
     pub fn declares_gpu_support(&self, vendor: Vendor) -> bool {
         let name = match vendor {
             Vendor::Nvidia => "cuda",
@@ -107,7 +112,7 @@ impl Mpi {
         };
         let header = self.include_dir().join(format!("openmpi/mpiext/mpiext_{name}_c.h"));
         let text = fs::read_to_string(header).unwrap_or_default();
-        defined(&text, &format!("MPIX_{}_AWARE_SUPPORT", name.to_uppercase())) == Some("1")
+        macro_value(&text, &format!("MPIX_{}_AWARE_SUPPORT", name.to_uppercase())) == Some("1")
     }
 
     /// The folder of `mpi.h`.
@@ -116,7 +121,7 @@ impl Mpi {
     }
 }
 
-/// Tells one install from every other: `Open MPI 4.1.4 (/opt/openmpi/include/mpi.h)`.
+/// Identifies the installation: `Open MPI 4.1.4 (/opt/openmpi/include/mpi.h)`.
 impl fmt::Display for Mpi {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {} ({})", self.kind, self.version, self.header.display())

@@ -1,14 +1,16 @@
+//! The MPI implementations: how to recognise each, and how to turn on its GPU support.
+
 use std::{fmt, str::FromStr};
 
 use crate::{
     Vendor,
-    search::{defined, defined_version},
+    search::{macro_value, version_from_macros},
 };
 
 /// An implementation of MPI.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MpiKind {
-    /// Open MPI, and those built on it.
+    /// Open MPI and its derivatives.
     OpenMpi,
     /// MPICH itself.
     Mpich,
@@ -18,11 +20,12 @@ pub enum MpiKind {
     Mvapich,
     /// Intel MPI.
     IntelMpi,
-    /// None that we know.
+    /// An implementation that is not recognised.
     Other,
 }
 
-/// Each kind's id and title. Those derived from MPICH come before it, as they mention it too.
+/// Each kind's id and display name. MPICH's derivatives come first, because their version strings
+/// also contain "MPICH".
 const NAMES: [(MpiKind, &str, &str); 6] = [
     (MpiKind::OpenMpi, "openmpi", "Open MPI"),
     (MpiKind::CrayMpich, "cray-mpich", "Cray MPICH"),
@@ -36,22 +39,23 @@ impl MpiKind {
     /// The kind and version that an `mpi.h` declares.
     pub(crate) fn of_header(header: &str) -> (Self, String) {
         let open_mpi = ["OMPI_MAJOR_VERSION", "OMPI_MINOR_VERSION", "OMPI_RELEASE_VERSION"];
-        if let Some(version) = defined_version(header, &open_mpi) {
+        if let Some(version) = version_from_macros(header, &open_mpi) {
             return (Self::OpenMpi, version);
         }
-        let marks = [
+        let version_macros = [
             (Self::CrayMpich, "CRAY_MPICH_VERSION"),
             (Self::Mvapich, "MVAPICH_VERSION"),
             (Self::Mvapich, "MVAPICH2_VERSION"),
             (Self::IntelMpi, "I_MPI_VERSION"),
             (Self::Mpich, "MPICH_VERSION"),
         ];
-        let marked =
-            marks.into_iter().find_map(|(kind, name)| Some((kind, defined(header, name)?.into())));
-        marked.unwrap_or((Self::Other, "unknown".into()))
+        let identified = version_macros
+            .into_iter()
+            .find_map(|(kind, name)| Some((kind, macro_value(header, name)?.into())));
+        identified.unwrap_or((Self::Other, "unknown".into()))
     }
 
-    /// The kind that the text of `MPI_Get_library_version` names.
+    /// Identifies an MPI from the string that `MPI_Get_library_version` returns.
     pub fn of_banner(banner: &str) -> Self {
         let first_line =
             banner.lines().next().unwrap_or_default().to_lowercase().replace("(r)", "");
@@ -59,26 +63,27 @@ impl MpiKind {
         named.map_or(Self::Other, |row| row.0)
     }
 
-    /// Its name in files and folders, such as `cray-mpich`.
+    /// Its name in file and folder names, such as `cray-mpich`.
     pub fn id(self) -> &'static str {
         NAMES.iter().find(|row| row.0 == self).map_or("other", |row| row.1)
     }
 
-    /// The variables that turn its GPU support on at run time. Open MPI has none for AMD.
+    /// Its GPU-aware switch: the environment variables, with their values, that turn on GPU support
+    /// at run time. Open MPI has none for AMD GPUs.
     pub fn gpu_switch(self, vendor: Vendor) -> &'static [(&'static str, &'static str)] {
         match (self, vendor) {
             (Self::OpenMpi, Vendor::Nvidia) => &[("OMPI_MCA_opal_cuda_support", "1")],
             (Self::OpenMpi, Vendor::Amd) | (Self::Other, _) => &[],
             (Self::Mpich, _) => &[("MPIR_CVAR_ENABLE_GPU", "1")],
             (Self::CrayMpich, _) => &[("MPICH_GPU_SUPPORT_ENABLED", "1")],
-            // MVAPICH 3 renamed the variable, and each release ignores the other's.
+            // MVAPICH 3 renamed the environment variable. Each release ignores the other's name.
             (Self::Mvapich, Vendor::Nvidia) => &[("MV2_USE_CUDA", "1"), ("MVP_ENABLE_GPU", "1")],
             (Self::Mvapich, Vendor::Amd) => &[("MV2_USE_ROCM", "1"), ("MVP_ENABLE_GPU", "1")],
             (Self::IntelMpi, _) => &[("I_MPI_OFFLOAD", "1")],
         }
     }
 
-    /// The same as it is typed: `MV2_USE_CUDA=1 MVP_ENABLE_GPU=1`, or nothing.
+    /// [`gpu_switch`](Self::gpu_switch) as shell assignments: `MV2_USE_CUDA=1 MVP_ENABLE_GPU=1`.
     pub fn gpu_switch_text(self, vendor: Vendor) -> String {
         let settings = self.gpu_switch(vendor).iter().map(|(name, on)| format!("{name}={on}"));
         settings.collect::<Vec<_>>().join(" ")
@@ -89,10 +94,13 @@ impl FromStr for MpiKind {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
-        let known = NAMES.iter().find(|row| plain(row.1) == plain(text)).map(|row| row.0);
+        let normalise = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
+        let known = NAMES.iter().find(|row| normalise(row.1) == normalise(text)).map(|row| row.0);
         known.ok_or_else(|| {
-            format!("`{text}` is no MPI: there are {}", NAMES.map(|row| row.1).join(", "))
+            format!(
+                "`{text}` is not a known MPI: choose one of {}",
+                NAMES.map(|row| row.1).join(", ")
+            )
         })
     }
 }

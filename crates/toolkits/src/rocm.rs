@@ -1,27 +1,30 @@
+//! Finds ROCm.
+
 use std::{fs, path::PathBuf};
 
 use causes::{Cause, Result};
 
 use crate::{
     Env, Found,
-    search::{Search, USUAL, defined_version, versioned},
+    search::{STANDARD_LOCATION, Search, newest_first, version_from_macros},
 };
 
-/// A ROCm install. With `HIP_PLATFORM=nvidia` only its headers are used.
+/// A ROCm installation. With `HIP_PLATFORM=nvidia`, only its headers are used.
 #[derive(Clone, Debug)]
 pub struct Rocm {
     /// The folder above `include`.
     pub root: PathBuf,
-    /// The rule that found it.
+    /// What led to it, as in [`Found::by`].
     pub found_by: String,
     /// HIP's version, such as `6.4`.
     pub version: String,
 }
 
 impl Rocm {
-    /// Looks in `ROCM_PATH`, then above a compiler on `PATH`, then in the usual places.
+    /// Searches `ROCM_PATH` and `HIP_PATH`, then the prefix of a HIP compiler on `PATH`, then the
+    /// standard locations.
     pub fn find(env: &Env) -> Result<Self> {
-        // hipcc lies in ROOT/bin, and amdclang++ may lie as deep as ROOT/lib/llvm/bin.
+        // hipcc is in ROOT/bin, but amdclang++ may be as deep as ROOT/lib/llvm/bin.
         let above_compilers = ["hipcc", "amdclang++"]
             .into_iter()
             .filter_map(|name| fs::canonicalize(env.which(name)?).ok())
@@ -29,20 +32,20 @@ impl Rocm {
                 path.ancestors().skip(2).take(3).map(PathBuf::from).collect::<Vec<_>>()
             });
         let header = Search::new(env, &["include/hip/hip_version.h"])
-            .choice("ROCM_PATH")
-            .variable("HIP_PATH")
+            .user_choice("ROCM_PATH")
+            .env_var("HIP_PATH")
             .under("PATH", above_compilers)
-            .under(USUAL, ["/opt/rocm"])
-            .under(USUAL, versioned("/opt", "rocm-"))
-            .under(USUAL, ["/usr"])
-            .or_fail(
+            .under(STANDARD_LOCATION, ["/opt/rocm"])
+            .under(STANDARD_LOCATION, newest_first("/opt", "rocm-"))
+            .under(STANDARD_LOCATION, ["/usr"])
+            .or_not_found(
                 "ROCm (no HIP headers, and no hipcc on PATH that has them)",
                 Cause::GpuCompilerNotFound,
             )?;
         let text = fs::read_to_string(&header.path).unwrap_or_default();
         Ok(Self {
             root: header.path.ancestors().nth(3).unwrap_or(&header.path).into(),
-            version: defined_version(&text, &["HIP_VERSION_MAJOR", "HIP_VERSION_MINOR"])
+            version: version_from_macros(&text, &["HIP_VERSION_MAJOR", "HIP_VERSION_MINOR"])
                 .unwrap_or("unknown".into()),
             found_by: header.by,
         })
@@ -57,13 +60,13 @@ impl Rocm {
     pub fn compiler(&self, env: &Env) -> Result<Found> {
         Search::new(env, &["bin/hipcc", "bin/amdclang++", "llvm/bin/amdclang++"])
             .under(&self.found_by, [&self.root])
-            .or_fail("hipcc or amdclang++", Cause::GpuCompilerNotFound)
+            .or_not_found("hipcc or amdclang++", Cause::GpuCompilerNotFound)
     }
 
     /// Its `libamdhip64.so`.
     pub fn runtime(&self, env: &Env) -> Result<Found> {
         Search::library(env, "libamdhip64.so")
             .under(&self.found_by, [&self.root])
-            .or_fail("HIP runtime (libamdhip64.so)", Cause::LinkLibraryNotFound)
+            .or_not_found("HIP runtime (libamdhip64.so)", Cause::LinkLibraryNotFound)
     }
 }

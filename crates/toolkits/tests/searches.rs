@@ -1,4 +1,4 @@
-//! The searches, on made-up installs.
+//! The searches, run on stand-in installations.
 
 use std::{
     fs,
@@ -17,9 +17,10 @@ fn write(path: impl AsRef<Path>, text: &str) {
     fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
 }
 
-/// One test, since a script cannot start while another thread's child still holds it open for writing.
+/// All cases share one test. In parallel tests, another thread's forked child could still hold a
+/// script open for writing, and running it would fail with ETXTBSY.
 #[test]
-fn an_mpi_is_told_by_its_header_and_gets_its_own_launcher() {
+fn an_mpi_is_identified_by_its_header_and_gets_its_own_launcher() {
     let prefix = tempfile::tempdir().unwrap();
     let (root, bin) = (prefix.path(), prefix.path().join("bin"));
     write(
@@ -67,7 +68,7 @@ fn an_mpi_is_told_by_its_header_and_gets_its_own_launcher() {
 }
 
 #[test]
-fn a_running_mpi_is_told_by_its_banner() {
+fn a_running_mpi_is_identified_by_its_version_string() {
     let banners = [
         ("Open MPI v4.1.4, package: Debian OpenMPI", MpiKind::OpenMpi),
         ("MPICH Version:\t4.0.2\nMPICH Release date:", MpiKind::Mpich),
@@ -81,7 +82,7 @@ fn a_running_mpi_is_told_by_its_banner() {
 }
 
 #[test]
-fn a_chosen_toolkit_wins_and_a_wrong_choice_is_not_replaced() {
+fn cuda_home_wins_and_a_wrong_one_is_an_error() {
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path().canonicalize().unwrap();
     for (name, version) in [("old", 12040), ("new", 13000)] {
@@ -110,6 +111,28 @@ fn rocm_is_found_above_its_compiler() {
     let rocm = Rocm::find(&env).unwrap();
     assert_eq!((&rocm.root, rocm.version.as_str()), (&root, "6.4"));
     assert!(rocm.compiler(&env).unwrap().path.ends_with("amdclang++"));
+}
+
+#[test]
+fn gtl_flags_are_split_as_a_shell_would() {
+    let mpi = Mpi {
+        kind: MpiKind::CrayMpich,
+        version: "8.1.28".into(),
+        found_by: "CRAY_MPICH_DIR".into(),
+        wrapper: None,
+        header: "mpi.h".into(),
+        lib_dirs: Vec::new(),
+        libs: Vec::new(),
+    };
+    let find = |dir_flags| {
+        let [dir, libs] = Gtl::variables("gfx942");
+        let env = Env::from_iter([(dir, dir_flags), (libs, "-lmpi_gtl_hsa")]);
+        Gtl::find(&env, &mpi, &"gfx942".parse().unwrap())
+    };
+    for quoted in ["-L'/my gtl'", r#""-L/my gtl""#, r"-L/my\ gtl"] {
+        assert_eq!(find(quoted).unwrap().dirs, [Path::new("/my gtl")]);
+    }
+    assert!(find("-L'/my gtl").unwrap_err().what().contains("unclosed quote"));
 }
 
 #[test]
@@ -150,7 +173,7 @@ proptest! {
 }
 
 #[test]
-fn bindgen_is_told_of_the_clang_beside_a_chosen_libclang() {
+fn bindgen_gets_the_clang_that_belongs_to_the_chosen_libclang() {
     let llvm = tempfile::tempdir().unwrap();
     write(llvm.path().join("lib/libclang.so.19"), "");
     let env = Env::from_iter([("LIBCLANG_PATH", llvm.path().join("lib"))]);

@@ -1,10 +1,11 @@
-//! The compilers and wrappers on `PATH`, each once, and whose they are.
+//! Finds the compilers and wrappers on `PATH`, identifies each, and merges aliases.
 
 use std::{
     fs,
     path::{Path, PathBuf},
 };
 
+use files::name_of;
 use toolkits::Env;
 
 use crate::{parallel, version::version_in};
@@ -16,7 +17,7 @@ pub(super) enum Language {
     Fortran,
 }
 
-/// In the table's order. Of two names for one compiler, the earlier is shown.
+/// The names to look for, in the table's order. A compiler with two names gets the earlier one.
 #[rustfmt::skip]
 const NAMES: [(Language, &[&str]); 3] = [
     (Language::Cxx, &[
@@ -34,7 +35,8 @@ const NAMES: [(Language, &[&str]); 3] = [
     ]),
 ];
 
-/// A word of `--version`, and the family that it gives away. Those built on clang name it too.
+/// Text to look for in `--version`, and the compiler family that it identifies. Compilers based on
+/// clang also print "clang version", so they come first.
 const FAMILIES: [(&str, &str); 10] = [
     ("Cray clang", "Cray clang"),
     ("Cray", "Cray"),
@@ -67,19 +69,16 @@ impl Language {
     }
 }
 
-/// Every program in every folder of `PATH` whose name is wanted, hidden by an earlier one or not.
+/// Every program on `PATH` with a wanted name, including those that an earlier folder shadows.
 pub(crate) fn programs_on_path(env: &Env, wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
     let (mut seen, mut programs) = (Vec::new(), Vec::new());
     for dir in env.paths("PATH") {
         // On most systems /bin is /usr/bin.
         let real = fs::canonicalize(&dir).ok();
         if !seen.contains(&real) {
-            let entries = fs::read_dir(&dir).into_iter().flatten().flatten();
-            let named = entries.filter(|entry| entry.file_name().to_str().is_some_and(&wanted));
-            let mut here: Vec<_> =
-                named.filter_map(|entry| env.which(entry.path().to_str()?)).collect();
-            here.sort();
-            programs.extend(here);
+            let entries = files::entries(&dir).unwrap_or_default();
+            let named = entries.iter().filter(|path| wanted(&name_of(path)));
+            programs.extend(named.filter_map(|path| env.which(path.to_str()?)));
             seen.push(real);
         }
     }
@@ -87,8 +86,8 @@ pub(crate) fn programs_on_path(env: &Env, wanted: impl Fn(&str) -> bool) -> Vec<
 }
 
 pub(super) fn compilers(env: &Env) -> Vec<Compiler> {
-    let mut paths = programs_on_path(env, |name| known_as(name).is_some());
-    paths.sort_by_key(|path| known_as(&file_name(path)).map(|(place, _)| place));
+    let mut paths = programs_on_path(env, |name| look_up(name).is_some());
+    paths.sort_by_key(|path| look_up(&name_of(path)).map(|(index, _)| index));
 
     let mut compilers: Vec<(Identity, Compiler)> = Vec::new();
     for (identity, compiler) in
@@ -102,7 +101,8 @@ pub(super) fn compilers(env: &Env) -> Vec<Compiler> {
     compilers.into_iter().map(|(_, compiler)| compiler).collect()
 }
 
-/// One file may be several compilers, going by the name that it is called by.
+/// What makes two names the same compiler. The file alone does not: `clang` and `opal_wrapper` act
+/// as different compilers depending on the name that they are run under.
 #[derive(PartialEq)]
 struct Identity {
     file: PathBuf,
@@ -112,8 +112,8 @@ struct Identity {
 }
 
 fn identify(env: &Env, path: &Path) -> Option<(Identity, Compiler)> {
-    let name = file_name(path);
-    let (_, language) = known_as(&name)?;
+    let name = name_of(path);
+    let (_, language) = look_up(&name)?;
     let family = family(&env.output(path, &["--version"]).unwrap_or_default());
     let wrapped = name.starts_with("mpi").then(|| env.output(path, &["-show"])).flatten();
     let identity =
@@ -123,12 +123,9 @@ fn identify(env: &Env, path: &Path) -> Option<(Identity, Compiler)> {
     Some((identity, Compiler { name, path: path.into(), aliases: Vec::new(), language, family }))
 }
 
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into()
-}
-
-/// A name's place in [`NAMES`], and its language. Debian adds a version or an MPI: `g++-12`, `mpicc.mpich`.
-fn known_as(name: &str) -> Option<(usize, Language)> {
+/// A name's index in [`NAMES`], and its language. Debian's suffixes for a version or an MPI, as in
+/// `g++-12` and `mpicc.mpich`, are ignored.
+fn look_up(name: &str) -> Option<(usize, Language)> {
     let stem = match (name.split_once('-'), name.split_once('.')) {
         (Some((stem, version)), _) if version.starts_with(|c: char| c.is_ascii_digit()) => stem,
         (_, Some((stem, _))) if stem.starts_with("mpi") => stem,
@@ -136,15 +133,15 @@ fn known_as(name: &str) -> Option<(usize, Language)> {
     };
     let names =
         NAMES.iter().flat_map(|(language, names)| names.iter().map(|name| (*name, *language)));
-    names.enumerate().find(|(_, known)| known.0 == stem).map(|(place, known)| (place, known.1))
+    names.enumerate().find(|(_, known)| known.0 == stem).map(|(index, known)| (index, known.1))
 }
 
 fn family(banner: &str) -> String {
-    let Some((sign, family)) = FAMILIES.iter().find(|(sign, _)| banner.contains(sign)) else {
+    let Some((marker, family)) = FAMILIES.iter().find(|(marker, _)| banner.contains(marker)) else {
         return "unknown".into();
     };
     // hipcc prints HIP's version first, and then its compiler's.
-    let line = banner.lines().find(|line| line.contains(sign)).unwrap_or_default();
+    let line = banner.lines().find(|line| line.contains(marker)).unwrap_or_default();
     let version = [line, banner].map(version_in).into_iter().find(|found| !found.is_empty());
     match version {
         Some(version) => format!("{family} {}.{}", version[0], version[1]),
@@ -157,11 +154,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_compiler_is_told_from_the_tools_that_are_named_after_it() {
-        let languages = ["g++-12", "mpicc.mpich", "ftn"].map(|name| known_as(name).unwrap().1);
+    fn tools_named_after_a_compiler_are_not_compilers() {
+        let languages = ["g++-12", "mpicc.mpich", "ftn"].map(|name| look_up(name).unwrap().1);
         assert_eq!(languages, [Language::Cxx, Language::C, Language::Fortran]);
         assert_eq!(
-            ["gcc-ar-12", "clang-format", "hipcc.pl", "nvcc.profile"].map(known_as),
+            ["gcc-ar-12", "clang-format", "hipcc.pl", "nvcc.profile"].map(look_up),
             [None; 4]
         );
     }

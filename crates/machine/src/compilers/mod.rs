@@ -1,4 +1,6 @@
-//! What each compiler and wrapper here does unasked, learned by compiling and linking with it.
+//! The table of `doctor --compilers`: what each compiler and wrapper does by default.
+//!
+//! The answers come from compiling and linking small test programs with each one.
 
 mod discovery;
 mod trial;
@@ -12,34 +14,34 @@ use toolkits::{Archs, Cuda, Env, Rocm, Vendor};
 pub(crate) use self::discovery::programs_on_path;
 use self::{
     discovery::{Compiler, Language},
-    trial::{Source, Trials},
+    trial::{TestProgram, Trials},
 };
 use crate::parallel;
 
-/// Whether a compiler did something.
+/// Whether a compiler can do something.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case", tag = "answer", content = "why")]
 pub enum Answer {
-    /// With no flag at all.
+    /// It can, with no flags.
     Yes,
-    /// Only with these flags.
+    /// It can, but only with these flags.
     With(String),
-    /// Not at all; this is its first error, or what the program lacked.
+    /// It cannot. This is the compiler's first error, or what the linked program lacked.
     No(String),
-    /// The question does not arise, for this reason.
+    /// The test does not apply, for this reason.
     NotTried(String),
 }
 
 /// One compiler's row of the table.
 #[derive(Debug, Serialize)]
 pub struct Row {
-    /// What to type: its name, or its path where another hides it on `PATH`.
+    /// The command to type: its name, or its path if another compiler shadows it on `PATH`.
     pub name: String,
-    /// Where it is.
+    /// Its executable.
     pub path: PathBuf,
     /// The other names of the same compiler.
     pub aliases: Vec<String>,
-    /// Whose compiler it is, or whose it wraps, and the version.
+    /// The family and version of the compiler, or of the one that it wraps, such as `GNU 13.3`.
     pub family: String,
     /// Its error, if it cannot even build an empty program.
     pub broken: Option<String>,
@@ -53,15 +55,15 @@ pub struct Row {
     pub adds_gtl: Answer,
 }
 
-/// The GPU toolkit to try the compilers with: the one preferred, or else any that is here.
+/// The vendor whose toolkit to test with: `preferred`, or else one that is installed.
 pub fn vendor_to_try(env: &Env, preferred: Option<Vendor>) -> Option<Vendor> {
     let amd = || Rocm::find(env).is_ok().then_some(Vendor::Amd);
     preferred.or_else(amd).or_else(|| Cuda::find(env).is_ok().then_some(Vendor::Nvidia))
 }
 
-/// Tries every compiler on `PATH`, as many at once as there are cores.
+/// Tests every compiler on `PATH`, running one per core at a time.
 pub fn table(env: &Env, vendor: Option<Vendor>) -> Result<Vec<Row>> {
-    let gpu = vendor.map(|vendor| Gpu::new(env, vendor));
+    let gpu = vendor.map(|vendor| GpuFlags::new(env, vendor));
     let cores = thread::available_parallelism().map_or(1, NonZero::get);
     let compilers = discovery::compilers(env);
     let batches = compilers.chunks(cores);
@@ -70,45 +72,47 @@ pub fn table(env: &Env, vendor: Option<Vendor>) -> Result<Vec<Row>> {
         .collect()
 }
 
-/// How to ask for one vendor's GPU code.
-struct Gpu {
-    /// How its runtime's calls start.
+/// The compiler flags to try for one vendor's GPUs.
+struct GpuFlags {
+    /// The prefix of the runtime's functions: `cuda` or `hip`.
     api: &'static str,
-    /// The flag that names the architecture, to clang and to Cray's wrappers.
+    /// The `--offload-arch` flag, which clang and Cray's wrappers take.
     offload: String,
-    /// Each compiler family's flags for a kernel.
-    ways: Vec<String>,
+    /// For each compiler family, the flags that make it compile a kernel.
+    flag_sets: Vec<String>,
 }
 
-impl Gpu {
+impl GpuFlags {
     fn new(env: &Env, vendor: Vendor) -> Self {
-        // Nothing is run, so where no architecture is named any common one will do.
-        let (api, sample) = match vendor {
+        // The test programs are never run, so any common architecture is a good enough default.
+        let (api, default_arch) = match vendor {
             Vendor::Nvidia => ("cuda", "sm_80"),
             Vendor::Amd => ("hip", "gfx90a"),
         };
         let archs = Archs::resolve(env, vendor);
-        let arch = archs.as_ref().map_or(sample, |(archs, _)| &archs.names()[0]);
+        let arch = archs.as_ref().map_or(default_arch, |(archs, _)| &archs.names()[0]);
         let offload = format!("--offload-arch={arch}");
-        let ways = match vendor {
+        let flag_sets = match vendor {
             Vendor::Nvidia => vec!["-x cu".into(), format!("-x cuda {offload}"), "-cuda".into()],
             Vendor::Amd => vec![format!("-x hip {offload}")],
         };
-        Self { api, offload, ways }
+        Self { api, offload, flag_sets }
     }
 }
 
-fn row(env: &Env, compiler: &Compiler, gpu: Option<&Gpu>) -> Result<Row> {
+fn row(env: &Env, compiler: &Compiler, gpu: Option<&GpuFlags>) -> Result<Row> {
     let trials = Trials::new(env, compiler)?;
     let not_tried = |why: &str| Answer::NotTried(why.into());
-    let broken = trials.link(Source::Hello, "").err();
+    let broken = trials.link(TestProgram::Hello, "").err();
     let [gpu_code, links_mpi, links_gpu_runtime, adds_gtl] = match broken {
         Some(_) => [(); 4].map(|()| not_tried("it builds nothing")),
         None => {
             let gpu_code = match gpu {
                 None => not_tried("there is no CUDA or ROCm toolkit"),
                 Some(_) if compiler.language != Language::Cxx => not_tried("kernels are C++"),
-                Some(gpu) => first_way(&gpu.ways, |flags| trials.compile(Source::Kernel, flags)),
+                Some(gpu) => {
+                    try_flags(&gpu.flag_sets, |flags| trials.compile(TestProgram::Kernel, flags))
+                }
             };
             let links_gpu_runtime = match gpu {
                 None => gpu_code.clone(),
@@ -132,42 +136,47 @@ fn row(env: &Env, compiler: &Compiler, gpu: Option<&Gpu>) -> Result<Row> {
     })
 }
 
-/// Some compilers add the runtime only to a program that has a kernel.
-fn links_runtime(trials: &Trials<'_>, gpu: &Gpu, gpu_code: &Answer) -> Answer {
+/// Whether the compiler links the GPU runtime. Some do so only for a program that has a kernel.
+fn links_runtime(trials: &Trials<'_>, gpu: &GpuFlags, gpu_code: &Answer) -> Answer {
     let with_kernel = match gpu_code {
         Answer::With(flags) => std::slice::from_ref(flags),
         _ => &[],
     };
-    first_way(with_kernel, |flags| match (flags, gpu_code) {
+    try_flags(with_kernel, |flags| match (flags, gpu_code) {
         ("", Answer::With(_) | Answer::No(_) | Answer::NotTried(_)) => {
-            trials.link(Source::Runtime(gpu.api), "").map(drop)
+            trials.link(TestProgram::Runtime(gpu.api), "").map(drop)
         }
-        _ => trials.link(Source::Kernel, flags).map(drop),
+        _ => trials.link(TestProgram::Kernel, flags).map(drop),
     })
 }
 
-fn links_mpi_and_gtl(trials: &Trials<'_>, gpu: Option<&Gpu>) -> [Answer; 2] {
-    let plain = match trials.link(Source::Mpi, "") {
+fn links_mpi_and_gtl(trials: &Trials<'_>, gpu: Option<&GpuFlags>) -> [Answer; 2] {
+    let plain = match trials.link(TestProgram::Mpi, "") {
         Ok(program) => program,
         Err(error) => return [Answer::No(error), Answer::NotTried("it links no MPI".into())],
     };
-    // A program names each library that it will load.
-    let loads_gtl = |program: &[u8]| match program.windows(11).any(|name| name == b"libmpi_gtl_") {
-        true => Ok(()),
-        false => Err("the program does not load libmpi_gtl".into()),
+    // An executable contains the name of each shared library that it needs.
+    let loads_gtl = |program: &[u8]| {
+        const GTL: &[u8] = b"libmpi_gtl_";
+        if program.windows(GTL.len()).any(|name| name == GTL) {
+            Ok(())
+        } else {
+            Err("the program does not load libmpi_gtl".into())
+        }
     };
     let offload = gpu.map(|gpu| gpu.offload.clone());
-    let adds_gtl = first_way(offload.as_slice(), |flags| match flags {
+    let adds_gtl = try_flags(offload.as_slice(), |flags| match flags {
         "" => loads_gtl(&plain),
-        _ => loads_gtl(&trials.link(Source::Mpi, flags)?),
+        _ => loads_gtl(&trials.link(TestProgram::Mpi, flags)?),
     });
     [Answer::Yes, adds_gtl]
 }
 
-/// Tries with no flags, then with each of `ways`.
-fn first_way(ways: &[String], attempt: impl Fn(&str) -> trial::Outcome<()>) -> Answer {
+/// Calls `attempt` with no flags, then with each of `flag_sets`, until one call succeeds.
+fn try_flags(flag_sets: &[String], attempt: impl Fn(&str) -> trial::TrialResult<()>) -> Answer {
     let Err(error) = attempt("") else { return Answer::Yes };
-    ways.iter()
+    flag_sets
+        .iter()
         .find(|flags| attempt(flags).is_ok())
         .cloned()
         .map_or(Answer::No(error), Answer::With)

@@ -1,4 +1,4 @@
-//! One compiler's attempts at the programs in `probes/`, in a folder of their own.
+//! Builds the test programs in `probes/` with one compiler, in a temporary folder.
 
 use std::fs;
 
@@ -8,17 +8,18 @@ use toolkits::{Env, output_within};
 
 use super::discovery::{Compiler, Language};
 
-/// What came of an attempt, or the compiler's first error.
-pub(super) type Outcome<T> = std::result::Result<T, String>;
+/// The result of a build, or the compiler's first error.
+pub(super) type TrialResult<T> = std::result::Result<T, String>;
 
-/// A compiler gets this many times as long as a driver: some wait for a licence server.
-const PATIENCE_FACTOR: u32 = 4;
+/// A compiler's timeout is this many times a driver's, because some wait for a licence server.
+const TIMEOUT_FACTOR: u32 = 4;
 
+/// A test program.
 #[derive(Clone, Copy)]
-pub(super) enum Source {
+pub(super) enum TestProgram {
     Hello,
     Mpi,
-    /// A call to the runtime whose names start so.
+    /// A call to the GPU runtime whose functions have this prefix.
     Runtime(&'static str),
     Kernel,
 }
@@ -31,18 +32,18 @@ pub(super) struct Trials<'a> {
 
 impl<'a> Trials<'a> {
     pub(super) fn new(env: &'a Env, compiler: &'a Compiler) -> Result<Self> {
-        let folder = TempDir::new().context("cannot make a folder under TMPDIR")?;
+        let folder = TempDir::new().context("cannot create a temporary folder under TMPDIR")?;
         Ok(Self { env, compiler, folder })
     }
 
-    pub(super) fn compile(&self, source: Source, flags: &str) -> Outcome<()> {
+    pub(super) fn compile(&self, source: TestProgram, flags: &str) -> TrialResult<()> {
         self.link(source, &format!("{flags} -c")).map(drop)
     }
 
-    /// Gives the bytes of the file that was made.
-    pub(super) fn link(&self, source: Source, flags: &str) -> Outcome<Vec<u8>> {
+    /// Builds `source`, and returns the contents of the output file.
+    pub(super) fn link(&self, source: TestProgram, flags: &str) -> TrialResult<Vec<u8>> {
         let language = self.compiler.language;
-        let (file, made) =
+        let (file, output_file) =
             (format!("probe.{}", language.extension()), self.folder.path().join("made"));
         fs::write(self.folder.path().join(&file), source.text(language))
             .map_err(|error| format!("cannot write {file}: {error}"))?;
@@ -50,25 +51,26 @@ impl<'a> Trials<'a> {
         let mut command = self.env.command(&self.compiler.path);
         command.current_dir(&self.folder).env("LC_ALL", "C");
         command.args(flags.split_whitespace()).args([&file, "-o", "made"]);
-        let output = output_within(&mut command, self.env.patience() * PATIENCE_FACTOR)
+        let output = output_within(&mut command, self.env.patience() * TIMEOUT_FACTOR)
             .map_err(|error| error.to_string())?;
         if !output.status.success() {
-            let said = String::from_utf8_lossy(&output.stderr);
+            let stderr = String::from_utf8_lossy(&output.stderr);
             let is_error =
                 |line: &&str| line.to_lowercase().contains("error") || line.contains("undefined");
-            let first = said
+            let first = stderr
                 .lines()
                 .find(is_error)
-                .or(said.lines().find(|line| line.contains(char::is_alphabetic)));
+                .or(stderr.lines().find(|line| line.contains(char::is_alphabetic)));
             return Err(first.map_or(output.status.to_string(), |line| line.trim().into()));
         }
-        // Removed, so that the next attempt cannot pass on this one's work.
-        let bytes = fs::read(&made).and_then(|bytes| fs::remove_file(&made).map(|()| bytes));
-        bytes.map_err(|error| format!("it succeeded, and made no file: {error}"))
+        // Remove the output, so that a later build that writes nothing cannot appear to succeed.
+        let bytes =
+            fs::read(&output_file).and_then(|bytes| fs::remove_file(&output_file).map(|()| bytes));
+        bytes.map_err(|error| format!("it exited with status 0 but wrote no output file: {error}"))
     }
 }
 
-impl Source {
+impl TestProgram {
     fn text(self, language: Language) -> String {
         match (self, language == Language::Fortran) {
             (Self::Hello, false) => include_str!("probes/hello.c").into(),

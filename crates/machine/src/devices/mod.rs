@@ -1,4 +1,4 @@
-//! Every CUDA, HIP and OpenCL device, numbered as the steps' `--device` numbers them.
+//! Lists the CUDA, HIP and OpenCL devices, with the ids that `--device` takes.
 
 mod ranks;
 
@@ -8,7 +8,9 @@ use causes::{Cause, Failure, Result};
 use serde::{Deserialize, Serialize};
 use toolkits::{Backend, Env, Rocm, Vendor};
 
-pub use self::ranks::{Group, fold_ranks, report_rank};
+pub use self::ranks::{Group, group_ranks, write_rank_report};
+#[allow(deprecated)]
+pub use crate::compat::devices::{fold_ranks, report_rank};
 use crate::{
     parallel,
     probe::{self, Driver, Request},
@@ -20,24 +22,24 @@ const BACKENDS: [Backend; 3] = [Backend::Cuda, Backend::Hip, Backend::OpenCl];
 /// One device, as its driver describes it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Device {
-    /// What `--device` takes: `D`, or on OpenCL `PLATFORM:D`.
+    /// The value for `--device`: an index, or on OpenCL `PLATFORM:INDEX`.
     pub id: String,
     /// The driver's name for it.
     pub name: String,
     /// GPU, CPU or other.
     #[serde(rename = "type")]
     pub kind: Kind,
-    /// All of its memory, used or not.
+    /// Its total memory.
     pub memory_bytes: u64,
     /// NVIDIA's multiprocessors, AMD's compute units, or a CPU's threads.
     pub compute_units: u32,
-    /// Such as `sm_90` or `gfx942`.
+    /// Its architecture, such as `sm_90` or `gfx942`.
     pub arch: Option<String>,
-    /// Its address in the machine, which unlike `id` is the same in every process.
+    /// Its PCI address. Unlike `id`, this is the same in every process.
     pub pci_bus_id: Option<String>,
 }
 
-/// What a device is.
+/// The type of a device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
@@ -49,32 +51,33 @@ pub enum Kind {
     Accelerator,
 }
 
-/// What one backend has to offer.
+/// The devices of one backend.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Listing {
-    /// As `--backend` takes it.
+    /// The backend's name, as `--backend` takes it.
     pub backend: String,
     /// Its devices.
     pub devices: Vec<Device>,
-    /// Why there are none.
+    /// Why there are no devices, if there are none.
     pub reason: Option<String>,
-    /// Whether that is a fault, such as a crash, rather than a plain lack.
+    /// Whether the reason is a fault, such as a driver crash, and not just missing hardware or
+    /// software.
     pub broken: bool,
 }
 
-/// What one process sees.
+/// The devices that one process can see.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct View {
-    /// Those of the visible-devices variables that are set, as `NAME=value`.
+    /// The environment variables such as `CUDA_VISIBLE_DEVICES` that are set, as `NAME=value`.
     pub variables: Vec<String>,
-    /// CUDA, HIP and OpenCL.
+    /// One listing each for CUDA, HIP and OpenCL.
     pub backends: Vec<Listing>,
 }
 
 impl View {
-    /// Probes the three backends at once.
+    /// Probes the three backends in parallel.
     pub fn of(env: &Env) -> Self {
-        // HIP on NVIDIA is a layer of inline functions over CUDA, and so has its devices.
+        // On NVIDIA, HIP is a header-only layer over CUDA, so it has CUDA's devices.
         let list = |&backend: &Backend| Listing::new(backend, &driver(env, backend.vendor(env)));
         Self { variables: visibility(env), backends: parallel::map(&BACKENDS, list) }
     }
@@ -89,13 +92,13 @@ impl Listing {
                 backend: name,
                 devices: Vec::new(),
                 reason: Some(failure.what().into()),
-                broken: !is_plain_lack(&failure),
+                broken: !is_merely_absent(&failure),
             },
         }
     }
 }
 
-/// Loads the library that a step would: this vendor's, or with none OpenCL's loader.
+/// Probes the library that a GPU program would load: the vendor's, or OpenCL's ICD loader.
 pub(crate) fn driver(env: &Env, vendor: Option<Vendor>) -> Result<Driver> {
     let (request, absent) = match vendor {
         Some(Vendor::Nvidia) => (
@@ -123,7 +126,7 @@ pub(crate) fn driver(env: &Env, vendor: Option<Vendor>) -> Result<Driver> {
     probe::ask(env, &request)?.ok_or(absent)
 }
 
-/// A compute node may have the runtime and no toolkit.
+/// The HIP runtimes to try. A compute node may have the runtime without the toolkit.
 fn hip_runtimes(env: &Env) -> Vec<PathBuf> {
     match Rocm::find(env).and_then(|rocm| rocm.runtime(env)) {
         Ok(linked) => vec![toolkits::loaded_for(env, &linked.path)],
@@ -131,12 +134,12 @@ fn hip_runtimes(env: &Env) -> Vec<PathBuf> {
     }
 }
 
-/// A driver's devices, never none.
+/// A driver's devices. An empty list becomes an error that says why it is empty.
 pub(crate) fn devices_of(driver: &Result<Driver>) -> Result<Vec<Device>> {
     let driver = driver.as_ref().map_err(Failure::clone)?;
     match driver.devices.clone()? {
         devices if !devices.is_empty() => Ok(devices),
-        // Only OpenCL's loader can have nothing to name: its "version" lists the platforms.
+        // For OpenCL, `version` lists the platforms, so it is empty when no driver is installed.
         _ if driver.version.is_empty() => {
             Err(Failure::unavailable("the loader has no driver").because(Cause::OpenclNoPlatform))
         }
@@ -144,8 +147,8 @@ pub(crate) fn devices_of(driver: &Result<Driver>) -> Result<Vec<Device>> {
     }
 }
 
-/// Whether something is merely not here, as on any laptop or login node.
-pub(crate) fn is_plain_lack(failure: &Failure) -> bool {
+/// Whether the failure only means that a GPU or its software is absent, as on a login node.
+pub(crate) fn is_merely_absent(failure: &Failure) -> bool {
     use Cause::*;
     matches!(
         failure.cause(),

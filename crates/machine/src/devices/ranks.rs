@@ -1,11 +1,9 @@
-//! What each rank sees under a launcher: how a rank reports it, and how the reports are folded.
+//! Collects the devices that each rank sees under a launcher.
+//!
+//! Each rank writes a report as lines of JSON. The command reads the reports from the launcher's
+//! output, and groups the ranks that see the same devices.
 
-use std::{
-    collections::BTreeMap,
-    io::{self, Write},
-    thread,
-    time::Duration,
-};
+use std::{collections::BTreeMap, io::Write, thread, time::Duration};
 
 use causes::{Context, Failure, Result};
 use serde::{Deserialize, Serialize};
@@ -13,10 +11,12 @@ use toolkits::Env;
 
 use super::{Device, Listing, View};
 
-const MARK: &str = "bootcamp-rank:";
+/// Precedes each line of a report, to set it apart from the launcher's own output.
+const PREFIX: &str = "bootcamp-rank:";
 
-/// Where launchers put a process's rank. The innermost first: mpirun may run under a scheduler.
-const RANK_VARIABLES: [&str; 6] = [
+/// The environment variables in which launchers pass the rank. The MPIs' come first, because mpirun
+/// may run inside a scheduler's job, which sets its own.
+const RANK_ENV_VARS: [&str; 6] = [
     "OMPI_COMM_WORLD_RANK",
     "PMI_RANK",
     "PMIX_RANK",
@@ -25,7 +25,8 @@ const RANK_VARIABLES: [&str; 6] = [
     "SLURM_PROCID",
 ];
 
-/// One short line of a rank's report. A launcher may splice another rank's output into a long one.
+/// One line of a rank's report. Lines are short, because a launcher may mix another rank's output
+/// into a long one.
 #[derive(Debug, Serialize, Deserialize)]
 enum Part {
     Backend(Listing),
@@ -33,28 +34,28 @@ enum Part {
     End { host: String, variables: Vec<String>, parts: usize },
 }
 
-/// Ranks that see the same.
+/// Ranks that see the same devices.
 #[derive(Debug, PartialEq, Eq, Serialize)]
 pub struct Group {
-    /// In rising order.
+    /// The ranks, in ascending order.
     pub ranks: Vec<u32>,
-    /// The machines that they are on.
+    /// The hosts that they run on.
     pub hosts: Vec<String>,
     /// What each of them sees.
     #[serde(flatten)]
     pub view: View,
 }
 
-/// Prints what this process sees, for [`fold_ranks`] to read at the launcher's other end.
-pub fn report_rank(env: &Env) -> Result {
-    let rank = RANK_VARIABLES.iter().find_map(|name| env.get(name)?.parse().ok());
+/// Writes this rank's report to `output`, which the launcher forwards to [`group_ranks`].
+pub fn write_rank_report(env: &Env, mut output: impl Write) -> Result {
+    let rank = RANK_ENV_VARS.iter().find_map(|name| env.get(name)?.parse().ok());
     let rank = rank.ok_or_else(|| {
         Failure::usage("the launcher did not tell this process its rank")
-            .detail(format!("tried {}", RANK_VARIABLES.join(", ")))
+            .detail(format!("tried {}", RANK_ENV_VARS.join(", ")))
     })?;
     for line in lines(rank, &toolkits::host_name(), View::of(env)) {
-        io::stdout().write_all(line.as_bytes()).context("cannot write to the launcher")?;
-        // Lets the launcher pass each line on before the next, rather than cut a block anywhere.
+        output.write_all(line.as_bytes()).context("cannot write to the launcher")?;
+        // The pause lets the launcher forward each line whole, instead of cutting a block mid-line.
         thread::sleep(Duration::from_millis(2));
     }
     Ok(())
@@ -69,13 +70,13 @@ fn lines(rank: u32, host: &str, View { variables, backends }: View) -> Vec<Strin
     }
     parts.push(Part::End { host: host.into(), variables, parts: parts.len() });
     let json = |part| serde_json::to_string(&(rank, part)).unwrap_or_default();
-    parts.into_iter().map(|part| format!("{MARK}{}\n", json(part))).collect()
+    parts.into_iter().map(|part| format!("{PREFIX}{}\n", json(part))).collect()
 }
 
-/// Reads the reports of `count` ranks out of a launcher's output, and folds those that are alike.
-pub fn fold_ranks(output: &str, count: u32) -> Result<Vec<Group>> {
+/// Reads the reports of `count` ranks from a launcher's output, and groups identical ones.
+pub fn group_ranks(output: &str, count: u32) -> Result<Vec<Group>> {
     let mut reports = BTreeMap::<u32, Vec<Part>>::new();
-    let parse = |line: &str| serde_json::from_str(line.split_once(MARK)?.1).ok();
+    let parse = |line: &str| serde_json::from_str(line.split_once(PREFIX)?.1).ok();
     for (rank, part) in output.lines().filter_map(parse) {
         reports.entry(rank).or_default().push(part);
     }
@@ -83,8 +84,8 @@ pub fn fold_ranks(output: &str, count: u32) -> Result<Vec<Group>> {
     let mut groups: Vec<Group> = Vec::new();
     for rank in 0..count {
         let (host, view) = reports.remove(&rank).and_then(assemble).ok_or_else(|| {
-            Failure::new(format!("the report of rank {rank} of {count} did not arrive whole"))
-                .fix("run it again, and check that every node can read this command's file")
+            Failure::new(format!("the report of rank {rank} of {count} is missing or incomplete"))
+                .fix("run it again, and check that every node can read the bootcamp executable")
         })?;
         match groups.iter_mut().find(|group| group.view == view) {
             Some(group) => {
@@ -99,9 +100,10 @@ pub fn fold_ranks(output: &str, count: u32) -> Result<Vec<Group>> {
     Ok(groups)
 }
 
+/// Rebuilds a rank's host name and view, or returns `None` if a line was lost.
 fn assemble(mut report: Vec<Part>) -> Option<(String, View)> {
     let Part::End { host, variables, parts } = report.pop()? else { return None };
-    let (mut backends, whole) = (Vec::<Listing>::new(), parts == report.len());
+    let (mut backends, is_complete) = (Vec::<Listing>::new(), parts == report.len());
     for part in report {
         match part {
             Part::Backend(listing) => backends.push(listing),
@@ -109,7 +111,7 @@ fn assemble(mut report: Vec<Part>) -> Option<(String, View)> {
             Part::End { .. } => return None,
         }
     }
-    whole.then_some((host, View { variables, backends }))
+    is_complete.then_some((host, View { variables, backends }))
 }
 
 #[cfg(test)]
@@ -135,12 +137,12 @@ mod tests {
     }
 
     #[test]
-    fn alike_ranks_fold_across_hosts() {
+    fn ranks_with_the_same_devices_are_grouped_across_hosts() {
         let ranks = [(2, "b", "x"), (1, "a", "y"), (0, "a", "x")];
         let output = ranks.map(|(rank, host, name)| lines(rank, host, view(name)).concat());
-        let groups = fold_ranks(&output.join("a launcher's remark\n"), 3).unwrap();
-        let folded: Vec<_> = groups.iter().map(|g| (&g.ranks[..], g.hosts.join(" "))).collect();
-        assert_eq!(folded, [(&[0, 2][..], "a b".into()), (&[1][..], "a".into())]);
+        let groups = group_ranks(&output.join("a launcher's remark\n"), 3).unwrap();
+        let grouped: Vec<_> = groups.iter().map(|g| (&g.ranks[..], g.hosts.join(" "))).collect();
+        assert_eq!(grouped, [(&[0, 2][..], "a b".into()), (&[1][..], "a".into())]);
     }
 
     proptest! {
@@ -154,7 +156,7 @@ mod tests {
                 sent.remove(lost);
             }
             let tagged: String = sent.iter().map(|line| format!("[0] {line}")).collect();
-            let read = fold_ranks(&tagged, 1).ok().map(|mut groups| groups.remove(0).view);
+            let read = group_ranks(&tagged, 1).ok().map(|mut groups| groups.remove(0).view);
             prop_assert_eq!(read, (!damaged).then(|| view(&name)));
         }
     }

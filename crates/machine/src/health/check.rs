@@ -1,4 +1,4 @@
-//! One line of the checklist.
+//! The types that make up the checklist.
 
 use causes::{Failure, Result};
 use serde::Serialize;
@@ -9,39 +9,39 @@ use toolkits::{Found, Vendor};
 pub struct Section {
     /// Such as `CUDA`.
     pub title: String,
-    /// In the order in which a build or a program would meet them.
+    /// The checks, in the order in which a build and then a run depend on them.
     pub checks: Vec<Check>,
 }
 
-/// How a check came out.
+/// The result of a check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum State {
-    /// It is there, and works as far as was tried.
+    /// It is installed, and passed the tests that were run.
     Found,
-    /// It is not there, and the steps can do without.
+    /// It is not installed, and no step needs it.
     Missing,
-    /// There is no way to tell from here.
+    /// It cannot be determined on this machine.
     Unknown,
-    /// The steps run, but other work may go wrong.
+    /// The steps run, but other programs may fail.
     Warning,
     /// It is broken, or a step needs it and it is missing.
     Problem,
 }
 
 impl State {
-    /// Whether someone should act on it.
+    /// Whether it needs attention: a warning or a problem.
     pub fn is_finding(self) -> bool {
         matches!(self, Self::Warning | Self::Problem)
     }
 }
 
-/// Something that a step cannot do without. A vendor of `None` stands for OpenCL.
+/// Something that building or running a program requires. A vendor of `None` means OpenCL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Prerequisite {
     /// Rust, and the C compiler through which it links.
     Rust,
-    /// For bindgen.
+    /// libclang, which bindgen needs.
     Libclang,
     /// An MPI to build against.
     Mpi,
@@ -49,24 +49,24 @@ pub enum Prerequisite {
     MpiLibrary,
     /// That MPI's `mpirun`.
     MpiLauncher,
-    /// What GPU code is compiled and linked with.
+    /// The toolkit that compiles and links GPU code.
     Toolkit(Option<Vendor>),
     /// `CL/cl.h`.
     OpenClHeaders,
     /// An architecture to compile for.
     Architecture(Vendor),
-    /// Cray's GTL, where the MPI is Cray's.
+    /// Cray's GTL library, if the MPI is Cray MPICH.
     Gtl(Vendor),
     /// NCCL or RCCL.
     Collectives(Vendor),
-    /// A driver that runs what the toolkit here builds.
+    /// A driver that is new enough for the installed toolkit.
     DriverForToolkit(Vendor),
-    /// A driver with a device.
+    /// A working driver with at least one device.
     Device(Option<Vendor>),
 }
 
 impl Prerequisite {
-    pub(super) fn is_of_build(self) -> bool {
+    pub(super) fn is_for_build(self) -> bool {
         !matches!(
             self,
             Self::MpiLibrary | Self::MpiLauncher | Self::DriverForToolkit(_) | Self::Device(_)
@@ -74,12 +74,12 @@ impl Prerequisite {
     }
 }
 
-/// One thing that was looked for.
+/// One line of the checklist.
 #[derive(Debug)]
 pub struct Check {
-    /// What, such as `driver`.
+    /// What was checked, such as `driver`.
     pub name: &'static str,
-    /// How it came out.
+    /// The result.
     pub state: State,
     /// What was found, or else what is wrong and how to fix it.
     pub outcome: Result<String>,
@@ -87,35 +87,35 @@ pub struct Check {
 }
 
 impl Check {
-    /// Something that is there.
+    /// A check that passed.
     pub fn found(name: &'static str, text: impl Into<String>) -> Self {
         Self { name, state: State::Found, outcome: Ok(text.into()), unmet: None }
     }
 
-    /// Something that is not, or not as it should be.
+    /// A check that found something missing or wrong.
     pub fn failed(name: &'static str, state: State, failure: Failure) -> Self {
         Self { name, state, outcome: Err(failure), unmet: None }
     }
 
-    /// Found, or else in the state `otherwise`.
+    /// A check that passed if `outcome` is `Ok`, and otherwise has the state `otherwise`.
     pub(super) fn of(name: &'static str, outcome: Result<String>, otherwise: State) -> Self {
         let state = if outcome.is_ok() { State::Found } else { otherwise };
         Self { name, state, outcome, unmet: None }
     }
 
-    /// Unless this was found, a step with this need cannot run.
-    pub(super) fn meets(self, need: Prerequisite) -> Self {
-        Self { unmet: self.outcome.is_err().then_some(need), ..self }
+    /// Ties the check to a prerequisite, which is unmet if the check failed.
+    pub(super) fn tests_for(self, prerequisite: Prerequisite) -> Self {
+        Self { unmet: self.outcome.is_err().then_some(prerequisite), ..self }
     }
 
-    /// For an install that the steps do not use: its faults stop nothing.
-    pub(super) fn unused(self) -> Self {
+    /// Marks a check of something that is not in use, so that its failure is at most a warning.
+    pub(super) fn not_in_use(self) -> Self {
         let state = if self.state == State::Problem { State::Warning } else { self.state };
         Self { state, unmet: None, ..self }
     }
 
-    pub(super) fn fails(&self, needs: &[Prerequisite]) -> bool {
-        self.unmet.is_some_and(|need| needs.contains(&need))
+    pub(super) fn fails(&self, prerequisites: &[Prerequisite]) -> bool {
+        self.unmet.is_some_and(|prerequisite| prerequisites.contains(&prerequisite))
     }
 
     /// What was found or what is wrong, in one line.
@@ -124,10 +124,13 @@ impl Check {
     }
 }
 
-/// `/usr/bin/nvcc (by PATH)`. The rule is left out where it is not the user's doing.
-pub(super) fn place(found: &Found) -> String {
-    match found.by.starts_with(char::is_uppercase) {
-        true => format!("{} (by {})", found.path.display(), found.by),
-        false => found.path.display().to_string(),
+/// A file's path, with the environment variable that led to it if one did: `/usr/bin/nvcc (by
+/// PATH)`.
+pub(super) fn location(found: &Found) -> String {
+    let path = found.path.display();
+    if found.by.starts_with(char::is_uppercase) {
+        format!("{path} (by {})", found.by)
+    } else {
+        path.to_string()
     }
 }

@@ -3,10 +3,10 @@
 use causes::{Cause, Failure, Result};
 use toolkits::{Archs, Collectives, Env, Vendor, runs_on};
 
-use super::{Check, Prerequisite, Section, State, check::place};
+use super::{Check, Prerequisite, Section, State, check::location};
 use crate::devices::{self, Device};
 
-/// How much of one vendor's stack is here.
+/// How much of one vendor's software and hardware this machine has, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Presence {
     Nothing,
@@ -14,12 +14,13 @@ pub(super) enum Presence {
     Gpus(usize),
 }
 
-pub(super) struct Survey {
+/// The checks of one vendor's GPU stack.
+pub(super) struct GpuSurvey {
     pub(super) section: Section,
     pub(super) presence: Presence,
 }
 
-impl Survey {
+impl GpuSurvey {
     pub(super) fn new(title: &str, checks: Vec<Check>, toolkit: bool, gpus: &[Device]) -> Self {
         let presence = match (gpus.len(), toolkit) {
             (0, false) => Presence::Nothing,
@@ -30,12 +31,13 @@ impl Survey {
     }
 }
 
-/// A lack is only a problem once a step needs the thing. Anything else is one already.
+/// Something absent is only `Missing` until a step needs it. Any other failure is a problem.
 pub(super) fn state_of(failure: &Failure) -> State {
-    if devices::is_plain_lack(failure) { State::Missing } else { State::Problem }
+    if devices::is_merely_absent(failure) { State::Missing } else { State::Problem }
 }
 
-/// A toolkit is worth a warning if a variable points at none, or if a GPU lies idle for want of it.
+/// The check for a missing toolkit. It is a warning if the user's environment variable points to no
+/// toolkit, or if this machine has a GPU that cannot be used without one.
 pub(super) fn without_toolkit(env: &Env, vendor: Vendor, has_gpu: bool, failure: Failure) -> Check {
     let (module, variable) = match vendor {
         Vendor::Nvidia => ("cuda", "CUDA_HOME"),
@@ -53,29 +55,29 @@ pub(super) fn collectives(env: &Env, vendor: Vendor, has_toolkit: bool) -> Check
         Vendor::Nvidia => "NCCL",
         Vendor::Amd => "RCCL",
     };
-    let found = match has_toolkit {
-        true => Collectives::find(env, vendor),
-        false => {
-            Err(Failure::unavailable(format!("{name} needs the toolkit")).fix("get that first"))
-        }
+    let found = if has_toolkit {
+        Collectives::find(env, vendor)
+    } else {
+        Err(Failure::unavailable(format!("{name} needs the toolkit"))
+            .fix("load or install the toolkit first"))
     };
-    let found = found.map(|found| format!("{}, {}", found.version, place(&found.library)));
-    Check::of(name, found, State::Missing).meets(Prerequisite::Collectives(vendor))
+    let found = found.map(|found| format!("{}, {}", found.version, location(&found.library)));
+    Check::of(name, found, State::Missing).tests_for(Prerequisite::Collectives(vendor))
 }
 
 pub(super) fn devices(env: &Env, vendor: Option<Vendor>, found: &Result<Vec<Device>>) -> Check {
     let check = match found {
         Ok(found) => Check::found("devices", summary(found)),
         Err(failure) => {
-            let hiding = crate::visibility(env).into_iter().filter(|_| vendor.is_some());
-            let failure = hiding.fold(failure.clone(), Failure::detail);
+            let visibility = crate::visibility(env).into_iter().filter(|_| vendor.is_some());
+            let failure = visibility.fold(failure.clone(), Failure::detail);
             Check::failed("devices", state_of(&failure), failure)
         }
     };
-    check.meets(Prerequisite::Device(vendor))
+    check.tests_for(Prerequisite::Device(vendor))
 }
 
-/// `4 x GPU NVIDIA H100 (sm_90)`.
+/// Summarises a list of devices, as in `4 x GPU NVIDIA H100 (sm_90)`.
 fn summary(devices: &[Device]) -> String {
     let runs = devices.chunk_by(|a, b| (&a.name, &a.arch) == (&b.name, &b.arch));
     let describe = |run: &[Device]| {
@@ -85,20 +87,20 @@ fn summary(devices: &[Device]) -> String {
     runs.map(describe).collect::<Vec<_>>().join(", ")
 }
 
-/// What a build would compile for, held against the GPUs that are here.
+/// Checks that the architectures that a build would target cover the GPUs in this machine.
 pub(super) fn architecture(vendor: Vendor, archs: Result<(Archs, &str)>, gpus: &[Device]) -> Check {
     const NAME: &str = "architecture";
     let (archs, from) = match archs {
         Ok(resolved) => resolved,
         Err(failure) => {
             return Check::failed(NAME, State::Missing, failure)
-                .meets(Prerequisite::Architecture(vendor));
+                .tests_for(Prerequisite::Architecture(vendor));
         }
     };
-    let served = |gpu: &str| archs.names().iter().any(|built| runs_on(built, gpu));
-    match gpus.iter().filter_map(|gpu| gpu.arch.as_deref()).find(|gpu| !served(gpu)) {
+    let is_covered = |gpu: &str| archs.names().iter().any(|built| runs_on(built, gpu));
+    match gpus.iter().filter_map(|gpu| gpu.arch.as_deref()).find(|gpu| !is_covered(gpu)) {
         None => Check::found(NAME, format!("{archs} (by {from})")),
-        // Only a warning, as a login node's GPU need not be the compute nodes'.
+        // This is only a warning, because a login node's GPU may differ from the compute nodes'.
         Some(gpu) => {
             let processor = gpu.split(':').next().unwrap_or(gpu);
             let failure =

@@ -1,4 +1,4 @@
-//! Level Zero. The steps reach an Intel GPU through OpenCL, so this is for other codes.
+//! Checks Level Zero. The steps use Intel GPUs through OpenCL, so only other programs need it.
 
 use causes::Failure;
 use toolkits::Env;

@@ -1,15 +1,16 @@
-//! What this machine has and lacks, as a checklist.
+//! The checklist of `doctor`: what this machine has, what it lacks, and how to fix that.
 //!
-//! Whatever a build looks for is asked of `toolkits`, as the build would. Whatever a program
-//! loads is loaded in a probe.
+//! Build-time checks call `toolkits`, exactly as a build does. Run-time checks load each driver and
+//! MPI library in a child process (see [`probe`](crate::probe)), because a broken one may crash or
+//! hang.
 
-mod awareness;
 mod check;
 mod cuda;
 mod gpu;
+mod gpu_aware;
 mod level_zero;
 mod mpi;
-mod mpi_answers;
+mod mpi_probe;
 mod opencl;
 mod place;
 mod rocm;
@@ -25,22 +26,22 @@ use self::gpu::Presence;
 pub use self::{
     check::{Check, Prerequisite, Section, State},
     place::section as place_section,
-    ticket::variables_that_matter,
+    ticket::relevant_env_vars,
 };
 #[allow(deprecated)]
-pub use crate::compat::health::Need;
-use crate::parallel::joined;
+pub use crate::compat::health::{Need, variables_that_matter};
+use crate::parallel::join;
 
 /// The checklist.
 #[derive(Debug)]
 pub struct Health {
-    /// Its parts, in order.
+    /// Its sections, in display order.
     pub sections: Vec<Section>,
     presence: [(Vendor, Presence); 2],
 }
 
 impl Health {
-    /// Checks everything, with all probes running at once.
+    /// Runs every check, with the probes in parallel.
     pub fn examine(env: &Env) -> Self {
         thread::scope(|scope| {
             let tools = scope.spawn(|| tools::section(env));
@@ -50,40 +51,44 @@ impl Health {
             let opencl = scope.spawn(|| opencl::section(env));
             let level_zero = scope.spawn(|| level_zero::section(env));
 
-            let (cuda, rocm) = (joined(cuda), joined(rocm));
+            let (cuda, rocm) = (join(cuda), join(rocm));
             let presence = [(Vendor::Nvidia, cuda.presence), (Vendor::Amd, rocm.presence)];
-            let mut sections = vec![joined(tools)];
-            sections.extend(mpi::sections(env, joined(mpis), presence));
-            sections.extend([cuda.section, rocm.section, joined(opencl), joined(level_zero)]);
+            let mut sections = vec![join(tools)];
+            sections.extend(mpi::sections(env, join(mpis), presence));
+            sections.extend([cuda.section, rocm.section, join(opencl), join(level_zero)]);
             Self { sections, presence }
         })
     }
 
     /// How many of this vendor's GPUs a process here can use.
     pub fn gpus(&self, vendor: Vendor) -> usize {
-        let count = |&(whose, presence)| match presence {
-            Presence::Gpus(count) if whose == vendor => count,
+        let count = |&(owner, presence)| match presence {
+            Presence::Gpus(count) if owner == vendor => count,
             _ => 0,
         };
         self.presence.iter().map(count).sum()
     }
 
-    /// Whether those of these needs are met that a build has, as against a launch.
-    pub fn can_build(&self, needs: &[Prerequisite]) -> bool {
-        let of_build: Vec<Prerequisite> =
-            needs.iter().copied().filter(|need| need.is_of_build()).collect();
+    /// Whether every build-time prerequisite in the list is met. Run-time ones are ignored.
+    pub fn can_build(&self, prerequisites: &[Prerequisite]) -> bool {
+        let for_build: Vec<Prerequisite> = prerequisites
+            .iter()
+            .copied()
+            .filter(|prerequisite| prerequisite.is_for_build())
+            .collect();
         !self
             .sections
             .iter()
             .flat_map(|section| &section.checks)
-            .any(|check| check.fails(&of_build))
+            .any(|check| check.fails(&for_build))
     }
 
-    /// The first thing that stands in the way of these needs. All that do become problems.
-    pub fn require(&mut self, needs: &[Prerequisite]) -> Result {
+    /// Marks each check that fails one of the prerequisites as a problem, and returns the first
+    /// such failure.
+    pub fn require(&mut self, prerequisites: &[Prerequisite]) -> Result {
         let checks = self.sections.iter_mut().flat_map(|section| &mut section.checks);
         let mut first = Ok(());
-        for check in checks.filter(|check| check.fails(needs)) {
+        for check in checks.filter(|check| check.fails(prerequisites)) {
             check.state = State::Problem;
             first = first.and(check.outcome.clone().map(drop));
         }

@@ -1,20 +1,20 @@
-//! Each MPI: what a build takes, what a program loads, and what starts it. All three must agree.
+//! Checks each MPI installation: its compiler wrapper, its library and its launcher must match.
 
 use std::{fs, path::Path};
 
 use causes::{Cause, Failure, Result};
 use toolkits::{Env, Mpi, MpiKind, Vendor, launcher_kind};
 
-use super::{Check, Prerequisite, Section, State, awareness, gpu::Presence, mpi_answers::Answers};
+use super::{Check, Prerequisite, Section, State, gpu::Presence, gpu_aware, mpi_probe::MpiProbe};
 use crate::{compilers::programs_on_path, parallel, probe::MpiAnswer, version::version_in};
 
-pub(super) struct Survey {
-    /// What a build finds. It is the first of `installs`.
+pub(super) struct MpiSurvey {
+    /// Whether a build finds an MPI. If it does, that MPI is the first of `installs`.
     in_use: Result,
-    installs: Vec<(Mpi, Answers)>,
+    installs: Vec<(Mpi, MpiProbe)>,
 }
 
-pub(super) fn survey(env: &Env) -> Survey {
+pub(super) fn survey(env: &Env) -> MpiSurvey {
     let is_wrapper =
         |name: &str| matches!(name.split('.').next(), Some("mpicc" | "mpiicc" | "mpiicx"));
     let wrappers = programs_on_path(env, is_wrapper);
@@ -27,47 +27,55 @@ pub(super) fn survey(env: &Env) -> Survey {
             all.push(mpi);
         }
     }
-    let installs = parallel::map(&all, |mpi| (mpi.clone(), Answers::of(env, mpi)));
-    Survey { in_use: in_use.map(drop), installs }
+    let installs = parallel::map(&all, |mpi| (mpi.clone(), MpiProbe::of(env, mpi)));
+    MpiSurvey { in_use: in_use.map(drop), installs }
 }
 
-pub(super) fn sections(env: &Env, survey: Survey, gpus: [(Vendor, Presence); 2]) -> Vec<Section> {
+pub(super) fn sections(
+    env: &Env,
+    survey: MpiSurvey,
+    gpus: [(Vendor, Presence); 2],
+) -> Vec<Section> {
     let mut sections = Vec::new();
     if let Err(failure) = survey.in_use {
-        let check = Check::failed("MPI", State::Missing, failure).meets(Prerequisite::Mpi);
+        let check = Check::failed("MPI", State::Missing, failure).tests_for(Prerequisite::Mpi);
         sections.push(Section { title: "MPI".into(), checks: vec![check] });
     }
     for (mpi, answers) in survey.installs {
         let in_use = sections.is_empty();
-        let mut checks = vec![build(&mpi, in_use), library(env, &mpi, &answers.loaded)];
+        let mut checks = vec![wrapper(&mpi, in_use), library(env, &mpi, &answers.loaded)];
         checks.push(own_launcher(env, &mpi));
-        checks.extend(in_use.then(|| launcher_on_path(env, &mpi)).flatten());
-        checks.extend(awareness::checks(env, &mpi, &answers, gpus, in_use));
+        if in_use {
+            checks.extend(launcher_on_path(env, &mpi));
+        }
+        checks.extend(gpu_aware::checks(env, &mpi, &answers, gpus, in_use));
         let mut title = format!("{} {}", mpi.kind, mpi.version);
         if !in_use {
             title += ", not in use";
-            checks = checks.into_iter().map(Check::unused).collect();
+            checks = checks.into_iter().map(Check::not_in_use).collect();
         }
         sections.push(Section { title, checks });
     }
     sections
 }
 
-fn build(mpi: &Mpi, in_use: bool) -> Check {
+fn wrapper(mpi: &Mpi, in_use: bool) -> Check {
     let path = mpi.wrapper.as_ref().unwrap_or(&mpi.header).display();
-    match in_use {
-        true => Check::found("MPI", format!("{path} (by {})", mpi.found_by)),
-        false => Check::found("MPI", format!("MPICC={path} chooses it")),
+    if in_use {
+        Check::found("MPI", format!("{path} (by {})", mpi.found_by))
+    } else {
+        Check::found("MPI", format!("MPICC={path} chooses it"))
     }
 }
 
+/// Checks that a program linked to this MPI also loads it at run time.
 fn library(env: &Env, mpi: &Mpi, loaded: &Result<MpiAnswer>) -> Check {
     const NAME: &str = "library";
     let loaded = match loaded {
         Ok(loaded) => loaded,
         Err(failure) => {
             return Check::failed(NAME, State::Problem, failure.clone())
-                .meets(Prerequisite::MpiLibrary);
+                .tests_for(Prerequisite::MpiLibrary);
         }
     };
     let (kind, version) = (MpiKind::of_banner(&loaded.banner), version_in(&loaded.banner));
@@ -82,7 +90,7 @@ fn library(env: &Env, mpi: &Mpi, loaded: &Result<MpiAnswer>) -> Check {
             .because(Cause::MpiAbiMix)
             .detail(format!("LD_LIBRARY_PATH={}", env.get("LD_LIBRARY_PATH").unwrap_or_default()))
             .fix("unload one of the two, so that PATH and LD_LIBRARY_PATH name the same MPI");
-    // Libraries that share a soname promise one ABI, so it may well run.
+    // This is only a warning, because libraries with the same soname should share an ABI.
     Check::failed(NAME, State::Warning, failure)
 }
 
@@ -100,17 +108,17 @@ fn own_launcher(env: &Env, mpi: &Mpi) -> Check {
             let failure = Failure::unavailable(format!("found no mpirun of {}", mpi.kind)).fix(
                 "install its programs (openmpi-bin or mpich), or launch with srun or flux run",
             );
-            Check::failed(NAME, State::Missing, failure).meets(Prerequisite::MpiLauncher)
+            Check::failed(NAME, State::Missing, failure).tests_for(Prerequisite::MpiLauncher)
         }
     }
 }
 
-/// What someone gets who types `mpirun` or `mpiexec`, if that is another MPI's.
+/// Warns if the `mpirun` or `mpiexec` on `PATH` belongs to another MPI.
 fn launcher_on_path(env: &Env, mpi: &Mpi) -> Option<Check> {
     let own = mpi.launcher(env);
-    let typed = ["mpirun", "mpiexec"].into_iter().filter_map(|name| env.which(name));
-    let mut others = typed.filter(|typed| Some(typed) != own.as_ref());
-    let failure = others.find_map(|typed| mismatch(env, mpi, &typed))?;
+    let on_path = ["mpirun", "mpiexec"].into_iter().filter_map(|name| env.which(name));
+    let mut others = on_path.filter(|on_path| Some(on_path) != own.as_ref());
+    let failure = others.find_map(|on_path| mismatch(env, mpi, &on_path))?;
     let failure = match own {
         Some(own) => failure.fix(format!("start its programs with {}", own.display())),
         None => failure,
@@ -118,7 +126,8 @@ fn launcher_on_path(env: &Env, mpi: &Mpi) -> Option<Check> {
     Some(Check::failed("on PATH", State::Warning, failure))
 }
 
-/// A launcher that does not name its MPI, as a site's script may not, is given the benefit of the doubt.
+/// Why `launcher` cannot start this MPI's programs, if it cannot. A launcher that does not name its
+/// MPI, such as a site's wrapper script, is assumed to match.
 fn mismatch(env: &Env, mpi: &Mpi, launcher: &Path) -> Option<Failure> {
     let (kind, shown) = (launcher_kind(env, launcher), launcher.display());
     let uses_hydra = |kind| matches!(kind, MpiKind::Mpich | MpiKind::Mvapich | MpiKind::IntelMpi);
@@ -126,12 +135,15 @@ fn mismatch(env: &Env, mpi: &Mpi, launcher: &Path) -> Option<Failure> {
         return None;
     }
     if kind != mpi.kind {
-        let what = format!("{shown} is {kind}'s, and the library is {}", mpi.kind);
+        let what = format!("{shown} belongs to {kind}, but the library is {}", mpi.kind);
         return Some(Failure::new(what).because(Cause::RanksAreSingletons));
     }
     let major = *version_in(&env.output(launcher, &["--version"])?).first()?;
     (major != *version_in(&mpi.version).first()?).then(|| {
-        Failure::new(format!("{shown} is of {kind} {major}, and the library of {}", mpi.version))
-            .because(Cause::PmiMismatch)
+        Failure::new(format!(
+            "{shown} is from {kind} {major}, but the library is version {}",
+            mpi.version
+        ))
+        .because(Cause::PmiMismatch)
     })
 }

@@ -1,4 +1,4 @@
-//! OpenCL is three things that are installed apart: headers, a loader, and a driver for each vendor.
+//! Checks OpenCL's three separately installed parts: the headers, the ICD loader and the drivers.
 
 use std::{
     fs,
@@ -9,25 +9,25 @@ use std::{
 use causes::{Cause, Context, Failure, Result};
 use toolkits::Env;
 
-use super::{Check, Prerequisite, Section, State, check::place, gpu};
+use super::{Check, Prerequisite, Section, State, check::location, gpu};
 use crate::{
     devices,
-    parallel::{self, joined},
+    parallel::{self, join},
     probe::{self, Driver, Request},
 };
 
 pub(super) fn section(env: &Env) -> Section {
-    let headers = toolkits::opencl_headers(env).map(|found| place(&found));
-    let loader = toolkits::opencl_loader(env).map(|found| place(&found));
+    let headers = toolkits::opencl_headers(env).map(|found| location(&found));
+    let loader = toolkits::opencl_loader(env).map(|found| location(&found));
     let mut checks = vec![
-        Check::of("headers", headers, State::Missing).meets(Prerequisite::OpenClHeaders),
-        Check::of("loader", loader, State::Missing).meets(Prerequisite::Toolkit(None)),
+        Check::of("headers", headers, State::Missing).tests_for(Prerequisite::OpenClHeaders),
+        Check::of("loader", loader, State::Missing).tests_for(Prerequisite::Toolkit(None)),
     ];
 
     let registered = toolkits::opencl_drivers(env);
     let (drivers, through_loader) = thread::scope(|scope| {
         let through_loader = scope.spawn(|| devices::driver(env, None));
-        (parallel::map(&registered, |entry| driver(env, entry)), joined(through_loader))
+        (parallel::map(&registered, |entry| driver(env, entry)), join(through_loader))
     });
     let found = devices::devices_of(&through_loader);
     if drivers.is_empty() && found.is_err() {
@@ -39,7 +39,7 @@ pub(super) fn section(env: &Env) -> Section {
     Section { title: "OpenCL".into(), checks }
 }
 
-/// The loader skips a driver that does not load, and says nothing.
+/// Loads one driver directly, because the ICD loader silently skips a driver that fails to load.
 fn driver(env: &Env, entry: &Path) -> Check {
     let answer = library_of(entry).and_then(|library| {
         let absent =
@@ -57,7 +57,7 @@ fn driver(env: &Env, entry: &Path) -> Check {
         Ok(_) => {
             let failure = Failure::unavailable("it loads, and has no device")
                 .because(Cause::NoGpuVisible)
-                .fix("run where its device is; a remote login may be denied a desktop's card");
+                .fix("run on a machine that has its device; a remote login may have no access to a desktop's GPU");
             (State::Missing, failure)
         }
         Err(failure) if matches!(failure.cause(), None | Some(Cause::DriverBroken)) => {
@@ -68,7 +68,8 @@ fn driver(env: &Env, entry: &Path) -> Check {
     Check::failed("driver", state, failure.at(entry.display()))
 }
 
-/// An `.icd` file holds a library's name. The variables may also name a library itself.
+/// The library that a driver entry stands for. An `.icd` file contains the library's name, while
+/// `OCL_ICD_FILENAMES` and `OCL_ICD_VENDORS` may name the library itself.
 fn library_of(entry: &Path) -> Result<PathBuf> {
     if entry.extension().is_none_or(|extension| extension != "icd") {
         return Ok(entry.into());

@@ -1,4 +1,4 @@
-//! Where this shell is: its site, its scheduler and its modules. None of them is needed.
+//! Describes the host, its site, its scheduler and its modules. These checks never fail.
 
 use std::fs;
 
@@ -7,7 +7,7 @@ use toolkits::Env;
 use super::{Check, Section};
 use crate::{Place, Site, loaded_modules, module_init_script};
 
-/// The checklist's first part.
+/// The checklist's first section, `Machine`.
 pub fn section(env: &Env, place: Place, site: Option<&Site>) -> Section {
     let site = match site {
         Some(site) if site.is_here(env) == Some(false) => {
@@ -31,7 +31,7 @@ pub fn section(env: &Env, place: Place, site: Option<&Site>) -> Section {
     Section { title: "Machine".into(), checks }
 }
 
-/// The host, its Linux distribution, its kernel and its processor.
+/// The host name, Linux distribution, kernel version and CPU architecture.
 fn system() -> String {
     let read = |path: &str| fs::read_to_string(path).unwrap_or_default();
     let release = read("/etc/os-release");

@@ -1,7 +1,6 @@
-//! ROCm: the toolkit, the runtime, and this user's access to the GPUs.
+//! Checks the ROCm toolkit, the HIP runtime, and the user's access to AMD GPUs.
 
 use std::{
-    fs,
     os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
 };
@@ -12,14 +11,14 @@ use toolkits::{Archs, Backend, Env, Rocm, Vendor};
 
 use super::{
     Check, Prerequisite, State,
-    check::place,
-    gpu::{self, Survey},
+    check::location,
+    gpu::{self, GpuSurvey},
 };
 use crate::{devices, probe::Driver, version::version_in};
 
 const VENDOR: Vendor = Vendor::Amd;
 
-pub(super) fn survey(env: &Env) -> Survey {
+pub(super) fn survey(env: &Env) -> GpuSurvey {
     let rocm = Rocm::find(env);
     if Backend::Hip.vendor(env) == Some(Vendor::Nvidia) {
         return on_nvidia(rocm);
@@ -30,22 +29,22 @@ pub(super) fn survey(env: &Env) -> Survey {
     let toolkit = rocm.clone().and_then(|rocm| {
         rocm.runtime(env)?;
         let compiler = rocm.compiler(env)?;
-        Ok(format!("HIP {}, {}", rocm.version, place(&compiler)))
+        Ok(format!("HIP {}, {}", rocm.version, location(&compiler)))
     });
     let has_toolkit = toolkit.is_ok();
     let toolkit = match toolkit {
         Ok(text) => Check::found("toolkit", text),
         Err(failure) => gpu::without_toolkit(env, VENDOR, gpus.is_ok(), failure),
     };
-    let mut checks = vec![toolkit.meets(Prerequisite::Toolkit(Some(VENDOR)))];
+    let mut checks = vec![toolkit.tests_for(Prerequisite::Toolkit(Some(VENDOR)))];
     if has_toolkit {
         let archs = Archs::resolve(env, VENDOR);
         checks.push(gpu::architecture(VENDOR, archs, gpus.as_deref().unwrap_or(&[])));
     }
     checks.push(gpu::collectives(env, VENDOR, has_toolkit));
-    // A runtime that lists GPUs has the last word: under WSL it needs no /dev/kfd.
+    // If the runtime lists GPUs, a missing /dev/kfd does not matter: WSL works without it.
     let access = device_files();
-    checks.push(if gpus.is_ok() { access.unused() } else { access });
+    checks.push(if gpus.is_ok() { access.not_in_use() } else { access });
     match runtime {
         Ok(runtime) => {
             checks.push(loaded_runtime(&runtime, rocm.ok()));
@@ -53,20 +52,20 @@ pub(super) fn survey(env: &Env) -> Survey {
         }
         Err(failure) => checks.push(
             Check::failed("runtime", gpu::state_of(&failure), failure)
-                .meets(Prerequisite::Device(Some(VENDOR))),
+                .tests_for(Prerequisite::Device(Some(VENDOR))),
         ),
     }
-    Survey::new("ROCm", checks, has_toolkit, &gpus.unwrap_or_default())
+    GpuSurvey::new("ROCm", checks, has_toolkit, &gpus.unwrap_or_default())
 }
 
-/// With `HIP_PLATFORM=nvidia`, ROCm gives only the headers, and CUDA the rest.
-fn on_nvidia(rocm: Result<Rocm>) -> Survey {
+/// With `HIP_PLATFORM=nvidia`, ROCm provides only the headers and CUDA provides the rest.
+fn on_nvidia(rocm: Result<Rocm>) -> GpuSurvey {
     let headers = rocm.map(|rocm| {
         format!("HIP {} over CUDA (by HIP_PLATFORM), {}", rocm.version, rocm.root.display())
     });
-    let check =
-        Check::of("headers", headers, State::Missing).meets(Prerequisite::Toolkit(Some(VENDOR)));
-    Survey::new("ROCm", vec![check], false, &[])
+    let check = Check::of("headers", headers, State::Missing)
+        .tests_for(Prerequisite::Toolkit(Some(VENDOR)));
+    GpuSurvey::new("ROCm", vec![check], false, &[])
 }
 
 fn loaded_runtime(runtime: &Driver, rocm: Option<Rocm>) -> Check {
@@ -88,15 +87,13 @@ fn loaded_runtime(runtime: &Driver, rocm: Option<Rocm>) -> Check {
     }
 }
 
-/// ROCm opens `/dev/kfd`, and a render node for each GPU. A scheduler may deny some of those.
+/// Checks access to `/dev/kfd` and the render nodes in `/dev/dri`. One accessible render node is
+/// enough, because a scheduler denies those of GPUs that the job did not request.
 fn device_files() -> Check {
     const NAME: &str = "/dev/kfd";
-    let entries = fs::read_dir("/dev/dri").into_iter().flatten().flatten();
-    let render_nodes: Vec<PathBuf> = entries
-        .filter(|entry| entry.file_name().to_string_lossy().starts_with("renderD"))
-        .map(|entry| entry.path())
-        .collect();
-    // Really opening one would wake its driver.
+    let mut render_nodes = files::entries(Path::new("/dev/dri")).unwrap_or_default();
+    render_nodes.retain(|path| files::name_of(path).starts_with("renderD"));
+    // Only the permissions are checked, because opening the file would initialise its driver.
     let access = |file: &Path| rustix::fs::access(file, Access::READ_OK | Access::WRITE_OK);
     let is_denied = |file: &PathBuf| access(file).is_err();
     let check = match (access(Path::new(NAME)), render_nodes.first()) {
@@ -112,13 +109,13 @@ fn device_files() -> Check {
         }
         (Ok(()), _) => Check::found(NAME, "this user may read and write it"),
     };
-    check.meets(Prerequisite::Device(Some(VENDOR)))
+    check.tests_for(Prerequisite::Device(Some(VENDOR)))
 }
 
 fn denied(file: &Path) -> Failure {
     let failure = Failure::unavailable(format!("this user may not open {}", file.display()));
     let owner = file.metadata().map(|file| {
-        format!("its group is number {}, and its mode {:o}", file.gid(), file.mode() & 0o777)
+        format!("its group id is {} and its mode is {:o}", file.gid(), file.mode() & 0o777)
     });
     owner.into_iter().fold(failure.because(Cause::GpuDevicePermission), Failure::detail)
 }

@@ -1,10 +1,11 @@
-//! What a support desk asks for, beside the checklist.
+//! The environment variables that `doctor --report` includes for a support ticket.
 
 use toolkits::{Archs, Env, Gtl, SEARCH_VARIABLES};
 
 use crate::visible::VISIBILITY_VARIABLES;
 
-/// Whole names, never a prefix: launchers keep keys in variables such as `OMPI_MCA_*` and `SLURM_*`.
+/// These are exact names and never prefixes, because launchers store secrets under `OMPI_MCA_*` and
+/// `SLURM_*`.
 #[rustfmt::skip]
 const RUN_TIME_VARIABLES: &[&str] = &[
     "LOADEDMODULES", "PE_ENV", "CC", "CXX", "FC", "CPATH", "LD_PRELOAD",
@@ -16,8 +17,9 @@ const RUN_TIME_VARIABLES: &[&str] = &[
     "SLURM_JOB_ID", "SLURM_JOB_PARTITION", "SLURM_MPI_TYPE",
 ];
 
-/// Those variables that steer a build or a launch and are set, as `NAME=value`. No other is read.
-pub fn variables_that_matter(env: &Env) -> Vec<String> {
+/// The environment variables that affect a build or a launch and are set, as `NAME=value`. They
+/// come from a fixed list, so no credential ends up in a ticket.
+pub fn relevant_env_vars(env: &Env) -> Vec<String> {
     let target = Archs::of_cray_target(env);
     let gtl = target.iter().flat_map(Archs::names).flat_map(|arch| Gtl::variables(arch));
     let fixed = [SEARCH_VARIABLES, &VISIBILITY_VARIABLES, RUN_TIME_VARIABLES].concat();

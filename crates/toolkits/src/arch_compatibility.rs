@@ -1,6 +1,6 @@
 //! The vendors' rules for which code runs on which GPU.
 
-/// LLVM's generic targets, and the processors that each covers after its prefix.
+/// LLVM's generic targets, each with the processors that it covers (without their `gfx` prefix).
 const GENERIC_TARGETS: [(&str, &[&str]); 6] = [
     ("gfx9-generic", &["900", "902", "904", "906", "909", "90c"]),
     ("gfx9-4-generic", &["940", "941", "942", "950"]),
@@ -10,13 +10,13 @@ const GENERIC_TARGETS: [(&str, &[&str]); 6] = [
     ("gfx12-generic", &["1200", "1201"]),
 ];
 
-/// Whether code that was `built` for, say, `compute_80` or `gfx90a:xnack+` runs on this `gpu`.
+/// Whether code compiled for `built`, such as `compute_80` or `gfx90a:xnack+`, runs on `gpu`.
 pub fn runs_on(built: &str, gpu: &str) -> bool {
-    // NVIDIA's compute capability: 86 is 8.6, of family 8.
+    // NVIDIA's compute capability: 86 means 8.6, whose major version is 8.
     let capability = |name: &str| name.split_once('_')?.1.trim_end_matches(['a', 'f']).parse().ok();
     match (capability(built), capability(gpu)) {
         (Some::<u32>(code), Some(gpu)) if built.ends_with('a') => code == gpu,
-        // The driver compiles PTX at start-up, for anything later.
+        // The driver JIT-compiles PTX, so it also runs on every later GPU.
         (Some(code), Some(gpu)) if built.starts_with("compute") && !built.ends_with('f') => {
             code <= gpu
         }
@@ -25,18 +25,19 @@ pub fn runs_on(built: &str, gpu: &str) -> bool {
     }
 }
 
-fn amd_code_runs_on(built: &str, chip: &str) -> bool {
-    let (built, built_modes) = built.split_once(':').unwrap_or((built, ""));
-    let (chip, chip_modes) = chip.split_once(':').unwrap_or((chip, ""));
+fn amd_code_runs_on(built: &str, gpu: &str) -> bool {
+    let (built, built_features) = built.split_once(':').unwrap_or((built, ""));
+    let (gpu, gpu_features) = gpu.split_once(':').unwrap_or((gpu, ""));
     let covers = |&(generic, members): &(&str, &[&str])| {
-        generic == built && members.contains(&chip.trim_start_matches("gfx"))
+        generic == built && members.contains(&gpu.trim_start_matches("gfx"))
     };
-    // A mode that either side leaves out may be on or off.
-    let clashes = |mode: &str| {
-        let name = mode.trim_end_matches(['+', '-']);
-        !name.is_empty() && chip_modes.contains(name) && !chip_modes.contains(mode)
+    // A feature such as xnack conflicts only if both sides specify it, with opposite signs.
+    let conflicts = |feature: &str| {
+        let name = feature.trim_end_matches(['+', '-']);
+        !name.is_empty() && gpu_features.contains(name) && !gpu_features.contains(feature)
     };
-    (built == chip || GENERIC_TARGETS.iter().any(covers)) && !built_modes.split(':').any(clashes)
+    (built == gpu || GENERIC_TARGETS.iter().any(covers))
+        && !built_features.split(':').any(conflicts)
 }
 
 #[cfg(test)]
@@ -45,7 +46,7 @@ mod tests {
 
     #[test]
     fn code_runs_where_the_vendors_say() {
-        for (built, fit, unfit) in [
+        for (built, compatible, incompatible) in [
             ("sm_86", "sm_86 sm_89", "sm_80 sm_90 gfx942"),
             ("sm_100a", "sm_100", "sm_103"),
             ("compute_80", "sm_80 sm_120", "sm_75"),
@@ -56,7 +57,7 @@ mod tests {
             ("gfx9-generic", "gfx906", "gfx90a"),
             ("gfx9-4-generic:xnack-", "gfx950", "gfx90a gfx942:xnack+"),
         ] {
-            for (gpus, expected) in [(fit, true), (unfit, false)] {
+            for (gpus, expected) in [(compatible, true), (incompatible, false)] {
                 for gpu in gpus.split(' ') {
                     assert_eq!(runs_on(built, gpu), expected, "{built} on {gpu}");
                 }

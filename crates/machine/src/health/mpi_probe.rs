@@ -1,47 +1,49 @@
-//! Starts an MPI alone, in a probe, and asks it about itself: as it stands, and with its switches on.
+//! Starts an MPI as a singleton in a probe, and asks for its version and its GPU support.
 
 use causes::{Cause, Failure, Result};
 use toolkits::{Env, Mpi, MpiKind, Vendor};
 
 use crate::probe::{self, MpiAnswer, Request};
 
-/// By these an MPI sees that it is a rank of a job, and would wait for the other ranks.
+/// Prefixes of the environment variables that tell an MPI that it is one rank of a job. The probe
+/// removes them, or `MPI_Init` would wait for the other ranks.
 #[rustfmt::skip]
 const JOB_PREFIXES: [&str; 12] = [
     "PMI_", "PMIX_ID", "PMIX_NAMESPACE", "PMIX_RANK", "PMIX_SERVER_", "SLURM_", "FLUX_", "PALS_",
     "OMPI_COMM_WORLD_", "OMPI_MCA_ess", "OMPI_MCA_orte_", "OMPI_MCA_pmix",
 ];
 
-/// What an MPI's library said in the probes.
-pub(super) struct Answers {
-    /// Loaded, and not started.
+/// What the probes learned about one MPI library.
+pub(super) struct MpiProbe {
+    /// Its answer in the current environment. If `MPI_Init` failed, it was only loaded.
     pub(super) loaded: Result<MpiAnswer>,
-    /// Why it did not start.
+    /// The result of `MPI_Init`.
     pub(super) start: Result,
-    /// Started again with its switches on, where that might change its mind.
+    /// Its answer with the GPU-aware switch set, if the switch could make a difference.
     pub(super) switched: Option<MpiAnswer>,
 }
 
-impl Answers {
+impl MpiProbe {
     pub(super) fn of(env: &Env, mpi: &Mpi) -> Self {
-        let is_of_job = |name: &str| JOB_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
-        let mut alone: Env =
-            env.iter().filter(|(name, _)| !is_of_job(&name.to_string_lossy())).collect();
-        // Open MPI 4 would start a daemon.
-        alone.set("OMPI_MCA_ess_singleton_isolated", "1");
-        // Open MPI 5 leaves its files for a launcher to remove, and here it has none.
+        let is_job_variable =
+            |name: &str| JOB_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
+        let mut singleton: Env =
+            env.iter().filter(|(name, _)| !is_job_variable(&name.to_string_lossy())).collect();
+        // Without this, Open MPI 4 starts a daemon.
+        singleton.set("OMPI_MCA_ess_singleton_isolated", "1");
+        // Open MPI 5 leaves its temporary files for the launcher to remove, and there is none here.
         let scratch = tempfile::tempdir();
         if let Ok(scratch) = &scratch {
-            alone.set("TMPDIR", scratch.path());
-            alone.set("OMPI_MCA_btl_sm_backing_directory", scratch.path());
+            singleton.set("TMPDIR", scratch.path());
+            singleton.set("OMPI_MCA_btl_sm_backing_directory", scratch.path());
         }
 
-        // Cray MPICH starts only under a scheduler, and its switch is all that there is to ask.
-        let first = match ask(&alone, mpi, mpi.kind != MpiKind::CrayMpich) {
+        // Cray MPICH starts only under a scheduler, so it is loaded without calling `MPI_Init`.
+        let first = match ask(&singleton, mpi, mpi.kind != MpiKind::CrayMpich) {
             Ok(first) => first,
             Err(failure) => {
                 return Self {
-                    loaded: ask(&alone, mpi, false),
+                    loaded: ask(&singleton, mpi, false),
                     start: Err(failure),
                     switched: None,
                 };
@@ -54,8 +56,8 @@ impl Answers {
         };
         let vendors: Vec<Vendor> = Vendor::ALL.into_iter().filter(might_change).collect();
         let switches = vendors.iter().flat_map(|&vendor| mpi.kind.gpu_switch(vendor));
-        switches.for_each(|(name, on)| alone.set(name, on));
-        let switched = (!vendors.is_empty()).then(|| ask(&alone, mpi, true).ok()).flatten();
+        switches.for_each(|(name, on)| singleton.set(name, on));
+        let switched = (!vendors.is_empty()).then(|| ask(&singleton, mpi, true).ok()).flatten();
         Self { loaded: Ok(first), start: Ok(()), switched }
     }
 }
@@ -74,6 +76,7 @@ fn ask(env: &Env, mpi: &Mpi, start: bool) -> Result<MpiAnswer> {
     probe::ask(env, &Request::Mpi { library, start })?.ok_or(absent)
 }
 
+/// The name and the result of the `MPIX_Query_*_support` function for `vendor`, if the MPI has one.
 pub(super) fn query(answer: &MpiAnswer, vendor: Vendor) -> Option<(&str, bool)> {
     let is_for_vendor = |call: &str| call.contains("cuda") == (vendor == Vendor::Nvidia);
     answer
@@ -83,6 +86,7 @@ pub(super) fn query(answer: &MpiAnswer, vendor: Vendor) -> Option<(&str, bool)> 
         .map(|(call, aware)| (&**call, *aware))
 }
 
+/// Whether the MPI is known to have been built without GPU support. Only Open MPI's headers say.
 pub(super) fn lacks_support(mpi: &Mpi, vendor: Vendor) -> bool {
     mpi.kind == MpiKind::OpenMpi && !mpi.declares_gpu_support(vendor)
 }
