@@ -11,6 +11,8 @@
 //! # causes::Result::Ok(())
 //! ```
 
+mod writable;
+
 use std::{
     fs,
     io::{self, BufWriter, Write},
@@ -20,6 +22,7 @@ use std::{
 
 use causes::{Context, Failure, Result};
 use tempfile::NamedTempFile;
+pub use writable::{check_free_space, check_writable};
 
 /// The paths directly in `folder`, sorted. A folder that does not exist gives none.
 pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
