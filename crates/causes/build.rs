@@ -1,4 +1,4 @@
-//! Turns `causes.tsv` into the `Cause` enum, so that a misspelt cause does not compile.
+//! Generates the `Cause` enum from `causes.tsv`, so that a misspelt cause is a compile error.
 
 use std::{env, error::Error, fmt::Write, fs, path::Path};
 

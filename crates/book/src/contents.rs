@@ -1,4 +1,4 @@
-//! The pages, in reading order. They are found on disk, so that none can be left out.
+//! The book's pages in reading order. They are discovered on disk, so none can be forgotten.
 
 use std::{
     collections::BTreeSet,
@@ -16,7 +16,7 @@ pub struct Contents {
     pub front: Page,
     /// Each step's README, followed by the other pages in its folder.
     pub lessons: Vec<Page>,
-    /// `docs/`, in the order of the README's table, and then any that it lacks.
+    /// The pages in `docs/`: first those in the README's table, in its order, and then the others.
     pub docs: Vec<Page>,
 }
 
@@ -33,18 +33,18 @@ impl Contents {
             }
         }
         let mut docs = pages_in(root, Path::new("docs"))?;
-        // That table closes the README, so it has the last link to each.
+        // The table of docs is at the end of the README, so it holds the last link to each page.
         let row = |page: &Page| front.links.iter().rposition(|link| link.target == page.path);
         docs.sort_by_key(|page| row(page).unwrap_or(usize::MAX));
         Ok(Self { front, lessons, docs })
     }
 
-    /// All of them.
+    /// All pages, in reading order.
     pub fn pages(&self) -> impl Iterator<Item = &Page> {
         [&self.front].into_iter().chain(&self.lessons).chain(&self.docs)
     }
 
-    /// mdBook's `SUMMARY.md`, which ends with a page for each of `sources`.
+    /// The text of mdBook's `SUMMARY.md`. It ends with an entry for each file in `sources`.
     pub(crate) fn summary(&self, sources: &BTreeSet<PathBuf>) -> String {
         let mut summary = format!("{}\n\n# The steps\n\n", entry(&self.front));
         let mut step = None;
@@ -63,9 +63,9 @@ impl Contents {
             let path = path.to_string_lossy();
             let (folder, name) = path.split_once('/').unwrap_or((".", &path));
             if group.replace(folder.to_owned()).as_deref() != Some(folder) {
-                _ = writeln!(summary, "- [{}/]()", literal(folder));
+                _ = writeln!(summary, "- [{}/]()", escape_markdown(folder));
             }
-            _ = writeln!(summary, "  - [{}](<{path}.md>)", literal(name));
+            _ = writeln!(summary, "  - [{}](<{path}.md>)", escape_markdown(name));
         }
         summary
     }
@@ -88,11 +88,17 @@ fn pages_in(root: &Path, folder: &Path) -> Result<Vec<Page>> {
 
 fn entry(page: &Page) -> String {
     let path = page.path.to_string_lossy();
-    format!("[{}](<{path}>)", literal(page.headings.first().map_or(&path, |title| title)))
+    format!("[{}](<{path}>)", escape_markdown(page.headings.first().map_or(&path, |title| title)))
 }
 
-/// `text`, as Markdown that shows it unchanged.
-pub(crate) fn literal(text: &str) -> String {
-    let escaped = |c: char| c.is_ascii_punctuation().then_some('\\').into_iter().chain([c]);
-    text.chars().flat_map(escaped).collect()
+/// Escapes `text`, so that Markdown shows it literally.
+pub(crate) fn escape_markdown(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.chars() {
+        if character.is_ascii_punctuation() {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+    }
+    escaped
 }

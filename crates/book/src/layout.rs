@@ -1,4 +1,5 @@
-//! Writes the folder that mdBook reads. It has the course's own shape, so links between pages hold.
+//! Writes mdBook's input folder. It mirrors the course's folders, so links between pages still
+//! work.
 
 use std::{
     collections::BTreeSet,
@@ -7,16 +8,17 @@ use std::{
 };
 
 use causes::{Context, Result};
+use files::write;
 
 use crate::{Contents, Link, Page, excerpt, page::Edit, source};
 
-/// Writes the book of the course in `root` into the new folder `out`, and gives its warnings.
+/// Writes mdBook's input for the course in `root` into the new folder `out`, and returns warnings.
 ///
-/// A handout lacks files and a learner changes them, so neither stops the book: a link that leads
-/// nowhere becomes plain words, and an excerpt that is not found stays as the page has it.
+/// A handout omits some files and a learner edits others, so neither is an error: a broken link
+/// becomes plain text, and an excerpt that is not found keeps the text that the page has.
 pub fn lay_out(root: &Path, out: &Path) -> Result<Vec<String>> {
     let contents = Contents::read(root)?;
-    let mut layout = Layout {
+    let mut writer = BookWriter {
         root,
         src: out.join("src"),
         contents: &contents,
@@ -24,15 +26,15 @@ pub fn lay_out(root: &Path, out: &Path) -> Result<Vec<String>> {
         warnings: Vec::new(),
     };
     for page in contents.pages() {
-        layout.add(page)?;
+        writer.add(page)?;
     }
-    write(&layout.src.join("SUMMARY.md"), contents.summary(&layout.sources))?;
+    write(&writer.src.join("SUMMARY.md"), contents.summary(&writer.sources))?;
     write(&out.join("book.toml"), include_str!("../mdbook/book.toml"))?;
     write(&out.join("course.css"), include_str!("../mdbook/course.css"))?;
-    Ok(layout.warnings)
+    Ok(writer.warnings)
 }
 
-struct Layout<'a> {
+struct BookWriter<'a> {
     root: &'a Path,
     src: PathBuf,
     contents: &'a Contents,
@@ -40,15 +42,15 @@ struct Layout<'a> {
     warnings: Vec<String>,
 }
 
-impl Layout<'_> {
+impl BookWriter<'_> {
     fn add(&mut self, page: &Page) -> Result {
         let mut edits = Vec::new();
         for link in &page.links {
             match self.follow(link) {
                 Ok(edit) => edits.extend(edit),
                 Err(failure) => {
-                    let place = page.path.display();
-                    self.warnings.push(format!("{place}: left out a link: {}", failure.what()));
+                    let page_path = page.path.display();
+                    self.warnings.push(format!("{page_path}: left out a link: {}", failure.what()));
                     edits.push((link.whole.start..link.label.start, String::new()));
                     edits.push((link.label.end..link.whole.end, String::new()));
                 }
@@ -64,7 +66,7 @@ impl Layout<'_> {
         write(&self.src.join(&page.path), page.edited(edits))
     }
 
-    /// Brings what `link` leads to into the book, and gives the change that the link then needs.
+    /// Copies the link's target into the book, and returns the edit that the link needs, if any.
     fn follow(&mut self, link: &Link) -> Result<Option<Edit>> {
         let target = &link.target;
         if self.contents.pages().any(|page| &page.path == target) {
@@ -80,9 +82,4 @@ impl Layout<'_> {
         let address = link.address.trim_end_matches('/');
         Ok(Some((link.label.end..link.whole.end, format!("](<{address}.md>)"))))
     }
-}
-
-fn write(path: &Path, content: impl AsRef<[u8]>) -> Result {
-    let written = fs::create_dir_all(path.with_file_name("")).and(fs::write(path, content));
-    written.context(format_args!("cannot write {}", path.display()))
 }

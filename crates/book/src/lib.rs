@@ -1,5 +1,20 @@
-//! The book is the course's own Markdown, which must also read well on a forge or in an editor.
-//! So the pages hold no directive for mdBook, and this crate lays out a copy of them for it.
+//! Turns the course's README, lessons and docs into the input for mdBook.
+//!
+//! The pages must also read well on GitHub or in an editor, so they contain no mdBook directives.
+//! Instead, [`lay_out`] writes a copy of them with a table of contents, refreshed code excerpts,
+//! and a page for each source file that they link to. `scripts/book` then runs mdBook on that copy.
+//!
+//! The course's tests use [`Contents`] and [`Page`] to check links and to run the lessons'
+//! commands.
+//!
+//! ```
+//! use std::path::Path;
+//!
+//! let page = book::Page::parse(Path::new("docs/faq.md"), "# FAQ\nSee [the
+//! README](../README.md).");
+//! assert_eq!(page.headings, ["FAQ"]);
+//! assert_eq!(page.links[0].target, Path::new("README.md"));
+//! ```
 
 mod contents;
 mod excerpt;

@@ -1,4 +1,4 @@
-//! The first half of `scripts/book`. mdBook is the second.
+//! Writes the input for mdBook. `scripts/book` runs this program, and then mdBook.
 
 use std::{env, path::PathBuf, process::ExitCode};
 

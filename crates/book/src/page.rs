@@ -1,4 +1,4 @@
-//! A Markdown file, and where its links and code blocks lie in it.
+//! Parses a Markdown file for its headings, links and code blocks.
 
 use std::{
     fs,
@@ -12,27 +12,27 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 /// A Markdown file of the course.
 #[derive(Default)]
 pub struct Page {
-    /// From the course's root.
+    /// Its path, relative to the course's root.
     pub path: PathBuf,
-    /// All of it.
+    /// Its text, with LF line endings and no byte order mark.
     pub text: String,
-    /// With no markup. The first is the title.
+    /// Its headings, without markup. The first is the title.
     pub headings: Vec<String>,
-    /// Its links and images, but for those to other sites.
+    /// Its links and images, except those that point to other sites.
     pub links: Vec<Link>,
-    /// Its fenced code.
+    /// Its fenced code blocks.
     pub blocks: Vec<Block>,
 }
 
-/// A link or an image that stays in the course.
+/// A link or an image that points to a file of the course.
 pub struct Link {
-    /// The file, from the course's root.
+    /// That file, relative to the course's root.
     pub target: PathBuf,
     /// What follows a `#`.
     pub anchor: Option<String>,
-    /// Whether it is shown in place.
+    /// Whether it is an image.
     pub is_image: bool,
-    /// Its words, or an image's alternative text.
+    /// The position in [`Page::text`] of the link's text, or of the image's alternative text.
     pub label: Range<usize>,
     pub(crate) address: String,
     pub(crate) whole: Range<usize>,
@@ -40,42 +40,42 @@ pub struct Link {
 
 /// A fenced block of code.
 pub struct Block {
-    /// The words after the opening backticks.
+    /// The info string after the opening backticks, such as `rust from=src/main.rs`.
     pub info: String,
     /// The lines between the fences.
     pub code: String,
     pub(crate) whole: Range<usize>,
 }
 
-/// Puts new text in place of a range.
+/// A byte range of a page, and the text that replaces it.
 pub(crate) type Edit = (Range<usize>, String);
 
 impl Page {
-    /// Reads `path` of the course in `root`.
+    /// Reads the page at `path`, which is relative to the course's `root`.
     pub fn read(root: &Path, path: &Path) -> Result<Self> {
         let text = fs::read_to_string(root.join(path))
             .context(format_args!("cannot read {}", path.display()))?;
         Ok(Self::parse(path, &text))
     }
 
-    /// The page that `text` makes at `path`.
+    /// Parses `text` as the page at `path`.
     pub fn parse(path: &Path, text: &str) -> Self {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let mut page = Self { path: path.into(), ..Self::default() };
-        let (mut words, mut previous_end) = (String::new(), 0);
+        let (mut plain_text, mut previous_end) = (String::new(), 0);
         for (event, whole) in Parser::new_ext(&text, Options::ENABLE_TABLES).into_offset_iter() {
             let mut end = whole.end;
             match event {
-                Event::Start(Tag::Heading { .. }) => words.clear(),
-                Event::End(TagEnd::Heading(_)) => page.headings.push(words.clone()),
-                Event::Text(more) | Event::Code(more) => words += &more,
+                Event::Start(Tag::Heading { .. }) => plain_text.clear(),
+                Event::End(TagEnd::Heading(_)) => page.headings.push(plain_text.clone()),
+                Event::Text(more) | Event::Code(more) => plain_text += &more,
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
-                    words.clear();
+                    plain_text.clear();
                     page.blocks.push(Block { info: info.to_string(), code: String::new(), whole });
                 }
                 Event::End(TagEnd::CodeBlock) => {
                     if let Some(block) = page.blocks.last_mut().filter(|last| last.whole == whole) {
-                        block.code = words.clone();
+                        block.code = plain_text.clone();
                     }
                 }
                 Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
@@ -109,7 +109,7 @@ impl Page {
         }
     }
 
-    /// The path from the course's root of what this page calls `address`.
+    /// Resolves a link's `address` on this page to a path relative to the course's root.
     pub(crate) fn resolve(&self, address: &str) -> PathBuf {
         let mut path = PathBuf::new();
         for part in self.path.with_file_name(address.replace("%20", " ")).components() {
@@ -123,7 +123,7 @@ impl Page {
     }
 
     pub(crate) fn edited(&self, mut edits: Vec<Edit>) -> String {
-        // From the end, so that the ranges before it stay right.
+        // Apply the edits from the end, so that the earlier ranges stay valid.
         edits.sort_by_key(|(range, _)| (range.start, range.end));
         let mut text = self.text.clone();
         for (range, new) in edits.into_iter().rev() {
@@ -133,7 +133,7 @@ impl Page {
     }
 }
 
-/// `code` as a block, between fences longer than any run of backticks in it.
+/// Wraps `code` in a fence that is longer than any run of backticks in it.
 pub(crate) fn fenced(info: &str, code: &str) -> String {
     let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);

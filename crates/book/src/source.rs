@@ -7,14 +7,14 @@ use std::{
 
 use causes::{Context, Failure, Result};
 
-use crate::{contents::literal, page::fenced};
+use crate::{contents::escape_markdown, page::fenced};
 
-/// An exercise's answers are in folders of these names, wherever the exercise is.
+/// An exercise keeps its answers in folders with these names.
 const ANSWERS: [&str; 3] = ["solution", "right", "wrong"];
-/// The learner's work, and the instructor's.
+/// The top-level folders for the learner's work and the instructor's private files.
 const PERSONAL: [&str; 2] = ["work", "private"];
 
-/// Where `path` really is, if the book may show it.
+/// Resolves the symlinks in `path`. It fails for a file that the book must not show.
 pub(crate) fn locate(root: &Path, path: &Path) -> Result<PathBuf> {
     let real = root.join(path).canonicalize().context(path.display())?;
     let refusal = |why: &str| Failure::new(format!("{} {why}", path.display()));
@@ -33,21 +33,14 @@ pub(crate) fn read(root: &Path, path: &Path) -> Result<String> {
     fs::read_to_string(locate(root, path)?).context(path.display())
 }
 
-/// What `folder` holds, sorted, and without hidden files such as an editor's.
+/// The entries of `folder`, sorted and relative to `root`, without hidden files.
 pub(crate) fn entries(root: &Path, folder: &Path) -> Result<Vec<PathBuf>> {
-    let full = root.join(folder);
-    let mut paths = Vec::new();
-    for entry in full.read_dir().context(format_args!("cannot list {}", full.display()))? {
-        let name = entry.context(full.display())?.file_name();
-        if !name.to_string_lossy().starts_with('.') {
-            paths.push(folder.join(name));
-        }
-    }
-    paths.sort();
-    Ok(paths)
+    let mut paths = files::entries(&root.join(folder))?;
+    paths.retain(|path| !files::name_of(path).starts_with('.'));
+    Ok(paths.iter().filter_map(|path| Some(folder.join(path.file_name()?))).collect())
 }
 
-/// A page that shows a file whole, or lists a folder, as a forge would.
+/// A Markdown page that shows a whole file or lists a folder.
 pub(crate) fn page(root: &Path, path: &Path) -> Result<String> {
     let block = if locate(root, path)?.is_dir() {
         let names = entries(root, path)?.into_iter().map(|path| format!("{}\n", path.display()));
@@ -56,7 +49,7 @@ pub(crate) fn page(root: &Path, path: &Path) -> Result<String> {
         let text = read(root, path)?;
         fenced(language(path, &text), &text)
     };
-    Ok(format!("# {}\n\n{block}\n", literal(&path.to_string_lossy())))
+    Ok(format!("# {}\n\n{block}\n", escape_markdown(&path.to_string_lossy())))
 }
 
 fn language(path: &Path, text: &str) -> &'static str {

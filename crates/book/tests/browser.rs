@@ -15,11 +15,11 @@ fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
-/// The folder that `just book` names.
+/// The folder of the site that `just book` builds.
 static SITE: LazyLock<PathBuf> = LazyLock::new(|| {
     let output = Command::new(root().join("bootstrap")).arg("book").output().unwrap();
-    let said = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success() && !said.contains("WARN"), "{said}");
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && !stderr.contains("WARN"), "{stderr}");
     Path::new(String::from_utf8(output.stdout).unwrap().trim_end()).parent().unwrap().into()
 });
 
@@ -35,7 +35,7 @@ fn html_in(folder: &Path) -> BTreeMap<PathBuf, String> {
     pages
 }
 
-/// The values of an attribute. Outside a tag, mdBook writes `<` as an entity.
+/// Every value of an attribute. Splitting at `<` is safe, because mdBook escapes it in text.
 fn values<'a>(html: &'a str, attribute: &'a str) -> impl Iterator<Item = &'a str> {
     let tags = html.split('<').filter_map(|rest| Some(rest.split_once('>')?.0));
     tags.filter_map(move |tag| tag.split_once(&format!(" {attribute}=\""))?.1.split('"').next())
@@ -43,7 +43,7 @@ fn values<'a>(html: &'a str, attribute: &'a str) -> impl Iterator<Item = &'a str
 
 #[test]
 #[ignore = "needs mdBook: just test-browser"]
-fn every_link_and_anchor_of_the_rendered_book_holds() {
+fn every_link_and_anchor_of_the_rendered_book_works() {
     let pages = html_in(&SITE);
     let (mut checked, mut broken) = (0, Vec::new());
     // A web server shows the 404 page at any address, so its links start at the server's root.
@@ -52,17 +52,19 @@ fn every_link_and_anchor_of_the_rendered_book_holds() {
         {
             let (file, anchor) = url.split_once('#').unwrap_or((url, ""));
             let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
-            let holds = target.canonicalize().is_ok_and(|target| {
+            let works = target.canonicalize().is_ok_and(|target| {
                 anchor.is_empty() || values(&pages[&target], "id").any(|id| id == anchor)
             });
             checked += 1;
-            broken.extend((!holds).then(|| format!("{}: {url}", path.display())));
+            if !works {
+                broken.push(format!("{}: {url}", path.display()));
+            }
         }
     }
     assert!(checked > 1000 && broken.is_empty(), "of {checked} links: {broken:#?}");
 }
 
-/// Shows each page in a frame as wide as a laptop's window, and writes down what it finds there.
+/// A page that loads each book page in a laptop-sized frame, and reports its layout faults.
 const INSPECTOR: &str = r#"<pre id="report"></pre><script>
 function inspect(frame) {
   const page = frame.contentDocument, all = selector => [...page.querySelectorAll(selector)];
@@ -97,8 +99,10 @@ fn each_page_is_in_the_sidebar_with_its_images_and_whole_tables() {
         "--disable-sync",
     ]);
     chromium.arg(format!("--user-data-dir={}", scratch.path().join("profile").display()));
-    let is_root = inspector.metadata().unwrap().uid() == 0;
-    chromium.args(is_root.then_some("--no-sandbox"));
+    if inspector.metadata().unwrap().uid() == 0 {
+        // Chromium refuses to start its sandbox as root.
+        chromium.arg("--no-sandbox");
+    }
     let output =
         chromium.args(["--allow-file-access-from-files", "--dump-dom"]).arg(inspector).output();
     let dom = String::from_utf8(output.expect("chromium on PATH").stdout).unwrap();

@@ -1,4 +1,4 @@
-//! What mdBook is given, for a small made-up course.
+//! The input that mdBook gets for a small sample course.
 
 use std::{fs, os::unix::fs::symlink, path::Path};
 
@@ -68,7 +68,7 @@ fn a_linked_file_or_folder_gets_a_page() {
 }
 
 #[test]
-fn a_file_cannot_close_its_own_block() {
+fn backticks_in_a_file_do_not_end_its_code_block() {
     let course = Course::with_lesson("[it](notes.txt)");
     course.write("step0/notes.txt", "```\n<b>bold</b>\n");
     course.warnings();
@@ -103,7 +103,7 @@ fn an_excerpt_that_is_not_found_stays_and_is_reported() {
 }
 
 #[test]
-fn answers_missing_files_and_what_is_outside_become_plain_words() {
+fn links_to_answers_missing_files_and_outside_files_become_plain_text() {
     let links =
         ["e/solution/a.rs", "e/right/b/a.rs", "../work/a.rs", "alias.rs", "../../a.rs", "gone"];
     let course = Course::with_lesson(&links.map(|link| format!("[*it*]({link})")).join(" "));

@@ -1,4 +1,4 @@
-//! The course's own Markdown, as a forge shows it.
+//! Checks the links and excerpts in the course's own Markdown.
 
 use std::{
     env, fs,
@@ -13,7 +13,7 @@ fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
-/// As GitHub and GitLab make them from the headings.
+/// The anchors that GitHub and GitLab generate from a page's headings.
 fn anchors(page: &Page) -> Vec<String> {
     let mut anchors = Vec::new();
     for heading in &page.headings {
@@ -34,7 +34,7 @@ fn link_faults(page: &Page) -> Vec<String> {
         };
         let fault = match &link.anchor {
             _ if !root().join(&link.target).exists() => "is not there".into(),
-            _ if link.label.is_empty() => "has no words".into(),
+            _ if link.label.is_empty() => "has no link text".into(),
             Some(anchor) if !has_anchor(anchor) => format!("has no heading for #{anchor}"),
             _ => continue,
         };
@@ -58,13 +58,13 @@ fn a_broken_link_is_caught() {
         [
             "docs/new.md: docs/gone.md is not there",
             "docs/new.md: README.md has no heading for #gone",
-            "docs/new.md: docs/diagrams/data-paths.svg has no words",
+            "docs/new.md: docs/diagrams/data-paths.svg has no link text",
         ]
     );
 }
 
 #[test]
-fn every_excerpt_is_as_its_source_has_it() {
+fn every_excerpt_matches_its_source() {
     for page in Contents::read(&root()).unwrap().pages() {
         let fresh = book::with_fresh_excerpts(&root(), page).unwrap();
         if fresh != page.text {
@@ -101,7 +101,7 @@ fn the_table_names_only_what_the_gpu_crate_has_and_calls() {
     let mut names = Vec::new();
     for cell in gpu_part.lines().filter(|line| line.starts_with('|')).flat_map(|row| row.split('|'))
     {
-        // Where a cell has brackets, they hold the crate's own call.
+        // If a cell has parentheses, they contain the call that the gpu crate makes.
         let ours = cell.split_once(" (").map_or(cell, |(_, bracketed)| bracketed);
         for span in ours.split('`').skip(1).step_by(2) {
             let is_vendors = ["cu", "hip", "cl", "nccl"].iter().any(|prefix| {

@@ -40,7 +40,7 @@ fn main() {
     }
 }
 
-/// Prints the time on a CPU too, which other programs disturb less than they do the clock.
+/// Prints the wall time and the CPU time. Other programs on the machine affect the latter less.
 fn timed(name: &str, work: impl FnOnce()) {
     let on_cpu = || {
         let counters = fs::read_to_string("/proc/self/schedstat").ok()?;

@@ -1,3 +1,5 @@
+//! The error type that every crate of the course returns.
+
 use std::{
     env, fmt,
     io::{self, Write},
@@ -9,10 +11,10 @@ use crate::Cause;
 /// The result of anything in the course that can fail.
 pub type Result<T = ()> = std::result::Result<T, Failure>;
 
-/// The exit status that a failure ends in.
+/// The exit status of a program that stops with a failure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
-    /// It ran, and the verdict is bad.
+    /// The work ran, and failed.
     Failed = 1,
     /// The usage was wrong, or an input could not be read.
     Usage = 2,
@@ -20,7 +22,7 @@ pub enum Status {
     Unavailable = 3,
 }
 
-/// An error that says what failed, why, and what to type next.
+/// An error that says what failed, why, and how to fix it.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Failure {
     status: Status,
@@ -31,27 +33,28 @@ pub struct Failure {
 }
 
 impl Failure {
-    /// A failure that ends in `status`.
+    /// A failure with this exit status.
     pub fn with_status(status: Status, what: impl Into<String>) -> Self {
         Self { status, what: what.into(), cause: None, details: Vec::new(), fixes: Vec::new() }
     }
 
-    /// Something ran and went wrong.
+    /// The work ran, and failed. The exit status is 1.
     pub fn new(what: impl Into<String>) -> Self {
         Self::with_status(Status::Failed, what)
     }
 
-    /// The user asked for something that makes no sense, or gave an unreadable input.
+    /// The usage was wrong, or an input could not be read. The exit status is 2.
     pub fn usage(what: impl Into<String>) -> Self {
         Self::with_status(Status::Usage, what)
     }
 
-    /// This machine lacks what is needed.
+    /// This machine lacks something that is needed. The exit status is 3.
     pub fn unavailable(what: impl Into<String>) -> Self {
         Self::with_status(Status::Unavailable, what)
     }
 
-    /// Names the cause. Its fix is shown, unless [`fix`](Self::fix) gives a closer one.
+    /// Sets the cause. The cause's general fix is shown unless [`fix`](Self::fix) adds a specific
+    /// one.
     #[must_use]
     pub fn because(mut self, cause: impl Into<Option<Cause>>) -> Self {
         self.cause = cause.into();
@@ -65,21 +68,21 @@ impl Failure {
         self
     }
 
-    /// Adds a way out.
+    /// Adds a suggested fix. Several fixes are shown as alternatives.
     #[must_use]
     pub fn fix(mut self, fix: impl Into<String>) -> Self {
         self.fixes.push(fix.into());
         self
     }
 
-    /// Says where it happened, such as `rank 1`.
+    /// Prefixes the message with where the failure happened, such as `rank 1`.
     #[must_use]
-    pub fn at(mut self, place: impl fmt::Display) -> Self {
-        self.what = format!("{place}: {}", self.what);
+    pub fn at(mut self, location: impl fmt::Display) -> Self {
+        self.what = format!("{location}: {}", self.what);
         self
     }
 
-    /// The exit status to end in.
+    /// The exit status for this failure.
     pub fn status(&self) -> Status {
         self.status
     }
@@ -99,7 +102,7 @@ impl Failure {
         &self.details
     }
 
-    /// The ways out: those given, or else the cause's own.
+    /// The suggested fixes: those that were added, or else the cause's general fix.
     pub fn fixes(&self) -> Vec<&str> {
         if self.fixes.is_empty() {
             return self.cause.map(Cause::fix).into_iter().collect();
@@ -107,9 +110,10 @@ impl Failure {
         self.fixes.iter().map(String::as_str).collect()
     }
 
-    /// Prints the failure, and gives the status for `main` to return.
+    /// Prints the failure to standard error, and returns the exit code. It is for a program's
+    /// `main`: library code returns the failure instead.
     pub fn report(&self) -> ExitCode {
-        // One write, so that the lines of several ranks do not interleave.
+        // A single write keeps the lines of different ranks from interleaving.
         let _ = io::stderr().write_all(format!("error: {self}\n").as_bytes());
         ExitCode::from(self.status as u8)
     }
@@ -131,7 +135,7 @@ impl fmt::Display for Failure {
     }
 }
 
-// A build script's `main` prints its error with `Debug`, and a person reads it.
+// A build script's `main` prints its error with `Debug`, so that form must be readable too.
 impl fmt::Debug for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
@@ -142,7 +146,7 @@ impl std::error::Error for Failure {}
 
 /// Turns another library's error into a [`Failure`].
 pub trait Context<T> {
-    /// Says what was being tried, such as `cannot write out/bin`.
+    /// Prefixes the error with what failed, such as `cannot write out/bin`.
     fn context(self, what: impl fmt::Display) -> Result<T>;
 }
 
@@ -152,7 +156,8 @@ impl<T, E: fmt::Display> Context<T> for std::result::Result<T, E> {
     }
 }
 
-/// How the user started the course (`just`, `./bootstrap` or `bootcamp`), so that a fix can be pasted.
+/// The command that the user typed to start the course: `just`, `./bootstrap` or `bootcamp`.
+/// Suggested fixes use it, so that they can be pasted as they are.
 pub fn command_name() -> String {
     env::var("BOOTCAMP_COMMAND").unwrap_or_else(|_| "bootcamp".into())
 }

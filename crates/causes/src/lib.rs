@@ -1,7 +1,26 @@
-//! The one vocabulary of failures, and the error type that speaks it.
+//! The known causes of failure in MPI and GPU programs, and the course's error type.
 //!
-//! Build scripts depend on this crate, so by default it depends on nothing.
-//! The feature `matcher` adds the module that finds causes in a log.
+//! Each [`Cause`] is a row of `causes.tsv`, with a stable id, a meaning and a fix. All the tools
+//! share that table, so they describe a fault in the same way. A [`Failure`] is an error with an
+//! exit status, and optionally a cause, evidence and fixes.
+//!
+//! ```
+//! use causes::{Cause, Failure};
+//!
+//! let failure = Failure::new("this binary has no code for its GPU")
+//!     .because(Cause::GpuArchMismatch)
+//!     .detail("GPU 0 is sm_90; the binary holds sm_80")
+//!     .fix("rebuild with --arch sm_90");
+//! assert_eq!(
+//!     failure.to_string(),
+//!     "this binary has no code for its GPU (gpu-arch-mismatch)
+//!   GPU 0 is sm_90; the binary holds sm_80
+//!   fix: rebuild with --arch sm_90"
+//! );
+//! ```
+//!
+//! The `matcher` feature adds a module that finds causes in a log. Without it the crate has no
+//! dependencies, because every build script compiles it.
 
 mod failure;
 #[cfg(feature = "matcher")]
@@ -32,7 +51,7 @@ impl Cause {
         TABLE[self as usize].2
     }
 
-    /// What to do about it, on any machine.
+    /// A general fix that applies on any machine.
     pub fn fix(self) -> &'static str {
         TABLE[self as usize].3
     }

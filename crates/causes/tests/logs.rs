@@ -1,6 +1,6 @@
-//! The small logs in `logs`, as they stand and as people's tools mangle them.
+//! The sample logs in `logs`, both unchanged and altered as terminals and launchers alter them.
 //!
-//! In those files, `=== cause-id` or `=== none` starts a log, and names its first cause.
+//! In those files, a line `=== cause-id` or `=== none` starts a log and gives its top-ranked cause.
 
 use std::{fs, path::Path};
 
@@ -50,7 +50,7 @@ fn each_line(log: &str, change: impl Fn(&str) -> String) -> Vec<u8> {
 }
 
 #[test]
-fn as_they_stand() {
+fn unchanged() {
     assert_labels_hold(|log| log.into());
 }
 
@@ -61,7 +61,7 @@ fn with_crlf_and_with_cr_alone() {
 }
 
 #[test]
-fn with_colour_round_every_word() {
+fn with_colour_around_every_word() {
     assert_labels_hold(|log| log.replace(' ', "\x1b[m\x1b[K \x1b[01;31m\x1b[K").into());
 }
 
@@ -119,7 +119,7 @@ fn a_root_cause_ranks_above_an_earlier_effect() {
 }
 
 #[test]
-fn a_line_with_a_closer_reading_gets_only_that() {
+fn a_line_with_a_more_specific_cause_gets_only_that_one() {
     let log =
         "a: error while loading shared libraries: libamdhip64.so.6: cannot open shared object file";
     assert_eq!(ids(log), ["shared-library-not-found"]);
@@ -162,7 +162,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
-    fn the_size_of_the_pieces_changes_nothing(piece in 1..70_000usize, lines in 0..9_000usize) {
+    fn the_chunk_size_does_not_change_the_result(piece in 1..70_000usize, lines in 0..9_000usize) {
         let log = "step done\n".repeat(lines) + "ld: cannot find -lrccl\n";
         let mut scanner = Scanner::default();
         log.as_bytes().chunks(piece).for_each(|bytes| scanner.feed(bytes));

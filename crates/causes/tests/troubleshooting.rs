@@ -10,8 +10,8 @@ fn page() -> String {
     let mut page = format!(
         "# Troubleshooting\n\n\
         <!-- Generated from crates/causes by `{UPDATE}`. -->\n\n\
-        Every failure that the course knows, with one of its wordings. [`just explain`](explain.md) finds\n\
-        them in a log, and `just explain --cause ID` fits an entry to your machine.\n"
+        Every cause of failure that the course knows, each with a typical message. [`just explain`](explain.md) finds\n\
+        them in a log, and `just explain --cause ID` adapts an entry's fix to your machine.\n"
     );
     for cause in Cause::all() {
         let (id, example) = (cause.id(), cause.example().join("\n"));

@@ -1,30 +1,31 @@
-//! The MPI and GPU libraries, by name. A `*` at the end of a name stands for any ending.
+//! Recognises MPI and GPU libraries by their sonames.
 
 use toolkits::Vendor::{self, Amd, Nvidia};
 
+/// What a library does in an MPI or GPU program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
-    /// The library that implements MPI. A process has room for one.
+    /// The core library of an MPI. A process must load only one.
     Mpi,
-    /// The same, from Cray.
+    /// The core library of Cray MPICH.
     CrayMpi,
-    /// A language binding or helper that is built together with its MPI.
+    /// A language binding or support library that must come from the same build as the MPI's core.
     MpiPart,
     /// Cray's GPU transport layer.
     Gtl(Vendor),
-    /// The library of a toolkit through which a program uses the GPU.
+    /// A toolkit's GPU runtime, such as libcudart.
     Runtime(Vendor),
     /// Any other library that is released with the toolkit.
     Toolkit(Vendor),
-    /// Built on a toolkit, and installed apart from it.
+    /// A library that depends on a toolkit but is installed separately, such as NCCL.
     AddOn(Vendor),
-    /// Comes with the kernel driver, never with the toolkit.
+    /// A library that is installed with the kernel driver, not with the toolkit.
     Driver(Vendor),
-    /// Uses GPUs, and is bound to no toolkit's release.
+    /// A GPU library that is not tied to a CUDA or ROCm release.
     OtherGpu,
 }
 
-/// The first match wins.
+/// Library names without `lib` and `.so`. A final `*` matches any text, and the first match wins.
 #[rustfmt::skip]
 const CATALOG: [(Role, &[&str]); 14] = [
     (Role::Gtl(Amd), &["mpi_gtl_hsa"]),
@@ -71,12 +72,12 @@ impl Role {
     }
 }
 
-/// `libmpi` of `libmpi.so.40`.
+/// The soname without its suffix: `libmpi` for `libmpi.so.40`.
 pub(crate) fn stem(soname: &str) -> &str {
     soname.split_once(".so").map_or(soname, |(stem, _)| stem)
 }
 
-/// `40` of `libmpi.so.40.30`.
+/// The soname's major version: `40` for `libmpi.so.40.30`.
 pub(crate) fn major_version(soname: &str) -> Option<&str> {
     soname.split_once(".so.")?.1.split('.').next()
 }

@@ -1,4 +1,4 @@
-//! What differs between two snapshots.
+//! Compares two snapshots.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -9,19 +9,19 @@ use serde::Serialize;
 
 use crate::{Snapshot, Summary, printable};
 
-/// One thing that differs between two snapshots.
+/// One difference between two snapshots.
 #[derive(Debug, PartialEq, Eq, Serialize)]
 pub struct Change {
-    /// A library's or a variable's name, `GPU code`, `findings` or `error`.
+    /// What changed: a library, an environment variable, `GPU code`, `findings` or `error`.
     pub subject: String,
-    /// What it was, if it was there.
+    /// Its earlier value, or `None` if it was absent.
     pub before: Option<String>,
-    /// What it is, if it is there.
+    /// Its current value, or `None` if it is absent.
     pub after: Option<String>,
 }
 
 impl Snapshot {
-    /// The changes since `earlier`, for a person: `-` marks what was, and `+` what is.
+    /// Describes the changes since `earlier` like a diff, with `-` for old and `+` for new values.
     pub fn describe_changes(&self, earlier: &Self) -> String {
         let mut text =
             format!("Changes from {} (-, saved) to {} (+, now)\n", earlier.host, self.host);
@@ -35,15 +35,15 @@ impl Snapshot {
         printable(&text)
     }
 
-    /// How the file of `now` differs from its record here, if there is one.
+    /// How `now` differs from the same file in this snapshot, or `None` if the snapshot lacks it.
     pub fn file_changes(&self, now: &Summary) -> Option<Vec<Change>> {
-        // A job often reaches the same program by another path.
-        let is_namesake =
+        // Files are matched by name first, because a job often sees a program under another path.
+        let has_same_name =
             |file: &&Summary| Path::new(&file.file).file_name() == Path::new(&now.file).file_name();
-        let namesakes: Vec<_> = self.files().iter().filter(is_namesake).collect();
-        let earlier = match namesakes[..] {
+        let same_name: Vec<_> = self.files().iter().filter(has_same_name).collect();
+        let earlier = match same_name[..] {
             [only] => only,
-            _ => namesakes.into_iter().find(|file| file.file == now.file)?,
+            _ => same_name.into_iter().find(|file| file.file == now.file)?,
         };
         Some(changes(&earlier.facts(), &now.facts()))
     }

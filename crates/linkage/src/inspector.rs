@@ -1,3 +1,5 @@
+//! The entry point: turns a file into a [`Report`].
+
 use std::{
     collections::{HashMap, hash_map::Entry},
     fs,
@@ -10,49 +12,51 @@ use toolkits::Env;
 
 use crate::{
     Library, Report, Rule,
-    elf::{Elf, Processor},
-    loader::{self, Files, System},
-    report::Found,
-    whereabouts::Whereabouts,
+    elf::{CpuArch, Elf},
+    loader::{self, ElfCache, SystemLoader},
+    locator::LibraryLocator,
+    report::ResolvedFile,
 };
 
-/// Inspects files in one environment.
+/// Works out what files would load in one environment.
 ///
-/// It remembers what it has read, so make a new one after files change.
+/// It caches every file that it reads, so create a new one after files change.
 pub struct Inspector {
     env: Env,
     cache_file: PathBuf,
-    files: Files,
-    systems: HashMap<Processor, System>,
-    whereabouts: Whereabouts,
+    files: ElfCache,
+    systems: HashMap<CpuArch, SystemLoader>,
+    locator: LibraryLocator,
 }
 
 impl Inspector {
-    /// An inspector of files that would be started in `env`.
+    /// Creates an inspector for programs that would run with the environment variables `env`.
     pub fn new(env: Env) -> Self {
         Self {
             env,
             cache_file: "/etc/ld.so.cache".into(),
-            files: Files::default(),
+            files: ElfCache::default(),
             systems: HashMap::new(),
-            whereabouts: Whereabouts::default(),
+            locator: LibraryLocator::default(),
         }
     }
 
-    /// Reads another `ld.so.cache` than the system's.
+    /// Uses this file instead of `/etc/ld.so.cache`.
     #[must_use]
     pub fn with_cache_file(self, cache_file: PathBuf) -> Self {
         Self { cache_file, ..self }
     }
 
-    /// Works out what `file` will load. It fails only where `file` itself cannot be judged.
+    /// Works out what `file` would load. It fails only if `file` itself cannot be analysed: a
+    /// missing library is a finding in the report.
     pub fn inspect(&mut self, file: &Path) -> Result<Report> {
-        let elf = self.files.open(file).map_err(|defect| defect.failure(file))?;
-        let itself = Found { path: file.into(), rule: Rule::Path, elf: elf.clone() };
+        let elf = self.files.open(file).map_err(|error| error.failure(file))?;
+        let itself = ResolvedFile { path: file.into(), rule: Rule::Path, elf: elf.clone() };
         if elf.interpreter.is_none() && elf.dynamic.needed.is_empty() {
-            let note = match elf.is_program {
-                true => "it is statically linked, so it loads no libraries",
-                false => "it needs no other library",
+            let note = if elf.is_program {
+                "it is statically linked, so it loads no libraries"
+            } else {
+                "it needs no other library"
             };
             return Ok(Report {
                 process: vec![Library::new(file.into(), 0, Ok(itself))],
@@ -60,10 +64,10 @@ impl Inspector {
             });
         }
 
-        let system = match self.systems.entry(elf.processor) {
+        let system = match self.systems.entry(elf.cpu_arch) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(slot) => {
-                let system = System::probe(elf.processor, &self.env, &self.cache_file);
+                let system = SystemLoader::probe(elf.cpu_arch, &self.env, &self.cache_file);
                 slot.insert(system.map_err(|failure| failure.at(file.display()))?)
             }
         };
@@ -76,18 +80,15 @@ impl Inspector {
         for library in &mut process[1..] {
             let name = library.name().into_owned();
             match &mut library.outcome {
-                Ok(found) => notes.extend(
-                    found
-                        .elf
-                        .gpu_code
-                        .as_ref()
-                        .err()
-                        .map(|why| format!("cannot tell what GPU code {name} holds: {why}")),
-                ),
-                Err(miss) => {
-                    miss.elsewhere = self.whereabouts.find(&name, file, &self.env);
-                    miss.elsewhere.retain(|path| {
-                        self.files.open(path).is_ok_and(|other| other.processor == elf.processor)
+                Ok(found) => {
+                    if let Err(why) = &found.elf.gpu_code {
+                        notes.push(format!("cannot tell what GPU code {name} holds: {why}"));
+                    }
+                }
+                Err(failed_search) => {
+                    failed_search.elsewhere = self.locator.find(&name, file, &self.env);
+                    failed_search.elsewhere.retain(|path| {
+                        self.files.open(path).is_ok_and(|other| other.cpu_arch == elf.cpu_arch)
                     });
                 }
             }
@@ -96,8 +97,8 @@ impl Inspector {
     }
 }
 
-/// The ways in which a real start of this program may differ from the model.
-fn caveats(file: &Path, elf: &Elf, system: &System, env: &Env) -> Vec<String> {
+/// Notes on how a real run of this program may differ from the prediction.
+fn caveats(file: &Path, elf: &Elf, system: &SystemLoader, env: &Env) -> Vec<String> {
     const SET_ID_BITS: u32 = 0o6000;
 
     let mut notes = Vec::new();

@@ -1,6 +1,11 @@
-//! What an ELF file will load, the GPU code in it, and what is wrong with either.
+//! Predicts which shared libraries an ELF file loads, lists its GPU code, and finds faults in both.
 //!
-//! The file is read and never run.
+//! It works like `ldd`, but it only reads the file and never runs it. It also reports the rule by
+//! which the loader finds each library, and knows the typical faults of MPI and GPU programs: two
+//! MPIs, two toolkits, a stub driver, a missing GTL, or code for the wrong GPU.
+//!
+//! An [`Inspector`] produces a [`Report`], which gives the findings and draws the dependency tree.
+//! A [`Snapshot`] saves reports, so that a login node can be compared with a compute node.
 //!
 //! ```
 //! use linkage::{Gpus, Inspector};
@@ -21,18 +26,18 @@
 mod catalog;
 mod changes;
 mod elf;
+mod file_slice;
 mod findings;
 mod gpu;
 mod inspector;
 mod loader;
+mod locator;
 #[cfg(test)]
 mod mutation;
 mod report;
 mod snapshot;
 mod summary;
 mod tree;
-mod whereabouts;
-mod window;
 
 pub use changes::Change;
 pub use gpu::{Gpu, Gpus};

@@ -1,4 +1,4 @@
-//! Damages well-formed input, for the property tests of the parsers.
+//! Corrupts valid input, for the parsers' property tests.
 
 use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
 
@@ -11,11 +11,11 @@ pub(crate) fn seeded() -> ProptestConfig {
     }
 }
 
-/// Overwrites a few runs of bytes, and sometimes cuts the end off.
+/// Overwrites a few runs of bytes, and sometimes truncates the result.
 pub(crate) fn of(original: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
-    // Runs of 0 and 255 make the sizes and offsets that break arithmetic.
+    // Runs of 0 and 255 produce the sizes and offsets that cause overflows.
     let byte = prop_oneof![Just(0), Just(255), any::<u8>()];
-    // Headers come first, so most edits aim at the start.
+    // Headers are at the start of a file, so most edits go there.
     let reach = prop_oneof![Just(128), Just(4096), Just(usize::MAX)];
     let edits = prop::collection::vec((any::<Index>(), reach, 1..=8usize, byte), 1..6);
     (edits, prop::option::weighted(0.2, any::<Index>())).prop_map(move |(edits, cut)| {

@@ -1,3 +1,5 @@
+//! The result of inspecting one file.
+
 use std::{
     borrow::Cow,
     collections::BTreeSet,
@@ -12,33 +14,34 @@ use causes::Failure;
 use crate::{
     Gpus,
     catalog::Role,
-    elf::{Defect, Elf},
+    elf::{Elf, ElfError},
     findings,
-    gpu::Code,
+    gpu::GpuCode,
 };
 
-/// What one file will load.
+/// The libraries that one file would load, and the GPU code in all of them.
 #[derive(Debug)]
 pub struct Report {
-    /// The file itself, then its libraries in the order of loading.
+    /// The file itself, followed by its libraries in load order.
     pub(crate) process: Vec<Library>,
     pub(crate) notes: Vec<String>,
 }
 
-/// A library that something asked for.
+/// A library that the file needs, directly or indirectly. It may be missing.
 #[derive(Debug)]
 pub struct Library {
     pub(crate) name: OsString,
-    /// Other names by which it was asked for later.
+    /// Other names under which the same library was requested later.
     aliases: Vec<OsString>,
-    /// The index in the process of the first file to ask for it.
+    /// The index in [`Report::process`] of the first file that needs it.
     pub(crate) needed_by: usize,
-    pub(crate) outcome: Result<Found, Box<Miss>>,
+    pub(crate) outcome: Result<ResolvedFile, Box<FailedSearch>>,
     pub(crate) role: Option<Role>,
 }
 
+/// A library that the loader finds.
 #[derive(Debug)]
-pub(crate) struct Found {
+pub(crate) struct ResolvedFile {
     pub(crate) path: PathBuf,
     pub(crate) rule: Rule,
     pub(crate) elf: Rc<Elf>,
@@ -46,12 +49,14 @@ pub(crate) struct Found {
 
 /// The record of a search that failed.
 #[derive(Debug, Default)]
-pub(crate) struct Miss {
-    pub(crate) looked: Vec<(Rule, Vec<PathBuf>)>,
-    pub(crate) passed_over: Vec<(PathBuf, String)>,
-    /// A file of the right name that the loader gives up at.
-    pub(crate) refused: Option<(PathBuf, Defect)>,
-    /// The library and its other versions, where the loader does not look.
+pub(crate) struct FailedSearch {
+    /// The folders searched under each rule.
+    pub(crate) searched: Vec<(Rule, Vec<PathBuf>)>,
+    /// Files with the right name that the loader skips, and why.
+    pub(crate) skipped: Vec<(PathBuf, String)>,
+    /// A file with the right name that the loader rejects, which ends its search.
+    pub(crate) rejected: Option<(PathBuf, ElfError)>,
+    /// Copies and other versions of the library, in folders that the loader does not search.
     pub(crate) elsewhere: Vec<PathBuf>,
 }
 
@@ -60,9 +65,9 @@ pub(crate) struct Miss {
 pub enum Rule {
     /// `LD_PRELOAD` or `/etc/ld.so.preload` names it.
     Preload,
-    /// It was asked for by a path, so there was no search.
+    /// The needed name contains a slash, so it is used as a path.
     Path,
-    /// The RPATH of the file that needs it, or of one that loaded that file.
+    /// The RPATH of the file that needs it, or of a file further up the dependency chain.
     Rpath,
     /// `LD_LIBRARY_PATH`.
     LibraryPath,
@@ -72,12 +77,12 @@ pub enum Rule {
     Cache,
     /// The folders built into the loader.
     Default,
-    /// It is the loader.
+    /// It is the dynamic loader itself.
     Interpreter,
 }
 
 impl Rule {
-    /// The name in the tree and in JSON.
+    /// The rule's name in the tree and in JSON.
     pub fn name(self) -> &'static str {
         match self {
             Self::Preload => "LD_PRELOAD",
@@ -93,12 +98,12 @@ impl Rule {
 }
 
 impl Report {
-    /// The file, as it was named.
+    /// The inspected file's path, as it was given.
     pub fn file(&self) -> &Path {
         Path::new(&self.process[0].name)
     }
 
-    /// Its libraries, each once, in the order of loading.
+    /// Its libraries in load order, each listed once.
     pub fn libraries(&self) -> &[Library] {
         &self.process[1..]
     }
@@ -106,15 +111,15 @@ impl Report {
     /// The GPU code in the file and its libraries: `sm_90`, `compute_90` (PTX), `gfx942`.
     pub fn gpu_archs(&self) -> Vec<String> {
         let all: BTreeSet<_> = self.process.iter().flat_map(Library::gpu_code).collect();
-        all.into_iter().map(Code::to_string).collect()
+        all.into_iter().map(GpuCode::to_string).collect()
     }
 
-    /// What will go wrong, each with its cause, evidence and fix.
+    /// The faults that a run on `gpus` would hit, each with its cause, evidence and fix.
     pub fn findings(&self, gpus: &Gpus) -> Vec<Failure> {
         findings::all(self, gpus)
     }
 
-    /// Damage in the file that does not stop the loader, but hides the file's GPU code.
+    /// Corruption that does not stop the loader, but makes the file's GPU code unreadable.
     pub fn damage(&self) -> Option<Failure> {
         let why = self.process[0].elf()?.gpu_code.as_ref().err()?;
         let what = format!("cannot tell what GPU code {} holds", self.file().display());
@@ -125,17 +130,17 @@ impl Report {
         self.process[library.needed_by].name()
     }
 
-    /// A line of evidence: a library, where it is, and how it came to be loaded.
+    /// One line of evidence for a finding: who needs the library, and where the loader finds it.
     pub(crate) fn provenance(&self, library: &Library) -> String {
         let (name, requester) = (library.name(), self.requester(library));
         match &library.outcome {
             Ok(_) if std::ptr::eq(library, &self.process[0]) => {
                 format!("{name} is the file itself")
             }
-            Ok(Found { path, rule: Rule::Preload, .. }) => {
+            Ok(ResolvedFile { path, rule: Rule::Preload, .. }) => {
                 format!("{} is preloaded", path.display())
             }
-            Ok(Found { path, rule, .. }) => {
+            Ok(ResolvedFile { path, rule, .. }) => {
                 format!("{requester} needs {name} => {} ({})", path.display(), rule.name())
             }
             Err(_) => format!("{requester} needs {name}, which is not found"),
@@ -144,28 +149,32 @@ impl Report {
 }
 
 impl Library {
-    pub(crate) fn new(name: OsString, needed_by: usize, outcome: Result<Found, Box<Miss>>) -> Self {
+    pub(crate) fn new(
+        name: OsString,
+        needed_by: usize,
+        outcome: Result<ResolvedFile, Box<FailedSearch>>,
+    ) -> Self {
         let mut library = Self { name, aliases: Vec::new(), needed_by, outcome, role: None };
         library.role = Role::of(&library.soname());
         library
     }
 
-    /// The name by which it was first asked for, such as `libmpi.so.40`.
+    /// The name under which it was first requested, such as `libmpi.so.40`.
     pub fn name(&self) -> Cow<'_, str> {
         self.name.to_string_lossy()
     }
 
-    /// The file that the loader takes, unless it is missing.
+    /// The file that the loader would load, or `None` if the library is missing.
     pub fn path(&self) -> Option<&Path> {
         Some(&self.outcome.as_ref().ok()?.path)
     }
 
-    /// The rule that found it, unless it is missing.
+    /// The rule that found it, or `None` if the library is missing.
     pub fn found_by(&self) -> Option<Rule> {
         Some(self.outcome.as_ref().ok()?.rule)
     }
 
-    /// What the library calls itself, or failing that, its file's name.
+    /// The library's soname, or its file name if it has none.
     pub(crate) fn soname(&self) -> Cow<'_, str> {
         let soname = self.elf().and_then(|elf| elf.dynamic.soname.as_ref());
         let name = Path::new(soname.unwrap_or(&self.name)).file_name();
@@ -180,23 +189,23 @@ impl Library {
         Some(&self.outcome.as_ref().ok()?.elf)
     }
 
-    pub(crate) fn gpu_code(&self) -> impl Iterator<Item = &Code> {
+    pub(crate) fn gpu_code(&self) -> impl Iterator<Item = &GpuCode> {
         self.elf().into_iter().flat_map(|elf| elf.gpu_code())
     }
 
-    pub(crate) fn answers_to(&self, name: &OsString) -> bool {
+    pub(crate) fn has_name(&self, name: &OsString) -> bool {
         self.name == *name || self.aliases.contains(name)
     }
 
-    pub(crate) fn answer_to(&mut self, name: OsString) {
-        if !self.answers_to(&name) {
+    pub(crate) fn add_alias(&mut self, name: OsString) {
+        if !self.has_name(&name) {
             self.aliases.push(name);
         }
     }
 }
 
-/// Joins things into a list for a sentence.
-pub(crate) fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
+/// Joins items with commas.
+pub(crate) fn comma_separated(items: impl IntoIterator<Item = impl ToString>) -> String {
     let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
     items.join(", ")
 }

@@ -1,4 +1,4 @@
-//! A report as data, for JSON.
+//! The JSON form of a report.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -8,7 +8,7 @@ use std::{
 use causes::Failure;
 use serde::{Deserialize, Serialize};
 
-use crate::{Library, Report, report::listed};
+use crate::{Library, Report, report::comma_separated};
 
 /// One file's report and findings, ready to serialise.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ pub struct Summary {
     pub(crate) file: String,
     libraries: Vec<LibrarySummary>,
     gpu_archs: Vec<String>,
-    findings: Vec<Finding>,
+    findings: Vec<FindingSummary>,
     notes: Vec<String>,
     error: Option<String>,
 }
@@ -31,7 +31,7 @@ struct LibrarySummary {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Finding {
+struct FindingSummary {
     cause: String,
     message: String,
     evidence: Vec<String>,
@@ -39,9 +39,9 @@ struct Finding {
 }
 
 impl Summary {
-    /// The summary of a file that could be inspected.
+    /// The summary of a file that was inspected.
     pub fn new(report: &Report, findings: &[Failure]) -> Self {
-        let finding = |failure: &Failure| Finding {
+        let finding = |failure: &Failure| FindingSummary {
             cause: failure.cause().map_or("", |cause| cause.id()).into(),
             message: failure.what().into(),
             evidence: failure.details().iter().flat_map(|d| d.lines()).map(String::from).collect(),
@@ -57,20 +57,20 @@ impl Summary {
         }
     }
 
-    /// The summary of a file that could not.
+    /// The summary of a file that could not be inspected.
     pub fn of_error(file: &Path, error: &Failure) -> Self {
         Self { file: text(file), error: Some(error.what().into()), ..Self::default() }
     }
 
-    /// What can be compared, by subject.
+    /// The values that `--against` compares, keyed by [`Change::subject`](crate::Change::subject).
     pub(crate) fn facts(&self) -> BTreeMap<String, String> {
         let mut facts: BTreeMap<_, _> =
-            self.libraries.iter().rev().map(|l| (l.name.clone(), l.place())).collect();
+            self.libraries.iter().rev().map(|l| (l.name.clone(), l.location())).collect();
         let causes: BTreeSet<_> = self.findings.iter().map(|finding| &finding.cause).collect();
         let others = [
-            ("GPU code", listed(&self.gpu_archs)),
-            ("findings", listed(causes)),
-            ("error", listed(&self.error)),
+            ("GPU code", comma_separated(&self.gpu_archs)),
+            ("findings", comma_separated(causes)),
+            ("error", comma_separated(&self.error)),
         ];
         facts.extend(
             others
@@ -93,11 +93,12 @@ impl LibrarySummary {
         }
     }
 
-    /// The real path and the size tell two releases apart where both nodes have an `/opt/rocm`.
-    fn place(&self) -> String {
+    /// Describes where the library is. The real path and the size distinguish two releases that are
+    /// installed under the same path, such as `/opt/rocm`, on different nodes.
+    fn location(&self) -> String {
         let Some(path) = &self.path else { return "not found".into() };
         let size = self.size.map(|size| format!("{size} bytes"));
-        let about = listed(self.found_by.iter().chain(&size));
+        let about = comma_separated(self.found_by.iter().chain(&size));
         match self.real_path.as_ref().filter(|&real| real != path) {
             Some(real) => format!("{path} -> {real} ({about})"),
             None => format!("{path} ({about})"),

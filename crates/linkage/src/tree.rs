@@ -1,27 +1,28 @@
-//! A report as a person reads it.
+//! Draws a report as a dependency tree, followed by its findings.
 
 use std::fmt::Write;
 
+use anstyle::AnsiColor;
 use causes::Failure;
 
-use crate::{Gpus, Library, Report, Rule, report::listed};
+use crate::{Gpus, Library, Report, Rule, report::comma_separated};
 
-/// What no reading of files can see. It ends every printed check.
+/// The sentence that ends every printed check, and names what reading files cannot reveal.
 pub const BLIND_SPOTS: &str =
     "Static libraries, and those opened later with dlopen, are out of sight.";
 
-const BOLD: &str = "1";
-const DIM: &str = "2";
-const RED: &str = "1;31";
-const GREEN: &str = "1;32";
-const CYAN: &str = "1;36";
+const BOLD: anstyle::Style = anstyle::Style::new().bold();
+const DIM: anstyle::Style = anstyle::Style::new().dimmed();
+const RED: anstyle::Style = AnsiColor::Red.on_default().bold();
+const GREEN: anstyle::Style = AnsiColor::Green.on_default().bold();
+const CYAN: anstyle::Style = AnsiColor::Cyan.on_default().bold();
 
 /// How to draw a tree.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Style {
     /// Use the terminal's colours.
     pub colour: bool,
-    /// Show the system's libraries too, which otherwise fold into a count.
+    /// List the system libraries too, instead of only counting them.
     pub unfold: bool,
 }
 
@@ -29,8 +30,9 @@ impl Report {
     /// Draws each library under the first file that needs it, with the rule that found it.
     pub fn tree(&self, style: Style) -> String {
         let mut shown: Vec<_> =
-            self.process.iter().map(|l| style.unfold || stands_out(l)).collect();
-        // A library comes after the one that needs it, so one pass backwards reveals every path.
+            self.process.iter().map(|l| style.unfold || is_noteworthy(l)).collect();
+        // A library comes after the one that needs it, so one backward pass also marks its
+        // ancestors.
         for (index, library) in self.process.iter().enumerate().rev() {
             shown[library.needed_by] |= shown[index];
         }
@@ -50,13 +52,13 @@ impl Report {
         text
     }
 
-    /// The lines under the tree: the `findings` that it has for `gpus`, or that there are none.
+    /// The text below the tree: the `findings` for `gpus`, or a line saying that there are none.
     pub fn verdict(&self, findings: &[Failure], gpus: &Gpus, style: Style) -> String {
         let mut text = String::new();
         let has_gpu_code = !self.gpu_archs().is_empty();
         if has_gpu_code && gpus.all().is_empty() {
             text +=
-                "note: there is no GPU here to hold the GPU code against; name one with --arch\n";
+                "note: there is no GPU here to check the GPU code against; name one with --arch\n";
         }
         for finding in findings {
             let _ = writeln!(
@@ -68,7 +70,9 @@ impl Report {
         }
         if findings.is_empty() && self.damage().is_none() {
             text += &match gpus.all() {
-                gpus @ [_, ..] if has_gpu_code => format!("no findings for {}\n", listed(gpus)),
+                gpus @ [_, ..] if has_gpu_code => {
+                    format!("no findings for {}\n", comma_separated(gpus))
+                }
                 _ => "no findings\n".into(),
             };
         }
@@ -96,7 +100,8 @@ impl Report {
     }
 }
 
-fn stands_out(library: &Library) -> bool {
+/// Whether a library is shown by default: every library is, except an ordinary system one.
+fn is_noteworthy(library: &Library) -> bool {
     let is_system =
         matches!(library.found_by(), Some(Rule::Cache | Rule::Default | Rule::Interpreter));
     !is_system || library.role.is_some() || library.gpu_code().next().is_some()
@@ -116,7 +121,7 @@ impl Style {
                 self.paint(DIM, &format!("({})", found.rule.name())),
                 self.gpu_code(library),
             ),
-            Err(miss) if miss.refused.is_some() => {
+            Err(failed_search) if failed_search.rejected.is_some() => {
                 format!("{name} => {}", self.paint(RED, "cannot be loaded"))
             }
             Err(_) => format!("{name} => {}", self.paint(RED, "not found")),
@@ -124,27 +129,27 @@ impl Style {
     }
 
     fn gpu_code(self, library: &Library) -> String {
-        match listed(library.gpu_code()) {
+        match comma_separated(library.gpu_code()) {
             archs if archs.is_empty() => archs,
             archs => format!("  GPU code: {}", self.paint(GREEN, &archs)),
         }
     }
 
-    fn paint(self, colour: &str, text: &str) -> String {
-        match self.colour {
-            true => format!("\x1b[{colour}m{}\x1b[0m", printable(text)),
-            false => printable(text),
-        }
+    fn paint(self, colour: anstyle::Style, text: &str) -> String {
+        let text = printable(text);
+        if self.colour { format!("{colour}{text}{colour:#}") } else { text }
     }
 }
 
-/// Spells out control characters but the newline, so that a name in a file cannot drive the terminal.
+/// Escapes every control character except the newline, so that a name read from a file cannot send
+/// commands to the terminal.
 pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
-        match character.is_control() && character != '\n' {
-            true => safe.extend(character.escape_default()),
-            false => safe.push(character),
+        if character.is_control() && character != '\n' {
+            safe.extend(character.escape_default());
+        } else {
+            safe.push(character);
         }
     }
     safe

@@ -1,4 +1,4 @@
-//! Files that are no dynamic program or library.
+//! Inputs that are not dynamically linked programs or shared libraries.
 
 mod fixture;
 
@@ -42,7 +42,7 @@ fn a_static_program_loads_nothing() {
 }
 
 #[test]
-fn a_program_for_another_processor_cannot_be_judged_here() {
+fn a_program_for_another_cpu_architecture_cannot_be_checked() {
     let fixture = Fixture::new();
     fixture.program("");
     fixture.sh(r"printf '\002' | dd of=app bs=1 seek=18 conv=notrunc");
@@ -50,7 +50,7 @@ fn a_program_for_another_processor_cannot_be_judged_here() {
 }
 
 #[test]
-fn damage_that_the_loader_ignores_is_still_told() {
+fn corruption_that_the_loader_ignores_is_still_reported() {
     let fixture = Fixture::new();
     fixture.program("");
     fixture.sh(
@@ -61,7 +61,7 @@ fn damage_that_the_loader_ignores_is_still_told() {
 }
 
 #[test]
-fn a_name_cannot_drive_the_terminal() {
+fn control_characters_in_a_name_are_escaped() {
     let fixture = Fixture::new();
     fixture.library("libx.so", "-Wl,-soname,'lib\x1b[2Jé.so'");
     fixture.program("libx.so");

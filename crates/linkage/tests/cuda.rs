@@ -1,4 +1,4 @@
-//! Real builds by nvcc, against `cuobjdump`.
+//! Programs built by the real nvcc, compared with what `cuobjdump` lists.
 
 mod fixture;
 
@@ -55,7 +55,7 @@ fn nccls_architectures_agree_with_cuobjdump() {
 
 #[test]
 #[ignore = "needs nvcc: just test-cuda"]
-fn ptx_carries_a_program_to_later_gpus() {
+fn ptx_runs_on_later_gpus() {
     let fixture = with_kernels();
     fixture.sh(
         "nvcc a.cu -o app -gencode arch=compute_80,code=sm_80; nvcc a.cu -o portable -arch=sm_80",
@@ -70,7 +70,7 @@ fn ptx_carries_a_program_to_later_gpus() {
 
 #[test]
 #[ignore = "needs nvcc: just test-cuda"]
-fn a_library_is_judged_by_its_own_code() {
+fn a_librarys_gpu_code_is_checked_separately() {
     let fixture = with_kernels();
     fixture.sh("nvcc b.cu -shared -Xcompiler -fPIC -o libb.so -gencode arch=compute_80,code=sm_80");
     fixture.sh("nvcc a.cu -o app -arch=sm_90 -Xlinker --no-as-needed,@/libb.so");
@@ -80,7 +80,7 @@ fn a_library_is_judged_by_its_own_code() {
 
 #[test]
 #[ignore = "needs the CUDA toolkit: just test-cuda"]
-fn the_real_stub_is_known_wherever_it_is_copied() {
+fn the_real_stub_is_recognised_wherever_it_is_copied() {
     let fixture = Fixture::new();
     fixture.sh(&format!(
         r#"cp "$(find -H {TOOLKIT} -path '*/stubs/libcuda.so' | head -n 1)" libcuda.so.1"#

@@ -1,6 +1,6 @@
 //! One fixture for each finding, and for each healthy layout that resembles one.
 //!
-//! The MPI and GPU libraries here are stand-ins: empty, under the real ones' names.
+//! The MPI and GPU libraries here are stand-ins: empty libraries with the real ones' names.
 
 mod fixture;
 
@@ -8,7 +8,7 @@ use causes::Cause;
 use fixture::Fixture;
 use linkage::Gpus;
 
-/// `app`, linked to these libraries with an rpath to each.
+/// Builds `app`, linked to these libraries with an rpath to each.
 fn linked_to(libraries: &[&str]) -> Fixture {
     let fixture = Fixture::new();
     let mut flags = String::new();
@@ -34,8 +34,8 @@ const TUOLUMNE: [&str; 7] = [
 fn a_missing_library_is_located_and_the_fix_works() {
     let fixture = linked_to(&["lib/libx.so.1"]);
     fixture.sh("mv lib 'moved lib'");
-    let words = ["@/lib\n", "looked in ld.so.cache", "it lies at @/moved lib/libx.so.1"];
-    fixture.assert_finding(Cause::SharedLibraryNotFound, &words);
+    let fragments = ["@/lib\n", "looked in ld.so.cache", "it exists at @/moved lib/libx.so.1"];
+    fixture.assert_finding(Cause::SharedLibraryNotFound, &fragments);
     let findings = fixture.checked("app").findings(&Gpus::NONE);
     fixture.sh(&format!("{}; ./app", findings[0].fixes()[0]));
 }
@@ -44,7 +44,8 @@ fn a_missing_library_is_located_and_the_fix_works() {
 fn a_missing_librarys_other_version_is_named() {
     let fixture = linked_to(&["lib/libx.so.6"]);
     fixture.sh("mv lib/libx.so.6 lib/libx.so.7");
-    fixture.assert_finding(Cause::SharedLibraryNotFound, &["another libx lies at @/lib/libx.so.7"]);
+    fixture
+        .assert_finding(Cause::SharedLibraryNotFound, &["another libx exists at @/lib/libx.so.7"]);
 }
 
 #[test]
@@ -55,10 +56,10 @@ fn a_missing_loader() {
 }
 
 #[test]
-fn a_missing_driver_is_not_cured_by_the_stub() {
+fn the_stub_is_not_offered_as_a_fix_for_a_missing_driver() {
     let fixture = Fixture::new();
     fixture.library("stubs/libcuda.so.1", "");
-    // That hides the real driver, on a machine that has one.
+    // -z nodefaultlib hides the real driver, in case this machine has one.
     fixture.program("stubs/libcuda.so.1 -Wl,-z,nodefaultlib");
     let finding = &fixture.inspect("app").unwrap().findings(&Gpus::NONE)[0];
     assert_eq!(finding.cause(), Some(Cause::CudaDriverLibraryMissing));
@@ -92,7 +93,7 @@ fn one_toolkit_from_two_installs() {
 }
 
 #[test]
-fn the_driver_and_nccl_live_apart_from_the_toolkit() {
+fn the_driver_and_nccl_may_be_outside_the_toolkit() {
     linked_to(&["cuda/lib64/libcudart.so.12", "driver/libcuda.so.1", "nccl/lib/libnccl.so.2"])
         .assert_healthy();
 }
@@ -151,7 +152,7 @@ fn a_symbol_version_that_is_too_new_for_the_library() {
 
         fixture.library("libx.so", "f.c -Wl,--version-script,old.map");
         assert!(!fixture.command("app").output().unwrap().status.success());
-        let words = [&*format!("needs {family}.99"), &format!("it has is {family}.30"), fix];
-        fixture.assert_finding(Cause::SymbolVersionTooOld, &words);
+        let fragments = [&*format!("needs {family}.99"), &format!("it has is {family}.30"), fix];
+        fixture.assert_finding(Cause::SymbolVersionTooOld, &fragments);
     }
 }

@@ -1,4 +1,4 @@
-//! Real builds by hipcc, against `clang-offload-bundler`.
+//! Programs built by the real hipcc, compared with what `clang-offload-bundler` lists.
 
 mod fixture;
 
@@ -7,8 +7,8 @@ use std::collections::BTreeSet;
 use fixture::Fixture;
 use linkage::Gpus::Each;
 
-/// Debian's where there is one, as that of its hipcc cannot compress, and else ROCm's own.
-/// It does not start without an `llvm-objcopy` on the path.
+/// The bundler's command. Debian's version 19 is preferred, because the one that comes with
+/// Debian's hipcc cannot compress. The bundler needs `llvm-objcopy` on `PATH`.
 const BUNDLER: &str = r#"PATH=$PATH:$(hipconfig -l)$(printf ':%s' /usr/lib/llvm-*/bin)
     "$(command -v clang-offload-bundler-19 || echo clang-offload-bundler)""#;
 
@@ -51,7 +51,8 @@ fn architectures_agree_with_the_bundler() {
 fn compressed_architectures_agree_with_the_bundler() {
     let fixture = Fixture::new();
     fixture.program("");
-    // Stands in for a code object, which is never opened. It takes many of zstd's blocks.
+    // This stands in for a code object, which is never parsed. It is large enough for many zstd
+    // blocks.
     fixture.sh("seq 500000 > code");
     let mut expected = BTreeSet::new();
     for arch in ["gfx942", "gfx1100"] {

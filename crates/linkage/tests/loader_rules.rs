@@ -1,17 +1,17 @@
-//! One fixture for each rule of the loader, held against the real one.
+//! One test for each rule of the dynamic loader, compared with the real loader.
 
 mod fixture;
 
 use std::fs;
 
 use causes::Cause;
-use fixture::{Fixture, places};
+use fixture::{Fixture, resolved_paths};
 use linkage::{Gpus, Inspector, Rule};
 
 const RPATH: &str = "-Wl,--disable-new-dtags,-rpath";
 const RUNPATH: &str = "-Wl,--enable-new-dtags,-rpath";
 
-/// `app` needs `libx.so`, which lies in both `one` and `two`.
+/// `app` needs `libx.so`, which exists in both `one` and `two`.
 fn two_copies(flags: &str) -> Fixture {
     let fixture = Fixture::new();
     fixture.library("one/libx.so", "");
@@ -52,13 +52,13 @@ fn rpath_is_inherited() {
 #[test]
 fn runpath_is_not_inherited() {
     let fixture = nested(&format!("{RUNPATH},@/one"), "");
-    assert!(places(&fixture.checked("app")).contains("libinner.so not found"));
+    assert!(resolved_paths(&fixture.checked("app")).contains("libinner.so not found"));
 }
 
 #[test]
 fn runpath_switches_off_an_inherited_rpath() {
     let fixture = nested(&format!("{RPATH},@/one"), &format!("{RUNPATH},/nowhere"));
-    assert!(places(&fixture.checked("app")).contains("libinner.so not found"));
+    assert!(resolved_paths(&fixture.checked("app")).contains("libinner.so not found"));
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn a_loaded_soname_is_not_searched_again() {
 }
 
 #[test]
-fn a_name_that_one_file_misses_another_may_find() {
+fn a_library_can_be_missing_for_one_file_and_found_for_another() {
     let fixture = nested("one/libinner.so -Wl,-rpath,@/two", &format!("{RUNPATH},@/one"));
     fixture.sh("mkdir two; mv one/libouter.so two");
     fixture.assert_finds("@/one/libinner.so", Rule::Runpath);
@@ -82,25 +82,29 @@ fn one_file_under_two_names_loads_once() {
     fixture.sh("cc -shared empty.c -o liba.so; cp liba.so libb.so");
     fixture.program("-L. -la -lb -Wl,-rpath,@");
     fixture.sh("ln -sf liba.so libb.so");
-    assert!(!places(&fixture.checked("app")).iter().any(|place| place.contains("libb")));
+    assert!(
+        !resolved_paths(&fixture.checked("app")).iter().any(|resolved| resolved.contains("libb"))
+    );
 }
 
 #[test]
-fn origin_is_the_folder_of_the_file_that_says_it() {
+fn origin_is_the_folder_of_the_file_that_uses_it() {
     let fixture =
         nested(&format!("{RUNPATH},'$ORIGIN/one'"), &format!("{RUNPATH},'${{ORIGIN}}/../one'"));
     fixture.assert_finds("@/one/../one/libinner.so", Rule::Runpath);
 }
 
 #[test]
-fn a_programs_origin_is_behind_its_symlink() {
+fn a_programs_origin_resolves_symlinks() {
     let fixture = two_copies("-Wl,-rpath,'$ORIGIN/one'");
     fixture.sh("ln -s ../app two/link");
-    assert!(places(&fixture.checked("two/link")).contains(&fixture.expand("@/one/libx.so")));
+    assert!(
+        resolved_paths(&fixture.checked("two/link")).contains(&fixture.expand("@/one/libx.so"))
+    );
 }
 
 #[test]
-fn an_unknown_token_stands_for_itself() {
+fn an_unknown_token_is_kept_literally() {
     let fixture = two_copies(&format!("{RUNPATH},'@/$ORIGINAL'"));
     fixture.sh("mv one '$ORIGINAL'");
     fixture.assert_finds("@/$ORIGINAL/libx.so", Rule::Runpath);
@@ -161,7 +165,7 @@ fn an_empty_entry_is_the_working_folder() {
 }
 
 #[test]
-fn another_processors_library_is_passed_over() {
+fn a_library_for_another_cpu_architecture_is_skipped() {
     const E_MACHINE: usize = 18;
     let fixture = two_copies(&format!("{RUNPATH},@/one:@/two"));
     let mut library = fs::read(fixture.path("one/libx.so")).unwrap();
@@ -169,11 +173,11 @@ fn another_processors_library_is_passed_over() {
     fixture.write("one/libx.so", library);
     fixture.assert_finds("@/two/libx.so", Rule::Runpath);
     fixture.sh("rm two/libx.so");
-    fixture.assert_finding(Cause::SharedLibraryNotFound, &["passed over @/one/libx.so"]);
+    fixture.assert_finding(Cause::SharedLibraryNotFound, &["skipped @/one/libx.so"]);
 }
 
 #[test]
-fn a_file_that_is_no_library_ends_the_search() {
+fn a_file_that_is_not_a_library_ends_the_search() {
     for damage in [
         "echo 'INPUT(-ly)' > one/libx.so",
         "cp app one/libx.so",
@@ -187,10 +191,10 @@ fn a_file_that_is_no_library_ends_the_search() {
 }
 
 #[test]
-fn nodefaultlib_shuns_the_systems_folders() {
+fn nodefaultlib_skips_the_system_folders() {
     let fixture = Fixture::new();
     fixture.program("-Wl,-z,nodefaultlib");
-    // Not `checked`: with no libc to need the loader, releases of glibc differ on listing it.
+    // `checked` would be flaky: without libc, only some glibc releases list the loader itself.
     assert!(fixture.sh("ldd app").contains("libc.so.6 => not found"));
     fixture.assert_finding(Cause::SharedLibraryNotFound, &["libc.so.6 is not found"]);
 }

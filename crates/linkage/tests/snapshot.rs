@@ -1,9 +1,14 @@
-//! Saving one environment's view, and comparing another's with it.
+//! Saves a snapshot in one environment, and compares it with another.
 
 mod fixture;
 
+use std::fs;
+
 use fixture::Fixture;
 use linkage::{Gpus, Snapshot, Summary};
+
+/// Written by release 0.1.0.
+const RELEASED: &str = include_str!("fixture/snapshot-v1.json");
 
 fn snapshot(fixture: &Fixture, name: &str) -> Snapshot {
     let report = fixture.inspect(name).unwrap();
@@ -14,7 +19,7 @@ fn snapshot(fixture: &Fixture, name: &str) -> Snapshot {
 }
 
 #[test]
-fn a_release_swapped_behind_the_same_path_shows() {
+fn a_release_swapped_under_the_same_path_is_a_change() {
     let fixture = Fixture::new();
     fixture.library("old/libx.so", "");
     fixture.library("new/libx.so", "");
@@ -38,7 +43,7 @@ fn only_a_snapshot_of_this_version_is_read() {
     for (contents, message) in [
         (r#"{"version": 2}"#, "format 2"),
         (r#"{"version": 1}"#, "missing field"),
-        ("libc.so.6 => /lib/libc.so.6", "not as --save wrote it"),
+        ("libc.so.6 => /lib/libc.so.6", "not a snapshot"),
     ] {
         fixture.write("saved", contents);
         assert!(Snapshot::load(&fixture.path("saved")).unwrap_err().what().contains(message));
@@ -47,9 +52,37 @@ fn only_a_snapshot_of_this_version_is_read() {
 }
 
 #[test]
-fn saving_does_not_overwrite_a_program() {
+fn saving_never_replaces_a_file_that_is_not_a_snapshot() {
     let fixture = Fixture::new();
     fixture.program("");
-    assert!(snapshot(&fixture, "app").save(&fixture.path("app")).is_err());
-    fixture.sh("./app");
+    fixture.write("package.json", r#"{"name": "solver", "version": 1}"#);
+    fixture.write("newer.json", r#"{"version": 2}"#);
+    fixture.write("job.sh", "{ ./app; } > log");
+    for name in ["app", "package.json", "newer.json", "job.sh"] {
+        let before = fs::read(fixture.path(name)).unwrap();
+        let failure = snapshot(&fixture, "app").save(&fixture.path(name)).unwrap_err();
+        assert!(failure.what().contains("not a snapshot"), "{failure}");
+        assert_eq!(fs::read(fixture.path(name)).unwrap(), before);
+    }
+}
+
+#[test]
+fn saving_replaces_a_snapshot_or_an_empty_file_and_keeps_a_symlink() {
+    let fixture = Fixture::new();
+    fixture.program("");
+    fixture.write("old.json", RELEASED);
+    fixture.sh("touch empty.json; ln -s old.json link.json");
+    for (name, written) in [("empty.json", "empty.json"), ("link.json", "old.json")] {
+        snapshot(&fixture, "app").save(&fixture.path(name)).unwrap();
+        assert!(fs::read_to_string(fixture.path(written)).unwrap().contains("fixture/app"));
+    }
+    assert!(fixture.path("link.json").is_symlink());
+}
+
+#[test]
+fn a_snapshot_from_the_first_release_is_read() {
+    let fixture = Fixture::new();
+    fixture.write("saved", RELEASED);
+    let saved = Snapshot::load(&fixture.path("saved")).unwrap();
+    assert_eq!(serde_json::to_string_pretty(&saved).unwrap() + "\n", RELEASED);
 }

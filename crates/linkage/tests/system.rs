@@ -1,4 +1,4 @@
-//! This machine's own programs and libraries, against `ldd`.
+//! This machine's own programs and libraries, compared with `ldd`.
 
 mod fixture;
 
@@ -11,7 +11,7 @@ use std::{
 };
 
 use causes::Cause;
-use fixture::{Fixture, places, places_in_trace};
+use fixture::{Fixture, resolved_paths, resolved_paths_in_trace};
 use linkage::{Gpus, Inspector, Style};
 use toolkits::Env;
 
@@ -30,7 +30,7 @@ fn elf_files(folder: &Path, depth: usize, found: &mut BTreeSet<PathBuf>) {
     }
 }
 
-/// `LINKAGE_DEPTH=9` takes in every subfolder.
+/// Set `LINKAGE_DEPTH=9` to include subfolders.
 #[test]
 fn every_file_agrees_with_ldd_and_has_no_false_finding() {
     let depth = env::var("LINKAGE_DEPTH").map_or(0, |depth| depth.parse().unwrap());
@@ -53,16 +53,21 @@ fn every_file_agrees_with_ldd_and_has_no_false_finding() {
         if !ldd.status.success() {
             continue;
         }
-        let said = String::from_utf8_lossy(&[ldd.stdout, ldd.stderr].concat()).into_owned();
+        let ldd_output = String::from_utf8_lossy(&[ldd.stdout, ldd.stderr].concat()).into_owned();
         let report = inspector.inspect(&file).unwrap();
-        assert_eq!(places(&report), places_in_trace(&said), "{}", file.display());
+        assert_eq!(
+            resolved_paths(&report),
+            resolved_paths_in_trace(&ldd_output),
+            "{}",
+            file.display()
+        );
         assert_eq!(report.damage(), None);
         for finding in report.findings(&Gpus::NONE) {
             let ldd_agrees = match finding.cause().unwrap() {
                 Cause::SharedLibraryNotFound | Cause::CudaDriverLibraryMissing => {
-                    said.contains("=> not found")
+                    ldd_output.contains("=> not found")
                 }
-                Cause::SymbolVersionTooOld => said.contains("' not found (required by"),
+                Cause::SymbolVersionTooOld => ldd_output.contains("' not found (required by"),
                 _ => false,
             };
             assert!(ldd_agrees, "{}: {finding}", file.display());
@@ -74,7 +79,7 @@ fn every_file_agrees_with_ldd_and_has_no_false_finding() {
 }
 
 #[test]
-fn in_a_real_mpi_program_mpi_stands_out_and_libc_folds_away() {
+fn the_tree_of_a_real_mpi_program_shows_mpi_and_hides_libc() {
     let fixture = Fixture::new();
     fixture.write("mpi.c", "#include <mpi.h>\nint main(void) { return MPI_Init(0, 0); }");
     fixture.sh("mpicc mpi.c -o app");

@@ -1,4 +1,4 @@
-//! Finds the causes that a log shows.
+//! Finds known causes in the log of a build or a job.
 //!
 //! ```
 //! use causes::{Cause, matcher::Scanner};
@@ -8,38 +8,38 @@
 //! assert_eq!(scanner.finish()[0].cause, Cause::MpiHeaderMissing);
 //! ```
 //!
-//! The patterns are data, in this crate's `patterns` folder. One automaton looks for all of their
-//! phrases at once (`search`), `tally` holds each line's phrases against the rules, and `rank`
-//! orders the causes.
+//! The patterns are data files in this crate's `patterns` folder. Matching has three stages:
+//! `search` finds all phrases in one pass with an Aho-Corasick automaton, `tracker` checks each
+//! line that has a phrase against the rules, and `rank` orders the causes.
 
-mod catalogue;
 mod parser;
 mod phrases;
 mod rank;
+mod rule_set;
 mod search;
-mod tally;
 mod text;
+mod tracker;
 
 use std::io;
 
 use crate::Cause;
-use catalogue::CATALOGUE;
-use search::Search;
-use tally::Tally;
+use rule_set::RULES;
+use search::PhraseSearch;
+use tracker::RuleTracker;
 
-/// The log is searched in blocks of this size. A longer line counts as several.
+/// The log is searched in blocks of this size. A longer line is treated as several lines.
 const BLOCK_BYTES: usize = 64 * 1024;
 
-/// How firmly a line points to a cause, the firmest first.
+/// How strongly a line indicates a cause, from most to least certain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Certainty {
-    /// The course's own error named the cause, and gave its fix.
+    /// The line is one of the course's own errors, which names the cause by its id.
     Stated,
-    /// The message means this.
+    /// The message always has this cause.
     Sure,
-    /// The message most often means this.
+    /// The message usually has this cause.
     Likely,
-    /// The message sometimes means this.
+    /// The message sometimes has this cause.
     Possible,
 }
 
@@ -48,28 +48,28 @@ pub enum Certainty {
 pub struct Finding {
     /// What went wrong.
     pub cause: Cause,
-    /// How firmly the line says so.
+    /// How strongly the line indicates the cause.
     pub certainty: Certainty,
     /// The line, safe to print, and shortened if it is long.
     pub evidence: String,
-    /// Its number, from 1.
+    /// The line's number, counted from 1.
     pub line: u64,
-    /// Another cause in the same log that would bring this one about.
+    /// Another cause in the same log that can trigger this one.
     pub follows_from: Option<Cause>,
 }
 
 /// Reads a log piece by piece, in constant memory.
 ///
-/// It does no work until a block is full, so watching a short run that succeeds is free.
+/// It does no work until a block is full, so a short run that succeeds costs almost nothing.
 #[derive(Default)]
 pub struct Scanner {
     unread: Vec<u8>,
-    search: Search,
-    tally: Tally,
+    search: PhraseSearch,
+    tracker: RuleTracker,
 }
 
 impl Scanner {
-    /// Takes the next bytes of the log. They may end anywhere.
+    /// Adds the next bytes of the log. They may end in the middle of a line.
     pub fn feed(&mut self, mut bytes: &[u8]) {
         while let Some((head, rest)) = bytes.split_at_checked(BLOCK_BYTES - self.unread.len()) {
             self.unread.extend_from_slice(head);
@@ -80,16 +80,16 @@ impl Scanner {
         self.unread.extend_from_slice(bytes);
     }
 
-    /// Ends the log, and gives its causes, the likeliest first.
+    /// Ends the log, and returns its causes, the most likely first.
     pub fn finish(mut self) -> Vec<Finding> {
         self.unread.push(b'\n');
         self.scan(self.unread.len());
-        rank::rank(self.tally.finish())
+        rank::rank(self.tracker.finish())
     }
 
     fn scan(&mut self, length: usize) {
         let block = text::without_escapes(&self.unread[..length]);
-        self.search.scan(&block, |line| self.tally.add(line));
+        self.search.scan(&block, |line| self.tracker.add(line));
         self.unread.drain(..length);
     }
 }
@@ -108,6 +108,6 @@ impl io::Write for Scanner {
 impl Cause {
     /// How this cause typically looks in a log.
     pub fn example(self) -> &'static [&'static str] {
-        &CATALOGUE.entry(self).example
+        &RULES.info(self).example
     }
 }

@@ -4,15 +4,15 @@ use std::collections::HashMap;
 
 use super::{
     Certainty,
-    catalogue::{Catalogue, Condition, Entry, Rule, Scope, Term},
     phrases::Lists,
+    rule_set::{CauseInfo, Condition, LogRule, PatternId, RuleSet, Scope},
 };
 use crate::Cause;
 
-pub(super) fn parse(files: &[(&str, &'static str)]) -> Result<Catalogue, String> {
+pub(super) fn parse(files: &[(&str, &'static str)]) -> Result<RuleSet, String> {
     let mut parser = Parser::default();
     for cause in Cause::all() {
-        parser.catalogue.entries.push(Entry::default());
+        parser.rule_set.infos.push(CauseInfo::default());
         parser.add_rule(cause, Certainty::Stated, cause.id())?;
     }
     for (name, text) in files {
@@ -21,10 +21,11 @@ pub(super) fn parse(files: &[(&str, &'static str)]) -> Result<Catalogue, String>
             parser.read(statement).map_err(located)?;
         }
     }
-    Ok(parser.catalogue)
+    Ok(parser.rule_set)
 }
 
-/// Each statement, with the index of its first line. A line that starts with `|` continues one.
+/// Splits a file into statements, each with the index of its first line. A line that starts with
+/// `|` continues the previous statement.
 fn statements(text: &str) -> Vec<(usize, &str)> {
     let mut spans: Vec<(usize, std::ops::Range<usize>)> = Vec::new();
     let mut start = 0;
@@ -43,9 +44,9 @@ fn statements(text: &str) -> Vec<(usize, &str)> {
 
 #[derive(Default)]
 struct Parser {
-    catalogue: Catalogue,
+    rule_set: RuleSet,
     lists: Lists,
-    terms: HashMap<&'static str, Term>,
+    pattern_ids: HashMap<&'static str, PatternId>,
     section: Option<Cause>,
 }
 
@@ -63,13 +64,13 @@ impl Parser {
         let cause = self.section.ok_or("expected a [cause-id] above");
         match key {
             "ignore" => {
-                let term = self.term(value)?;
-                self.catalogue.ignored.push(term);
+                let pattern_id = self.pattern_id(value)?;
+                self.rule_set.ignored.push(pattern_id);
             }
-            "example" => self.catalogue.entries[cause? as usize].example.push(value),
+            "example" => self.rule_set.infos[cause? as usize].example.push(value),
             "leads to" => {
                 let effects: Result<_, _> = value.split_whitespace().map(cause_named).collect();
-                self.catalogue.entries[cause? as usize].leads_to = effects?;
+                self.rule_set.infos[cause? as usize].leads_to = effects?;
             }
             "sure" => self.add_rule(cause?, Certainty::Sure, value)?,
             "likely" => self.add_rule(cause?, Certainty::Likely, value)?,
@@ -86,9 +87,9 @@ impl Parser {
         certainty: Certainty,
         pattern: &'static str,
     ) -> Result<(), String> {
-        let term = self.term(pattern)?;
-        self.catalogue.rules_of_term[term].push(self.catalogue.rules.len());
-        self.catalogue.rules.push(Rule {
+        let pattern_id = self.pattern_id(pattern)?;
+        self.rule_set.rules_by_pattern[pattern_id].push(self.rule_set.rules.len());
+        self.rule_set.rules.push(LogRule {
             cause,
             certainty,
             conditions: Vec::new(),
@@ -106,32 +107,32 @@ impl Parser {
             "not near" => (Scope::Near, false),
             "in log" => (Scope::Log, true),
             "not in log" => (Scope::Log, false),
-            _ => return Err(format!("`{key}` is no key")),
+            _ => return Err(format!("`{key}` is not a known key")),
         };
-        let term = self.term(pattern)?;
-        let condition = Condition { scope, term, wanted };
+        let pattern_id = self.pattern_id(pattern)?;
+        let condition = Condition { scope, pattern_id, wanted };
         self.open_rule()?.conditions.push(condition);
         Ok(())
     }
 
-    fn open_rule(&mut self) -> Result<&mut Rule, &'static str> {
-        let last = self.catalogue.rules.last_mut();
+    fn open_rule(&mut self) -> Result<&mut LogRule, &'static str> {
+        let last = self.rule_set.rules.last_mut();
         last.filter(|rule| Some(rule.cause) == self.section && rule.certainty != Certainty::Stated)
             .ok_or("expected a rule above")
     }
 
-    fn term(&mut self, pattern: &'static str) -> Result<Term, String> {
-        if let Some(&term) = self.terms.get(pattern) {
-            return Ok(term);
+    fn pattern_id(&mut self, pattern: &'static str) -> Result<PatternId, String> {
+        if let Some(&pattern_id) = self.pattern_ids.get(pattern) {
+            return Ok(pattern_id);
         }
-        let term = self.terms.len();
-        self.terms.insert(pattern, term);
-        self.catalogue.rules_of_term.push(Vec::new());
+        let pattern_id = self.pattern_ids.len();
+        self.pattern_ids.insert(pattern, pattern_id);
+        self.rule_set.rules_by_pattern.push(Vec::new());
         for phrase in self.lists.phrases(pattern)? {
-            let terms = self.catalogue.terms_of_phrase.entry(phrase).or_default();
-            terms.push(term);
+            let pattern_ids = self.rule_set.patterns_by_phrase.entry(phrase).or_default();
+            pattern_ids.push(pattern_id);
         }
-        Ok(term)
+        Ok(pattern_id)
     }
 }
 
@@ -145,15 +146,15 @@ mod tests {
 
     #[test]
     fn a_mistake_is_named_with_its_line() {
-        for (text, complaint) in [
+        for (text, message) in [
             ("# a note\n[disk-ful]", "2: `disk-ful` is not in causes.tsv"),
             ("sure: full", "1: expected a [cause-id] above"),
             ("[disk-full]\n\n  near: a", "3: expected a rule above"),
-            ("[disk-full]\nsure: a\n | b\nnigh: c", "4: `nigh` is no key"),
+            ("[disk-full]\nsure: a\n | b\nnigh: c", "4: `nigh` is not a known key"),
             ("[disk-full]\nfull", "2: expected `key: value`"),
         ] {
             let problem = parse(&[("x", text)]).err();
-            assert_eq!(problem, Some(format!("patterns/x:{complaint}")));
+            assert_eq!(problem, Some(format!("patterns/x:{message}")));
         }
     }
 }

@@ -16,7 +16,7 @@ impl Lists {
         }
     }
 
-    /// The pattern's phrases, in the form in which a log is searched.
+    /// The pattern's phrases, normalised in the same way as the log's text.
     pub(super) fn phrases(&self, pattern: &str) -> Result<Vec<Vec<u8>>, String> {
         let texts = self.expand(pattern)?;
         texts.iter().map(|text| phrase(text)).collect()
@@ -40,7 +40,7 @@ impl Lists {
         Ok(texts)
     }
 
-    /// Consumes one alternative, and gives every combination of its parts.
+    /// Consumes one alternative, and returns every combination of its parts.
     fn sequence(&self, rest: &mut &str) -> Result<Vec<String>, String> {
         let mut texts = vec![String::new()];
         while !rest.is_empty() && !rest.starts_with(['|', '}']) {
@@ -76,7 +76,7 @@ fn take_until<'a>(rest: &mut &'a str, ends: fn(char) -> bool) -> &'a str {
     taken
 }
 
-/// A phrase is whole words, so it has a gap at each end, unless a `*` leaves that end open.
+/// Normalises a phrase. A gap at each end makes it match whole words, unless that end has a `*`.
 fn phrase(text: &str) -> Result<Vec<u8>, String> {
     let mut phrase = words(text);
     if phrase.is_empty() {
@@ -112,14 +112,14 @@ mod tests {
 
     #[test]
     fn mistakes_are_named() {
-        for (pattern, complaint) in [
+        for (pattern, message) in [
             ("{a|b", "a { has no }"),
             ("a}", "a } has no {"),
             ("a||b", "an alternative has no words"),
             ("a*b", "`a*b` has a * in its middle"),
             ("$typo", "$typo is not defined above"),
         ] {
-            assert_eq!(Lists::default().phrases(pattern), Err(complaint.into()));
+            assert_eq!(Lists::default().phrases(pattern), Err(message.into()));
         }
     }
 

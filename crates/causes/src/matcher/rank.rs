@@ -1,9 +1,9 @@
-//! Orders the causes of one log: a root above what follows from it, then the surer, then the earlier.
+//! Orders a log's causes: root causes before their effects, then by certainty, then by line.
 
-use super::{Certainty, Finding, catalogue::CATALOGUE};
+use super::{Certainty, Finding, rule_set::RULES};
 
 pub(super) fn rank(mut matches: Vec<Finding>) -> Vec<Finding> {
-    // A guess is worth listing beside a better reading, and never alone.
+    // A `Possible` cause is only listed next to a more certain one.
     if matches.iter().all(|found| found.certainty == Certainty::Possible) {
         return Vec::new();
     }
@@ -11,14 +11,14 @@ pub(super) fn rank(mut matches: Vec<Finding>) -> Vec<Finding> {
     let mut best = matches.clone();
     best.dedup_by_key(|found| found.cause);
 
-    // Where a root cause accounts for the very same line, the vaguer reading adds nothing.
-    let is_vaguer_reading = |found: &Finding| {
+    // If a root cause matches the same line as its effect, the effect adds nothing and is dropped.
+    let is_redundant = |found: &Finding| {
         let same_line = |root: &Finding| root.line == found.line && explains(root, found);
         matches.iter().any(same_line)
     };
     let mut findings: Vec<Finding> = best
         .iter()
-        .filter(|found| !is_vaguer_reading(found))
+        .filter(|found| !is_redundant(found))
         .map(|found| Finding {
             follows_from: best.iter().find(|root| explains(root, found)).map(|root| root.cause),
             ..found.clone()
@@ -34,5 +34,5 @@ pub(super) fn rank(mut matches: Vec<Finding>) -> Vec<Finding> {
 fn explains(root: &Finding, effect: &Finding) -> bool {
     root.certainty != Certainty::Possible
         && effect.certainty != Certainty::Stated
-        && CATALOGUE.entry(root.cause).leads_to.contains(&effect.cause)
+        && RULES.info(root.cause).leads_to.contains(&effect.cause)
 }

@@ -1,4 +1,4 @@
-//! Finds every phrase of the catalogue in one pass, and hands over the lines that have any.
+//! Finds all the rules' phrases in one pass over the log, and reports the lines that contain any.
 
 use std::sync::LazyLock;
 
@@ -10,54 +10,55 @@ use aho_corasick::{
 use memchr::{memchr_iter, memchr2, memrchr2};
 
 use super::{
-    catalogue::{CATALOGUE, Term},
-    text::{FOLDED, GAP, IGNORED},
+    rule_set::{PatternId, RULES},
+    text::{GAP, IGNORED, NORMALISED},
 };
 
 struct Phrases {
     automaton: DFA,
     start: StateID,
-    terms: Vec<&'static [Term]>,
+    pattern_ids: Vec<&'static [PatternId]>,
 }
 
 static PHRASES: LazyLock<Phrases> = LazyLock::new(|| {
-    let phrases = &CATALOGUE.terms_of_phrase;
+    let phrases = &RULES.patterns_by_phrase;
     let automaton = DFA::builder().prefilter(false).build(phrases.keys());
-    let automaton = automaton.expect("the catalogue is far below the automaton's limits");
+    let automaton = automaton.expect("the phrases are far below the automaton's limits");
     let start = automaton.start_state(Anchored::No);
     let start = start.expect("an automaton is unanchored by default");
     Phrases {
-        // The log's first word has no gap before it, as all the others have.
+        // Start as if a gap had been read, so that a phrase can match the log's first word.
         start: automaton.next_state(Anchored::No, start, GAP),
-        terms: phrases.values().map(Vec::as_slice).collect(),
+        pattern_ids: phrases.values().map(Vec::as_slice).collect(),
         automaton,
     }
 });
 
 /// A phrase that was found.
 pub(super) struct Hit {
-    pub(super) terms: &'static [Term],
+    pub(super) pattern_ids: &'static [PatternId],
     /// Where it ends in the line's text.
     pub(super) end: usize,
 }
 
-/// A line with at least one phrase. If the first was wrapped, the text starts a line earlier.
-pub(super) struct Line<'a> {
+/// A line that contains at least one phrase. If the first phrase spans a line break, the text
+/// includes the earlier line.
+pub(super) struct MatchedLine<'a> {
     pub(super) text: &'a [u8],
     pub(super) number: u64,
     pub(super) hits: &'a [Hit],
 }
 
-/// What carries over from one block to the next, so that a phrase may lie across the two.
+/// The state that carries over between blocks, so that a phrase can span two of them.
 #[derive(Default)]
-pub(super) struct Search {
+pub(super) struct PhraseSearch {
     state: Option<StateID>,
     inside_word: bool,
     newlines: u64,
 }
 
-impl Search {
-    pub(super) fn scan(&mut self, block: &[u8], mut on_line: impl FnMut(&Line)) {
+impl PhraseSearch {
+    pub(super) fn scan(&mut self, block: &[u8], mut on_line: impl FnMut(&MatchedLine)) {
         let found = self.find_phrases(block);
         let (mut rest, mut counted, mut hits) = (found.as_slice(), 0, Vec::new());
         while let [first, ..] = rest {
@@ -67,23 +68,29 @@ impl Search {
             let on_this_line = rest.iter().take_while(|phrase| phrase.end <= end);
             hits.clear();
             hits.extend(
-                on_this_line.map(|phrase| Hit { terms: phrase.terms, end: phrase.end - start }),
+                on_this_line
+                    .map(|phrase| Hit { pattern_ids: phrase.pattern_ids, end: phrase.end - start }),
             );
             rest = &rest[hits.len()..];
             self.count_newlines(&block[counted..end]);
             counted = end;
-            on_line(&Line { text: &block[start..end], number: self.newlines + 1, hits: &hits });
+            on_line(&MatchedLine {
+                text: &block[start..end],
+                number: self.newlines + 1,
+                hits: &hits,
+            });
         }
         self.count_newlines(&block[counted..]);
     }
 
-    /// The one loop that every byte of the log goes through.
-    fn find_phrases(&mut self, block: &[u8]) -> Vec<Found> {
-        let Phrases { automaton, start, terms } = &*PHRASES;
+    /// Runs the automaton over a block. This is the hot loop: every byte of the log goes through
+    /// it.
+    fn find_phrases(&mut self, block: &[u8]) -> Vec<PhraseMatch> {
+        let Phrases { automaton, start, pattern_ids } = &*PHRASES;
         let (mut state, mut inside_word) = (self.state.unwrap_or(*start), self.inside_word);
         let mut found = Vec::new();
         for (at, &byte) in block.iter().enumerate() {
-            let symbol = FOLDED[byte as usize];
+            let symbol = NORMALISED[byte as usize];
             if symbol == IGNORED || (symbol == GAP && !inside_word) {
                 continue;
             }
@@ -92,9 +99,9 @@ impl Search {
             if automaton.is_match(state) {
                 found.extend((0..automaton.match_len(state)).map(|index| {
                     let phrase = automaton.match_pattern(state, index);
-                    Found {
-                        terms: terms[phrase],
-                        // Less the gap at each end, which may be another line's.
+                    PhraseMatch {
+                        pattern_ids: pattern_ids[phrase],
+                        // Exclude the gap at each end, which may belong to a neighbouring line.
                         start: at.saturating_sub(automaton.pattern_len(phrase).saturating_sub(2)),
                         end: at,
                     }
@@ -110,9 +117,9 @@ impl Search {
     }
 }
 
-/// A phrase, and its place in the block.
-struct Found {
-    terms: &'static [Term],
+/// A phrase, and its position in the block.
+struct PhraseMatch {
+    pattern_ids: &'static [PatternId],
     start: usize,
     end: usize,
 }

@@ -1,10 +1,10 @@
-//! Reduces a log to its words, so that case, quotes, spacing and colour make no difference.
+//! Normalises a log's text, so that case, quotes, spacing and colour do not affect matching.
 
 use std::borrow::Cow;
 
-/// Stands for any run of spaces, punctuation and bytes beyond ASCII.
+/// Replaces any run of spaces, punctuation and non-ASCII bytes.
 pub(super) const GAP: u8 = b' ';
-/// Stands for a byte that does not even part two words.
+/// Marks a control byte, which is skipped without separating words.
 pub(super) const IGNORED: u8 = 0;
 
 const ESCAPE: u8 = 0x1b;
@@ -12,8 +12,8 @@ const BELL: u8 = 0x07;
 /// How much of a long line is quoted on each side of the phrase's end.
 const QUOTED_BYTES: usize = 240;
 
-/// What each byte counts as. `<` is a letter, so that a kernel launch's `<<<` can be a phrase.
-pub(super) static FOLDED: [u8; 256] = {
+/// The normalised form of each byte. `<` counts as a letter, so that `<<<` can be a phrase.
+pub(super) static NORMALISED: [u8; 256] = {
     let mut table = [GAP; 256];
     let mut byte = 0u8;
     while byte < 128 {
@@ -27,14 +27,14 @@ pub(super) static FOLDED: [u8; 256] = {
     table
 };
 
-/// The words of `text`, with one gap between each two.
+/// The words of `text`, separated by single gaps.
 pub(super) fn words(text: &str) -> Vec<u8> {
-    let mut folded: Vec<u8> = text.bytes().map(|byte| FOLDED[byte as usize]).collect();
+    let mut folded: Vec<u8> = text.bytes().map(|byte| NORMALISED[byte as usize]).collect();
     folded.dedup_by(|a, b| *a == GAP && *b == GAP);
     folded.trim_ascii().to_vec()
 }
 
-/// Drops terminal escapes, and turns the `\n` inside a quoted message into a space.
+/// Removes terminal escape sequences, and replaces a literal `\n` in a quoted message with a space.
 pub(super) fn without_escapes(mut text: &[u8]) -> Cow<'_, [u8]> {
     if memchr::memchr2(ESCAPE, b'\\', text).is_none() {
         return Cow::Borrowed(text);
@@ -56,12 +56,12 @@ pub(super) fn without_escapes(mut text: &[u8]) -> Cow<'_, [u8]> {
     Cow::Owned(plain)
 }
 
-/// How many bytes after an escape character belong to it. A broken sequence never takes a newline.
+/// The length of the escape sequence after an ESC byte. An unterminated one stops at a newline.
 fn escape_length(after: &[u8]) -> usize {
     let run = |belongs: fn(u8) -> bool| 1 + after[1..].iter().take_while(|&&b| belongs(b)).count();
     let length = match after.first() {
         Some(b'[') => run(|byte| matches!(byte, b' '..=b'?')),
-        // A title or a link, such as gcc puts round the name of a warning.
+        // An OSC sequence: a window title, or a hyperlink such as gcc puts on a warning's name.
         Some(b']') => run(|byte| !byte.is_ascii_control()),
         Some(b'(') => 1,
         _ => 0,
@@ -69,7 +69,7 @@ fn escape_length(after: &[u8]) -> usize {
     length + usize::from(matches!(after.get(length), Some(b'0'..=b'~' | &BELL)))
 }
 
-/// A line, or as much of a long one as lies round the phrase that was found.
+/// A line, or the part of a long line around the phrase that was found.
 #[derive(Clone)]
 pub(super) struct Excerpt {
     bytes: Vec<u8>,
@@ -88,7 +88,7 @@ impl Excerpt {
         }
     }
 
-    /// One line of text with nothing in it that a terminal would obey.
+    /// The excerpt as one line, without control characters or bidirectional overrides.
     pub(super) fn printable(&self) -> String {
         let reorders_text = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         let text: String = String::from_utf8_lossy(&self.bytes)

@@ -4,7 +4,7 @@ use std::{fs, process::Command};
 
 use causes::{Cause, matcher::Scanner};
 
-/// Runs `script` in a fresh folder that holds `files`. Its output must show `expected` first.
+/// Runs `script` in a new folder that contains `files`, and asserts its output's top-ranked cause.
 #[track_caller]
 pub(crate) fn assert_shows(files: &[(&str, &str)], script: &str, expected: Option<Cause>) {
     let folder = tempfile::tempdir().unwrap();

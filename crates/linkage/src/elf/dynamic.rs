@@ -1,4 +1,5 @@
-//! The dynamic segment, which `readelf -d` prints. Like the loader, this needs no section headers.
+//! Reads the dynamic segment, which `readelf -d` prints. Like the loader, it needs no section
+//! headers.
 
 use std::{
     ffi::OsString,
@@ -11,21 +12,21 @@ use object::{
     read::elf::{Dyn, FileHeader, ProgramHeader},
 };
 
-use super::{Data, Defect};
-use crate::window::Window;
+use super::{Data, ElfError};
+use crate::file_slice::FileSlice;
 
-/// The most that a file's library names, paths and version names may add up to.
+/// The limit on the total size of a file's library names, search paths and version names.
 const TEXT_LIMIT: u64 = 1 << 20;
 const NEEDED_LIMIT: usize = 4096;
 
 #[derive(Debug, Default)]
-pub(crate) struct Dynamic {
+pub(crate) struct DynamicSegment {
     pub(crate) soname: Option<OsString>,
-    pub(crate) needed: Vec<Need>,
+    pub(crate) needed: Vec<NeededLibrary>,
     pub(crate) rpath: Option<OsString>,
     pub(crate) runpath: Option<OsString>,
-    /// Linked with `-z nodefaultlib`.
-    pub(crate) shuns_default_folders: bool,
+    /// Whether the file was linked with `-z nodefaultlib`.
+    pub(crate) no_default_lib: bool,
     pub(crate) is_pie: bool,
     pub(crate) string_table_size: u64,
     pub(crate) versions_defined: Vec<OsString>,
@@ -33,25 +34,26 @@ pub(crate) struct Dynamic {
     pub(crate) versions_needed: Vec<(OsString, Vec<OsString>)>,
 }
 
+/// A `DT_NEEDED`, `DT_FILTER` or `DT_AUXILIARY` entry.
 #[derive(Debug)]
-pub(crate) struct Need {
+pub(crate) struct NeededLibrary {
     pub(crate) name: OsString,
     pub(crate) is_optional: bool,
 }
 
-impl Dynamic {
+impl DynamicSegment {
     pub(super) fn parse<Header: FileHeader<Endian = Endianness>>(
         entries: &[Header::Dyn],
         segments: &[Header::ProgramHeader],
         endian: Endianness,
         data: &Data,
-        text: Window,
-    ) -> Result<Self, Defect> {
+        text: FileSlice,
+    ) -> Result<Self, ElfError> {
         let entries = entries
             .iter()
             .map(|entry| (entry.tag(endian), entry.val(endian)))
             .take_while(|&(tag, _)| tag != elf::DT_NULL);
-        // The entries hold addresses in memory; the segments say where those are in the file.
+        // The entries hold virtual addresses, which the PT_LOAD segments map to file offsets.
         let file_offset = |address: u64| {
             let mut loaded = segments.iter().filter(|s| s.p_type(endian) == elf::PT_LOAD);
             let found = loaded.find_map(|segment| {
@@ -71,16 +73,18 @@ impl Dynamic {
         let mut dynamic = Self::default();
         for (tag, value) in entries {
             match tag {
-                elf::DT_NEEDED | elf::DT_FILTER | elf::DT_AUXILIARY => dynamic.needed.push(Need {
-                    name: tables.string(value)?,
-                    is_optional: tag == elf::DT_AUXILIARY,
-                }),
+                elf::DT_NEEDED | elf::DT_FILTER | elf::DT_AUXILIARY => {
+                    dynamic.needed.push(NeededLibrary {
+                        name: tables.string(value)?,
+                        is_optional: tag == elf::DT_AUXILIARY,
+                    })
+                }
                 elf::DT_SONAME => dynamic.soname = Some(tables.string(value)?),
                 elf::DT_RPATH => dynamic.rpath = Some(tables.string(value)?),
                 elf::DT_RUNPATH => dynamic.runpath = Some(tables.string(value)?),
                 elf::DT_STRSZ => dynamic.string_table_size = value,
                 elf::DT_FLAGS_1 => {
-                    dynamic.shuns_default_folders = value & elf::DF_1_NODEFLIB.0 != 0;
+                    dynamic.no_default_lib = value & elf::DF_1_NODEFLIB.0 != 0;
                     dynamic.is_pie = value & elf::DF_1_PIE.0 != 0;
                 }
                 elf::DT_VERDEF => {
@@ -93,9 +97,9 @@ impl Dynamic {
             }
         }
         if dynamic.needed.len() > NEEDED_LIMIT {
-            return Err(corrupt("it is past the limit of 4096 needed libraries"));
+            return Err(corrupt("it exceeds the limit of 4096 needed libraries"));
         }
-        // A RUNPATH switches off the same file's RPATH.
+        // The loader ignores a file's RPATH if the file also has a RUNPATH.
         if dynamic.runpath.is_some() {
             dynamic.rpath = None;
         }
@@ -107,14 +111,15 @@ impl Dynamic {
 struct Tables<'a, 'file> {
     data: &'a Data<'file>,
     endian: Endianness,
-    text: Window<'a>,
+    text: FileSlice<'a>,
     strings: u64,
     text_left: u64,
 }
 
 impl Tables<'_, '_> {
-    /// `object` stops reading a string at 4 KiB, and an RPATH from Spack is often longer.
-    fn string(&mut self, index: impl Into<u64>) -> Result<OsString, Defect> {
+    /// Reads a string from the string table. The `object` crate's reader stops at 4 KiB, and an
+    /// RPATH from Spack is often longer.
+    fn string(&mut self, index: impl Into<u64>) -> Result<OsString, ElfError> {
         self.text.seek(SeekFrom::Start(self.strings.saturating_add(index.into())))?;
         let mut bytes = Vec::new();
         let mut text = self.text.by_ref().take(self.text_left);
@@ -122,18 +127,18 @@ impl Tables<'_, '_> {
         match bytes.pop() {
             Some(0) => Ok(OsString::from_vec(bytes)),
             _ if self.text_left == 0 => {
-                Err(corrupt("its names and paths are past the limit of 1 MiB"))
+                Err(corrupt("its names and paths exceed the limit of 1 MiB"))
             }
             _ => Err(corrupt("a name lies outside the file")),
         }
     }
 
-    fn record<T: Pod>(&self, offset: u64) -> Result<T, Defect> {
+    fn record<T: Pod>(&self, offset: u64) -> Result<T, ElfError> {
         let record = self.data.read_at(offset).copied();
         record.map_err(|()| corrupt("a symbol version lies outside the file"))
     }
 
-    fn versions_defined(&mut self, start: u64) -> Result<Vec<OsString>, Defect> {
+    fn versions_defined(&mut self, start: u64) -> Result<Vec<OsString>, ElfError> {
         let endian = self.endian;
         chain(start, |at| {
             let version: elf::Verdef<_> = self.record(at)?;
@@ -142,7 +147,7 @@ impl Tables<'_, '_> {
         })
     }
 
-    fn versions_needed(&mut self, start: u64) -> Result<Vec<(OsString, Vec<OsString>)>, Defect> {
+    fn versions_needed(&mut self, start: u64) -> Result<Vec<(OsString, Vec<OsString>)>, ElfError> {
         let endian = self.endian;
         chain(start, |at| {
             let library: elf::Verneed<_> = self.record(at)?;
@@ -158,13 +163,13 @@ impl Tables<'_, '_> {
     }
 }
 
-/// Follows records that each give the distance to the next, or 0 at the end.
+/// Reads a linked list of records, each of which gives the offset to the next, or 0 at the end.
 fn chain<T>(
     mut at: u64,
-    mut read: impl FnMut(u64) -> Result<(T, u32), Defect>,
-) -> Result<Vec<T>, Defect> {
+    mut read: impl FnMut(u64) -> Result<(T, u32), ElfError>,
+) -> Result<Vec<T>, ElfError> {
     let mut items = Vec::new();
-    // A symbol names its version in 15 bits.
+    // A version index has 15 bits, so a longer list must be corrupt.
     while items.len() < 1 << 15 {
         let (item, distance) = read(at)?;
         items.push(item);
@@ -176,6 +181,6 @@ fn chain<T>(
     Err(corrupt("its list of symbol versions has no end"))
 }
 
-fn corrupt(why: &str) -> Defect {
-    Defect::Corrupt(why.into())
+fn corrupt(why: &str) -> ElfError {
+    ElfError::Corrupt(why.into())
 }

@@ -1,7 +1,7 @@
-//! The parts of an ELF file that the loader and the GPU runtimes read.
+//! Reads the parts of an ELF file that the dynamic loader and the GPU runtimes use.
 
-mod defect;
 mod dynamic;
+mod error;
 
 use std::{
     collections::BTreeSet,
@@ -18,55 +18,56 @@ use object::{
 };
 
 use crate::{
-    gpu::{self, Code},
-    window::Window,
+    file_slice::FileSlice,
+    gpu::{self, GpuCode},
 };
-pub(crate) use defect::Defect;
-pub(crate) use dynamic::Dynamic;
+pub(crate) use dynamic::DynamicSegment;
+pub(crate) use error::ElfError;
 
-/// No table that we read whole may be larger, so a corrupt size cannot exhaust memory.
+/// The limit on a table that is read into memory, so that a corrupt size cannot exhaust it.
 const TABLE_LIMIT: u64 = 16 << 20;
 
-type Data<'file> = ReadCache<Window<'file>>;
+type Data<'file> = ReadCache<FileSlice<'file>>;
 
-/// The processor that a file is for. The loader passes over files for any other.
+/// The CPU architecture that a file was built for. The loader skips libraries for any other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Processor {
+pub(crate) struct CpuArch {
     pub(crate) machine: elf::Machine,
     pub(crate) is_64_bit: bool,
 }
 
 #[derive(Debug)]
 pub(crate) struct Elf {
-    pub(crate) processor: Processor,
+    pub(crate) cpu_arch: CpuArch,
     pub(crate) size: u64,
-    /// A program, which nothing can load as a library.
+    /// Whether it is an executable, which cannot be loaded as a library.
     pub(crate) is_program: bool,
     pub(crate) interpreter: Option<PathBuf>,
-    pub(crate) dynamic: Dynamic,
-    /// Damage here does not stop the loader, so it is kept apart from the other defects.
-    pub(crate) gpu_code: Result<BTreeSet<Code>, String>,
+    pub(crate) dynamic: DynamicSegment,
+    /// The embedded GPU code. Corrupt GPU code does not stop the loader, so its error is kept here
+    /// instead of failing the whole read.
+    pub(crate) gpu_code: Result<BTreeSet<GpuCode>, String>,
 }
 
 impl Elf {
-    pub(crate) fn read(path: &Path) -> Result<Self, Defect> {
+    pub(crate) fn read(path: &Path) -> Result<Self, ElfError> {
         let file = File::open(path)?;
         let size = file.metadata()?.len();
-        let mut window = Window::new(&file, 0..size);
+        let mut file_slice = FileSlice::new(&file, 0..size);
         let mut start = Vec::new();
-        window.by_ref().take(5).read_to_end(&mut start)?;
-        let data = ReadCache::new(window);
+        file_slice.by_ref().take(5).read_to_end(&mut start)?;
+        let data = ReadCache::new(file_slice);
         match start[..] {
             [0x7f, b'E', b'L', b'F', 1] => parse::<elf::FileHeader32<_>>(&file, size, &data),
             [0x7f, b'E', b'L', b'F', ..] => parse::<elf::FileHeader64<_>>(&file, size, &data),
-            [b'#', b'!', ..] => Err(Defect::Script),
-            [b'!', b'<', b'a', b'r', b'c'] => Err(Defect::NotLinked),
-            [] => Err(Defect::Empty),
-            _ => Err(Defect::NotElf),
+            [b'#', b'!', ..] => Err(ElfError::Script),
+            [b'!', b'<', b'a', b'r', b'c'] => Err(ElfError::NotLinked),
+            [] => Err(ElfError::Empty),
+            _ => Err(ElfError::NotElf),
         }
     }
 
-    pub(crate) fn gpu_code(&self) -> impl Iterator<Item = &Code> {
+    pub(crate) fn gpu_code(&self) -> impl Iterator<Item = &GpuCode> {
         self.gpu_code.iter().flatten()
     }
 }
@@ -75,15 +76,15 @@ fn parse<Header: FileHeader<Endian = Endianness>>(
     file: &File,
     size: u64,
     data: &Data,
-) -> Result<Elf, Defect> {
+) -> Result<Elf, ElfError> {
     if size < size_of::<Header>() as u64 {
-        return Err(Defect::Truncated);
+        return Err(ElfError::Truncated);
     }
     let header = Header::parse(data)?;
     let endian = header.endian()?;
     let kind = header.e_type(endian);
     if kind != elf::ET_EXEC && kind != elf::ET_DYN {
-        return Err(Defect::NotLinked);
+        return Err(ElfError::NotLinked);
     }
 
     let table_size =
@@ -93,26 +94,32 @@ fn parse<Header: FileHeader<Endian = Endianness>>(
     for segment in segments {
         let (offset, length) = segment.file_range(endian);
         match segment.p_type(endian) {
-            elf::PT_INTERP | elf::PT_DYNAMIC if length == 0 => return Err(Defect::DebugOnly),
+            elf::PT_INTERP | elf::PT_DYNAMIC if length == 0 => return Err(ElfError::DebugOnly),
             elf::PT_INTERP | elf::PT_DYNAMIC => check_table(offset, length, size)?,
-            elf::PT_LOAD if length > size.saturating_sub(offset) => return Err(Defect::Truncated),
+            elf::PT_LOAD if length > size.saturating_sub(offset) => {
+                return Err(ElfError::Truncated);
+            }
             _ => {}
         }
     }
     let segment = |kind| segments.iter().find(|s| s.p_type(endian) == kind);
     if segment(elf::PT_LOAD).is_none() {
-        return Err(Defect::Corrupt("it has no segment to load".into()));
+        return Err(ElfError::Corrupt("it has no segment to load".into()));
     }
     let interpreter = segment(elf::PT_INTERP).map_or(Ok(None), |s| s.interpreter(endian, data))?;
     let dynamic = match segment(elf::PT_DYNAMIC).map_or(Ok(None), |s| s.dynamic(endian, data))? {
-        Some(entries) => {
-            Dynamic::parse::<Header>(entries, segments, endian, data, Window::new(file, 0..size))?
-        }
-        None => Dynamic::default(),
+        Some(entries) => DynamicSegment::parse::<Header>(
+            entries,
+            segments,
+            endian,
+            data,
+            FileSlice::new(file, 0..size),
+        )?,
+        None => DynamicSegment::default(),
     };
 
     Ok(Elf {
-        processor: Processor { machine: header.e_machine(endian), is_64_bit: header.is_class_64() },
+        cpu_arch: CpuArch { machine: header.e_machine(endian), is_64_bit: header.is_class_64() },
         size,
         is_program: kind == elf::ET_EXEC || dynamic.is_pie,
         interpreter: interpreter.map(|path| OsStr::from_bytes(path).into()),
@@ -121,11 +128,11 @@ fn parse<Header: FileHeader<Endian = Endianness>>(
     })
 }
 
-fn check_table(offset: u64, length: u64, file_size: u64) -> Result<(), Defect> {
+fn check_table(offset: u64, length: u64, file_size: u64) -> Result<(), ElfError> {
     if length > TABLE_LIMIT {
-        Err(Defect::Corrupt(format!("a table is past the limit of {} MiB", TABLE_LIMIT >> 20)))
+        Err(ElfError::Corrupt(format!("a table exceeds the limit of {} MiB", TABLE_LIMIT >> 20)))
     } else if length > file_size.saturating_sub(offset) {
-        Err(Defect::Truncated)
+        Err(ElfError::Truncated)
     } else {
         Ok(())
     }
@@ -136,15 +143,15 @@ fn gpu_code<Header: FileHeader<Endian = Endianness>>(
     file: &File,
     size: u64,
     data: &Data,
-) -> Result<BTreeSet<Code>, String> {
-    let sections = || -> Result<_, Defect> {
+) -> Result<BTreeSet<GpuCode>, String> {
+    let sections = || -> Result<_, ElfError> {
         let endian = header.endian()?;
         let table_size =
             u64::from(header.shnum(endian, data)?) * size_of::<Header::SectionHeader>() as u64;
         check_table(header.e_shoff(endian).into(), table_size, size)?;
         Ok((endian, header.sections(endian, data)?))
     };
-    let (endian, sections) = sections().map_err(|defect| format!("it {defect}"))?;
+    let (endian, sections) = sections().map_err(|error| format!("it {error}"))?;
 
     let mut code = BTreeSet::new();
     for name in gpu::SECTIONS {
@@ -156,7 +163,7 @@ fn gpu_code<Header: FileHeader<Endian = Endianness>>(
         if length > size.saturating_sub(offset) {
             return Err(format!("its section {name} runs past the end of the file"));
         }
-        let section = Window::new(file, offset..offset + length);
+        let section = FileSlice::new(file, offset..offset + length);
         code.extend(
             gpu::read_section(name, section)
                 .map_err(|why| format!("in its section {name}, {why}"))?,
@@ -176,7 +183,7 @@ mod tests {
 
     static PROGRAM: LazyLock<Vec<u8>> = LazyLock::new(|| fs::read("/bin/true").unwrap());
 
-    fn read(bytes: &[u8]) -> Result<Elf, Defect> {
+    fn read(bytes: &[u8]) -> Result<Elf, ElfError> {
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, bytes).unwrap();
         Elf::read(file.path())
@@ -186,15 +193,15 @@ mod tests {
         #![proptest_config(mutation::seeded())]
 
         #[test]
-        fn a_damaged_file_is_read_or_refused(bytes in mutation::of(PROGRAM.clone())) {
+        fn a_corrupt_file_is_read_or_refused(bytes in mutation::of(PROGRAM.clone())) {
             match read(&bytes) {
                 Ok(elf) => prop_assert!(bytes.starts_with(b"\x7fELF") && elf.size == bytes.len() as u64),
-                Err(defect) => prop_assert!(!matches!(defect, Defect::Unreadable(_)), "{defect}"),
+                Err(error) => prop_assert!(!matches!(error, ElfError::Unreadable(_)), "{error}"),
             }
         }
 
         #[test]
-        fn every_cut_is_noticed(length in 0..PROGRAM.len()) {
+        fn every_truncation_is_detected(length in 0..PROGRAM.len()) {
             prop_assert!(!read(&PROGRAM[..length]).is_ok_and(|elf| elf.gpu_code.is_ok()));
         }
     }

@@ -1,4 +1,4 @@
-//! A GPU library that is there and should not be, or the reverse.
+//! Finds a stub library that is loaded at run time, and Cray's GTL missing from a GPU program.
 
 use std::{fs, path::Path};
 
@@ -35,17 +35,18 @@ fn is_stub(library: &Library) -> bool {
     let Ok(found) = &library.outcome else {
         return false;
     };
-    // A stub that was copied elsewhere still names hundreds of functions, yet needs not even libc.
+    // A stub that was copied out of `stubs` is still recognisable: it exports hundreds of functions
+    // but depends on nothing, not even libc.
     let dynamic = &found.elf.dynamic;
-    let is_hollow = dynamic.needed.is_empty() && dynamic.string_table_size > 4096;
+    let looks_like_stub = dynamic.needed.is_empty() && dynamic.string_table_size > 4096;
     match library.role {
-        Some(Driver(Nvidia)) if is_hollow && library.soname().starts_with("libcuda.") => true,
-        Some(Driver(Nvidia) | Toolkit(Nvidia)) => is_among_stubs(&found.path),
+        Some(Driver(Nvidia)) if looks_like_stub && library.soname().starts_with("libcuda.") => true,
+        Some(Driver(Nvidia) | Toolkit(Nvidia)) => is_in_stubs_folder(&found.path),
         _ => false,
     }
 }
 
-pub(super) fn is_among_stubs(path: &Path) -> bool {
+pub(super) fn is_in_stubs_folder(path: &Path) -> bool {
     fs::canonicalize(path)
         .is_ok_and(|real| real.parent().is_some_and(|folder| folder.ends_with("stubs")))
 }
@@ -56,7 +57,7 @@ pub(super) fn gtl_not_linked(report: &Report) -> Option<Failure> {
     let gpu_use = |vendor| {
         let driver = (vendor == Vendor::Nvidia).then_some(Role::Driver(vendor));
         let runtime = with_role(Role::Runtime(vendor)).or_else(|| with_role(driver?));
-        // nvcc links its runtime statically, and then only the kernels show.
+        // nvcc links the CUDA runtime statically by default, so kernels may be the only sign of it.
         let kernels =
             || report.process.iter().find(|l| l.gpu_code().any(|code| code.vendor() == vendor));
         let evidence = runtime.map(|runtime| report.provenance(runtime));
@@ -78,7 +79,7 @@ pub(super) fn gtl_not_linked(report: &Report) -> Option<Failure> {
             .detail(report.provenance(mpi))
             .detail(evidence)
             .fix(format!(
-                "link with -l{gtl}; a variable such as PE_MPICH_GTL_DIR_{example} holds its -L"
+                "link with -l{gtl}; an environment variable such as PE_MPICH_GTL_DIR_{example} holds its -L flag"
             ))
             .fix("load your GPU's craype-accel module, and link with cc or CC");
     Some(failure)

@@ -1,8 +1,8 @@
-//! Which install of a toolkit or an MPI a library belongs to.
+//! Works out which installation of a toolkit or an MPI a library belongs to.
 
 use std::path::{Path, PathBuf};
 
-/// A key that the libraries of one install share. `real_path` has no symbolic link in it.
+/// A key that all libraries of one installation share. `real_path` must contain no symlinks.
 pub(super) fn install_of(real_path: &Path) -> PathBuf {
     let folder = real_path.parent().unwrap_or(real_path);
     let lib = folder.ancestors().take(3).find(|folder| matches!(name(folder), "lib" | "lib64"));
@@ -22,7 +22,7 @@ pub(super) fn install_of(real_path: &Path) -> PathBuf {
         // The HPC SDK splits one toolkit into cuda/12.4 and math_libs/12.4.
         parent.with_file_name("cuda").join(name(&prefix))
     } else if let Some(version) = spack_version(name(&prefix)) {
-        // Spack gives each package of one ROCm release a prefix.
+        // Spack installs each package of one ROCm release under its own prefix.
         parent.join(format!("*-{version}-*"))
     } else if prefix == Path::new("/") {
         "/usr".into()

@@ -1,4 +1,4 @@
-//! Two of something in one process, where there is room for one.
+//! Finds a process that loads two MPIs, or two releases of one GPU toolkit.
 
 use std::{collections::BTreeMap, path::PathBuf};
 
@@ -9,39 +9,39 @@ use super::install::install_of;
 use crate::{
     Library, Report,
     catalog::{Role, major_version, stem},
-    report::listed,
+    report::comma_separated,
 };
 
-pub(super) fn of_mpis(report: &Report) -> Option<Failure> {
+pub(super) fn mixed_mpis(report: &Report) -> Option<Failure> {
     let mpis = with_role(report, |role| matches!(role, Role::Mpi | Role::CrayMpi));
     let mixed = |what, culprits: &[&Library]| mix(report, Cause::MpiAbiMix, what, culprits);
-    // A name that one file misses and another finds is still one MPI.
+    // One soname appears twice if one file finds it and another does not. That is still one MPI.
     if mpis.iter().any(|mpi| mpi.name != mpis[0].name) {
-        let names = listed(mpis.iter().map(|mpi| mpi.soname()));
+        let names = comma_separated(mpis.iter().map(|mpi| mpi.soname()));
         return Some(mixed(format!("more than one MPI is linked: {names}"), &mpis));
     }
-    // Releases of one MPI share a soname, so one's bindings will load on top of another's core.
+    // Releases of one MPI share a soname, so the bindings of one can load with the core of another.
     let parts = with_role(report, |role| matches!(role, Role::Mpi | Role::CrayMpi | Role::MpiPart));
     let (installs, culprits) = from_several_installs(&parts)?;
     Some(mixed(format!("MPI's libraries come from more than one install: {installs}"), &culprits))
 }
 
-pub(super) fn of_toolkits(report: &Report, vendor: Vendor) -> Option<Failure> {
+pub(super) fn mixed_toolkits(report: &Report, vendor: Vendor) -> Option<Failure> {
     let (toolkit, cause) = match vendor {
         Vendor::Nvidia => ("CUDA", Cause::CudaVersionMix),
         Vendor::Amd => ("ROCm", Cause::RocmVersionMix),
     };
     let is_bundled = |role| role == Role::Runtime(vendor) || role == Role::Toolkit(vendor);
     let all = with_role(report, |role| is_bundled(role) || role == Role::AddOn(vendor));
-    let twins: Vec<_> =
+    let duplicates: Vec<_> =
         all.iter().copied().filter(|a| all.iter().any(|b| are_two_versions(a, b))).collect();
-    if !twins.is_empty() {
-        let names = listed(twins.iter().map(|library| library.soname()));
+    if !duplicates.is_empty() {
+        let names = comma_separated(duplicates.iter().map(|library| library.soname()));
         return Some(mix(
             report,
             cause,
             format!("a {toolkit} library is linked in two versions: {names}"),
-            &twins,
+            &duplicates,
         ));
     }
     let (installs, culprits) = from_several_installs(&with_role(report, is_bundled))?;
@@ -58,7 +58,7 @@ fn are_two_versions(a: &Library, b: &Library) -> bool {
     stem(&a) == stem(&b) && major_version(&a).zip(major_version(&b)).is_some_and(|(a, b)| a != b)
 }
 
-/// The installs' names and their libraries, if there is more than one.
+/// If the libraries come from several installations, returns those installations and the libraries.
 fn from_several_installs<'a>(libraries: &[&'a Library]) -> Option<(String, Vec<&'a Library>)> {
     let mut installs: BTreeMap<PathBuf, Vec<&Library>> = BTreeMap::new();
     for &library in libraries {
@@ -66,7 +66,7 @@ fn from_several_installs<'a>(libraries: &[&'a Library]) -> Option<(String, Vec<&
             installs.entry(install_of(&path)).or_default().push(library);
         }
     }
-    let names = listed(installs.keys().map(|install| install.display()));
+    let names = comma_separated(installs.keys().map(|install| install.display()));
     (installs.len() > 1).then(|| (names, installs.into_values().flatten().collect()))
 }
 

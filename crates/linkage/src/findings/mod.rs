@@ -1,4 +1,4 @@
-//! The verdicts on a [`Report`].
+//! The faults that can be found in a [`Report`], with one module for each kind.
 
 mod gpu_arch;
 mod gpu_libraries;
@@ -12,14 +12,14 @@ use toolkits::Vendor;
 
 use crate::{Gpus, Report};
 
-/// In the order in which they strike: first what stops the loader.
+/// All findings, in the order in which a run would hit them. Those that stop the loader come first.
 pub(crate) fn all(report: &Report, gpus: &Gpus) -> Vec<Failure> {
     let mut findings = Vec::from_iter(missing::interpreter(report));
     findings.extend(missing::libraries(report));
     findings.extend(symbol_versions::too_old(report));
-    findings.extend(mixes::of_mpis(report));
-    findings.extend(mixes::of_toolkits(report, Vendor::Amd));
-    findings.extend(mixes::of_toolkits(report, Vendor::Nvidia));
+    findings.extend(mixes::mixed_mpis(report));
+    findings.extend(mixes::mixed_toolkits(report, Vendor::Amd));
+    findings.extend(mixes::mixed_toolkits(report, Vendor::Nvidia));
     findings.extend(gpu_libraries::stubs(report));
     findings.extend(gpu_libraries::gtl_not_linked(report));
     findings.extend(gpu_arch::mismatches(report, gpus));

@@ -1,17 +1,19 @@
+//! Finds libraries that lack a required symbol version, such as `GLIBCXX_3.4.32`.
+
 use std::{collections::BTreeSet, ffi::OsString};
 
 use causes::{Cause, Failure};
 
-use crate::{Library, Report, report::listed};
+use crate::{Library, Report, report::comma_separated};
 
 /// One finding for each library that lacks a symbol version that another file was linked against.
 pub(super) fn too_old(report: &Report) -> impl Iterator<Item = Failure> {
-    report.libraries().iter().filter_map(|library| shortfall(report, library))
+    report.libraries().iter().filter_map(|library| missing_versions(report, library))
 }
 
-fn shortfall(report: &Report, library: &Library) -> Option<Failure> {
+fn missing_versions(report: &Report, library: &Library) -> Option<Failure> {
     let defined = &library.elf()?.dynamic.versions_defined;
-    // The loader only warns about a library that has no versions at all.
+    // If a library has no symbol versions at all, the loader only prints a warning.
     if defined.is_empty() {
         return None;
     }
@@ -19,14 +21,14 @@ fn shortfall(report: &Report, library: &Library) -> Option<Failure> {
     let mut evidence = Vec::new();
     for user in &report.process {
         let needs = user.elf().into_iter().flat_map(|elf| &elf.dynamic.versions_needed);
-        for (_, versions) in needs.filter(|(name, _)| library.answers_to(name)) {
+        for (_, versions) in needs.filter(|(name, _)| library.has_name(name)) {
             let absent: Vec<_> =
                 versions.iter().filter(|v| !defined.contains(v)).map(Version::new).collect();
             if !absent.is_empty() {
                 evidence.push(format!(
                     "{} needs {}",
                     user.name(),
-                    listed(absent.iter().map(|v| &v.name))
+                    comma_separated(absent.iter().map(|v| &v.name))
                 ));
                 lacking.extend(absent);
             }
@@ -36,7 +38,9 @@ fn shortfall(report: &Report, library: &Library) -> Option<Failure> {
     let wanted = lacking.last()?;
     let offered = defined.iter().map(Version::new).filter(|v| v.family == wanted.family).max();
     evidence.push(report.provenance(library));
-    evidence.extend(offered.map(|newest| format!("the newest that it has is {}", newest.name)));
+    if let Some(newest) = offered {
+        evidence.push(format!("the newest that it has is {}", newest.name));
+    }
     let fix = match &*wanted.family {
         "GLIBC" => "build on this system, or on one whose glibc is no newer",
         "GLIBCXX" | "CXXABI" | "GCC" | "GFORTRAN" | "GOMP" => {
@@ -51,7 +55,7 @@ fn shortfall(report: &Report, library: &Library) -> Option<Failure> {
     Some(failure.because(Cause::SymbolVersionTooOld).detail(evidence.join("\n")).fix(fix))
 }
 
-/// A name such as `GLIBC_2.34`, ordered so that 2.9 comes before it.
+/// A symbol version such as `GLIBC_2.34`. Versions compare numerically, so 2.9 is before 2.34.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Version {
     family: String,

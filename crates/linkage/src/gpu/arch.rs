@@ -1,4 +1,4 @@
-//! The kinds of GPU code, and the GPUs that it is held against.
+//! The kinds of embedded GPU code, and the GPUs that it is checked against.
 
 use std::{fmt, str::FromStr};
 
@@ -7,26 +7,29 @@ use toolkits::{Env, Vendor, gpus_present};
 
 const SPIRV: &str = "amdgcnspirv";
 
-/// NVIDIA's compute capability: 86 is 8.6, of family 8.
+/// NVIDIA's compute capability: 86 means 8.6, which is in family 8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Capability(pub(super) u32);
 
-/// Which GPUs run NVIDIA code that was built for one capability.
+/// Which GPUs can run NVIDIA code that was built for one compute capability.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Reach {
+pub(crate) enum Compatibility {
+    /// That GPU and every later one.
     AllLater,
-    /// The later ones of the same family.
+    /// That GPU and the later ones with the same major version.
     Family,
-    Chip,
+    /// Only that GPU, as for `sm_90a`.
+    Exact,
 }
 
 /// One piece of embedded GPU code.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Code {
-    Cubin(Capability, Reach),
-    /// Portable assembly, which the driver compiles at start-up.
-    Ptx(Capability, Reach),
-    /// A target id: a processor and the modes that it must be in, as in `gfx90a:xnack+`.
+pub(crate) enum GpuCode {
+    /// NVIDIA's machine code.
+    Cubin(Capability, Compatibility),
+    /// NVIDIA's portable assembly, which the driver JIT-compiles.
+    Ptx(Capability, Compatibility),
+    /// AMD's machine code, by target id: a processor and its features, as in `gfx90a:xnack+`.
     Amd(String),
     /// AMD's counterpart of PTX.
     Spirv,
@@ -42,20 +45,21 @@ enum Model {
     Amd(String),
 }
 
-/// The GPUs to hold a file's code against.
+/// The GPUs to check a file's code against.
 #[derive(Clone, Debug)]
 pub enum Gpus {
-    /// Those that the user named: the code must run on every one.
+    /// The code must run on every one of these. This is for GPUs that the user named.
     Each(Vec<Gpu>),
-    /// Those of a machine: one will do, as another may be there only for the display.
+    /// The code must run on at least one of these. This is for the GPUs in a machine, where one may
+    /// only drive the display.
     Any(Vec<Gpu>),
 }
 
 impl Gpus {
-    /// None, so that GPU code is not judged.
+    /// No GPUs, so that GPU code is not checked.
     pub const NONE: Self = Self::Each(Vec::new());
 
-    /// Those of a list such as `sm_80,sm_90`.
+    /// Parses a list such as `sm_80,sm_90`.
     pub fn named(list: &str) -> Result<Self, Failure> {
         let names = list.split([',', ';', ' ']).filter(|name| !name.is_empty());
         match names.map(str::parse).collect::<Result<Vec<_>, _>>()? {
@@ -64,7 +68,7 @@ impl Gpus {
         }
     }
 
-    /// The GPUs in this machine. That may start `nvidia-smi`, which is slow.
+    /// The GPUs in this machine. This may run `nvidia-smi`, which is slow.
     pub fn present(env: &Env) -> Self {
         let mut names = Vendor::ALL.map(|vendor| gpus_present(env, vendor)).concat();
         names.sort();
@@ -78,8 +82,8 @@ impl Gpus {
     }
 }
 
-impl Code {
-    /// The code behind an id such as `hipv4-amdgcn-amd-amdhsa--gfx942`. The host's entry has none.
+impl GpuCode {
+    /// Parses an id such as `hipv4-amdgcn-amd-amdhsa--gfx942`. The host's entry gives `None`.
     pub(super) fn from_bundle_id(id: &str) -> Option<Self> {
         if id.ends_with(SPIRV) {
             return Some(Self::Spirv);
@@ -102,14 +106,14 @@ impl Code {
     }
 }
 
-impl fmt::Display for Code {
+impl fmt::Display for GpuCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Cubin(Capability(number), Reach::Chip) => write!(f, "sm_{number}a"),
+            Self::Cubin(Capability(number), Compatibility::Exact) => write!(f, "sm_{number}a"),
             Self::Cubin(Capability(number), _) => write!(f, "sm_{number}"),
-            Self::Ptx(Capability(number), Reach::Chip) => write!(f, "compute_{number}a"),
-            Self::Ptx(Capability(number), Reach::Family) => write!(f, "compute_{number}f"),
-            Self::Ptx(Capability(number), Reach::AllLater) => write!(f, "compute_{number}"),
+            Self::Ptx(Capability(number), Compatibility::Exact) => write!(f, "compute_{number}a"),
+            Self::Ptx(Capability(number), Compatibility::Family) => write!(f, "compute_{number}f"),
+            Self::Ptx(Capability(number), Compatibility::AllLater) => write!(f, "compute_{number}"),
             Self::Amd(target) => f.write_str(target),
             Self::Spirv => f.write_str(SPIRV),
         }
@@ -151,7 +155,7 @@ fn is_amd_model(after_gfx: &str) -> bool {
         && parts.all(|mode| matches!(mode, "xnack+" | "xnack-" | "sramecc+" | "sramecc-"))
 }
 
-/// Takes nvcc's `sm_90` and `sm_90a`, CMake's `90` and nvidia-smi's `9.0`.
+/// Accepts nvcc's `sm_90` and `sm_90a`, CMake's `90` and nvidia-smi's `9.0`.
 fn nvidia_capability(name: &str) -> Option<Capability> {
     let number = ["sm_", "sm", "compute_"].iter().find_map(|prefix| name.strip_prefix(prefix));
     let number = number.unwrap_or(name);
@@ -177,15 +181,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn code_keeps_its_reach_in_its_name() {
+    fn code_runs_only_on_compatible_gpus() {
         for (code, fit, unfit) in [
-            (Code::Cubin(Capability(86), Reach::Family), "sm_89", "sm_90"),
-            (Code::Cubin(Capability(100), Reach::Chip), "sm_100", "sm_103"),
-            (Code::Ptx(Capability(80), Reach::AllLater), "sm_120", "sm_75"),
-            (Code::Ptx(Capability(90), Reach::Chip), "sm_90", "sm_100"),
-            (Code::Ptx(Capability(100), Reach::Family), "sm_103", "sm_120"),
-            (Code::Amd("gfx90a:xnack+".into()), "gfx90a", "gfx90a:xnack-"),
-            (Code::Spirv, "gfx1100", "sm_90"),
+            (GpuCode::Cubin(Capability(86), Compatibility::Family), "sm_89", "sm_90"),
+            (GpuCode::Cubin(Capability(100), Compatibility::Exact), "sm_100", "sm_103"),
+            (GpuCode::Ptx(Capability(80), Compatibility::AllLater), "sm_120", "sm_75"),
+            (GpuCode::Ptx(Capability(90), Compatibility::Exact), "sm_90", "sm_100"),
+            (GpuCode::Ptx(Capability(100), Compatibility::Family), "sm_103", "sm_120"),
+            (GpuCode::Amd("gfx90a:xnack+".into()), "gfx90a", "gfx90a:xnack-"),
+            (GpuCode::Spirv, "gfx1100", "sm_90"),
         ] {
             let runs = [fit, unfit].map(|gpu| code.runs_on(&gpu.parse().unwrap()));
             assert_eq!(runs, [true, false], "{code}");

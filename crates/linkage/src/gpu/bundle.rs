@@ -1,4 +1,5 @@
-//! Clang's offload bundle, the container of HIP code: a directory, then a code object per target.
+//! Reads clang's offload bundle, the container of HIP code. A bundle is a directory of targets
+//! followed by one code object for each.
 
 use std::{
     collections::BTreeSet,
@@ -7,16 +8,20 @@ use std::{
 
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
-use super::{Code, bytes, damaged, number};
+use super::{GpuCode, bytes, corrupt, number};
 
 const MAGIC: &[u8; 24] = b"__CLANG_OFFLOAD_BUNDLE__";
 const COMPRESSED_MAGIC: &[u8; 4] = b"CCOB";
 const METHOD_ZSTD: u64 = 1;
-/// Room for some 900 targets. Decompression stops with the block in which it gets this far.
+/// Enough for about 900 targets. Decompression stops at the end of the block that reaches this
+/// size.
 const DIRECTORY_LIMIT: u64 = 64 << 10;
 
-/// Adds the code of the bundle that starts here, and gives its length.
-pub(super) fn read(from: &mut (impl BufRead + Seek), code: &mut BTreeSet<Code>) -> io::Result<u64> {
+/// Reads the bundle at the current position into `code`, and returns the bundle's length.
+pub(super) fn read(
+    from: &mut (impl BufRead + Seek),
+    code: &mut BTreeSet<GpuCode>,
+) -> io::Result<u64> {
     let start = from.stream_position()?;
     let magic = bytes::<4>(from)?;
     if &magic != COMPRESSED_MAGIC {
@@ -29,32 +34,32 @@ pub(super) fn read(from: &mut (impl BufRead + Seek), code: &mut BTreeSet<Code>) 
         2 => (Some(number::<4>(from)?), number::<4>(from)?),
         3 => (Some(number::<8>(from)?), number::<8>(from)?),
         _ => {
-            return Err(damaged(format!(
-                "a compressed bundle is of version {version}; 1 to 3 are known"
+            return Err(corrupt(format!(
+                "a compressed bundle has format version {version}, and only 1 to 3 are supported"
             )));
         }
     };
     let _hash = number::<8>(from)?;
     if method != METHOD_ZSTD {
-        return Err(damaged("a bundle is compressed with another method than zstd"));
+        return Err(corrupt("a bundle is compressed with a method other than zstd"));
     }
     read_directory(&decompress_start(from)?[..], code)?;
 
     let consumed = from.stream_position()? - start;
     match length {
         Some(length) if length < consumed => {
-            Err(damaged("a compressed bundle has an impossible size"))
+            Err(corrupt("a compressed bundle has an impossible size"))
         }
         Some(length) => Ok(length),
         None => Ok(consumed + distance_to_next_of_version_1(from)?),
     }
 }
 
-/// Gives the length of the whole bundle, which ends with its last code object.
-fn read_directory(from: impl Read, code: &mut BTreeSet<Code>) -> io::Result<u64> {
+/// Reads the directory into `code`. Returns the bundle's length: the end of its last code object.
+fn read_directory(from: impl Read, code: &mut BTreeSet<GpuCode>) -> io::Result<u64> {
     let from = &mut from.take(DIRECTORY_LIMIT);
     if &bytes(from)? != MAGIC {
-        return Err(damaged("there is something other than an offload bundle"));
+        return Err(corrupt("there is something other than an offload bundle"));
     }
     let mut end = 0;
     for _ in 0..number::<8>(from)? {
@@ -62,38 +67,38 @@ fn read_directory(from: impl Read, code: &mut BTreeSet<Code>) -> io::Result<u64>
             (number::<8>(from)?, number::<8>(from)?, number::<8>(from)?);
         // The next entry's three numbers must fit too.
         if id_length.saturating_add(24) > from.limit() {
-            return Err(damaged("a bundle's directory is past the limit of 64 KiB"));
+            return Err(corrupt("a bundle's directory exceeds the limit of 64 KiB"));
         }
         let mut id = vec![0; id_length as usize];
         from.read_exact(&mut id)?;
-        code.extend(Code::from_bundle_id(&String::from_utf8_lossy(&id)));
+        code.extend(GpuCode::from_bundle_id(&String::from_utf8_lossy(&id)));
         end = end.max(offset.saturating_add(size));
     }
     Ok(end.max(DIRECTORY_LIMIT - from.limit()))
 }
 
-/// Decompresses just enough for the directory, whatever the size of the code behind it.
+/// Decompresses only enough to read the directory, however large the code objects after it are.
 fn decompress_start(from: &mut impl Read) -> io::Result<Vec<u8>> {
-    /// An empty block marked as the last, and room for a checksum.
+    /// An empty zstd block that is marked as the last, followed by space for a checksum.
     const END_OF_FRAME: &[u8] = &[1, 0, 0, 0, 0, 0, 0];
 
     let mut decoder = FrameDecoder::new();
-    // Clang asks for windows as large as the code. We never fill one.
+    // Clang declares a window as large as the code. It is never filled, so any size is safe.
     decoder.set_max_window_size(u64::MAX);
     let mut decode = || {
         decoder.init(&mut *from)?;
         let enough = BlockDecodingStrategy::UptoBytes(DIRECTORY_LIMIT as usize);
-        // The decoder holds back a whole window until the frame ends, so end it.
+        // The decoder withholds a full window of output until the frame ends, so end it early.
         Ok(decoder.decode_blocks(&mut *from, enough)?
             || decoder.decode_blocks(END_OF_FRAME, BlockDecodingStrategy::All)?)
     };
     decode().map_err(|_: ruzstd::decoding::errors::FrameDecoderError| {
-        damaged("a bundle does not decompress")
+        corrupt("a bundle does not decompress")
     })?;
     Ok(decoder.collect().unwrap_or_default())
 }
 
-/// Version 1 does not record its length, so it ends where the next header starts.
+/// A version 1 bundle does not record its length, so this scans for the next bundle's header.
 fn distance_to_next_of_version_1(from: &mut impl BufRead) -> io::Result<u64> {
     let header = u64::from_be_bytes(*b"CCOB\x01\0\x01\0");
     let (mut last_eight, mut distance) = (0, 0);
@@ -177,7 +182,7 @@ mod tests {
         #![proptest_config(mutation::seeded())]
 
         #[test]
-        fn damage_invents_no_entries(bytes in prop_oneof![
+        fn corruption_adds_no_entries(bytes in prop_oneof![
             mutation::of(plain("gfx942", 64)),
             (1..=3u8).prop_flat_map(|version| mutation::of(compressed(version, &plain("gfx942", 64)))),
             mutation::of(plain("gfx942", 64)).prop_map(|bundle| compressed(2, &bundle)),

@@ -1,4 +1,5 @@
-//! NVIDIA's container. Its format is unpublished, so the tests hold this against `cuobjdump`.
+//! Reads NVIDIA's fatbin container. The format is undocumented, so the tests compare the results
+//! with `cuobjdump`.
 
 use std::{
     collections::BTreeSet,
@@ -6,9 +7,9 @@ use std::{
 };
 
 use super::{
-    Code,
-    arch::{Capability, Reach},
-    bytes, damaged, number,
+    GpuCode,
+    arch::{Capability, Compatibility},
+    bytes, corrupt, number,
 };
 
 const MAGIC: u64 = 0xBA55_ED50;
@@ -19,13 +20,13 @@ const KIND_CUBIN: u64 = 2;
 const FLAG_ONE_CHIP: u64 = 0x10_0000;
 const FLAG_ONE_FAMILY: u64 = 0x20_0000;
 
-/// Adds the code of the fatbin that starts here, and gives its length.
-pub(super) fn read(from: &mut (impl Read + Seek), code: &mut BTreeSet<Code>) -> io::Result<u64> {
+/// Reads the fatbin at the current position into `code`, and returns the fatbin's length.
+pub(super) fn read(from: &mut (impl Read + Seek), code: &mut BTreeSet<GpuCode>) -> io::Result<u64> {
     let start = from.stream_position()?;
     let (magic, _version) = (number::<4>(from)?, number::<2>(from)?);
     let header_size = number::<2>(from)?;
     if magic != MAGIC || header_size < HEADER_SIZE {
-        return Err(damaged("there is something other than a fatbin"));
+        return Err(corrupt("there is something other than a fatbin"));
     }
     let length = header_size.saturating_add(number::<8>(from)?);
 
@@ -37,22 +38,22 @@ pub(super) fn read(from: &mut (impl Read + Seek), code: &mut BTreeSet<Code>) -> 
         bytes::<12>(from)?;
         let capability = Capability(number::<4>(from)? as u32);
         bytes::<8>(from)?;
-        let reach = match number::<8>(from)? {
-            flags if flags & FLAG_ONE_CHIP != 0 => Reach::Chip,
-            // Machine code never leaves its family, so there the flag adds nothing.
-            flags if flags & FLAG_ONE_FAMILY != 0 || kind == KIND_CUBIN => Reach::Family,
-            _ => Reach::AllLater,
+        let compatibility = match number::<8>(from)? {
+            flags if flags & FLAG_ONE_CHIP != 0 => Compatibility::Exact,
+            // A cubin is always limited to its family, with or without the flag.
+            flags if flags & FLAG_ONE_FAMILY != 0 || kind == KIND_CUBIN => Compatibility::Family,
+            _ => Compatibility::AllLater,
         };
         at = at.saturating_add(header_size).saturating_add(payload_size);
         if header_size < ENTRY_HEADER_SIZE || at > length {
-            return Err(damaged("an entry of a fatbin has an impossible size"));
+            return Err(corrupt("an entry of a fatbin has an impossible size"));
         }
-        // Other kinds, such as the input of link-time optimisation, are nothing that a GPU runs.
-        code.extend(match kind {
-            KIND_PTX => Some(Code::Ptx(capability, reach)),
-            KIND_CUBIN => Some(Code::Cubin(capability, reach)),
-            _ => None,
-        });
+        match kind {
+            KIND_PTX => _ = code.insert(GpuCode::Ptx(capability, compatibility)),
+            KIND_CUBIN => _ = code.insert(GpuCode::Cubin(capability, compatibility)),
+            // Other kinds, such as the input for link-time optimisation, cannot run on a GPU.
+            _ => {}
+        }
     }
     Ok(length)
 }
@@ -93,12 +94,12 @@ mod tests {
         #![proptest_config(mutation::seeded())]
 
         #[test]
-        fn damage_invents_no_entries(bytes in mutation::of(two_sources())) {
+        fn corruption_adds_no_entries(bytes in mutation::of(two_sources())) {
             prop_assert!(names_in(CUDA_SECTION, &bytes).unwrap_or_default().len() <= 4);
         }
 
         #[test]
-        fn a_cut_is_refused(length in 1..88usize) {
+        fn a_truncated_fatbin_is_refused(length in 1..88usize) {
             prop_assert!(names_in(CUDA_SECTION, &fatbin(&[(KIND_CUBIN, 80, 0)])[..length]).is_err());
         }
     }

@@ -9,21 +9,21 @@ use std::{
     io::{self, BufRead, Read, Seek},
 };
 
-pub(crate) use arch::Code;
+pub(crate) use arch::GpuCode;
 pub use arch::{Gpu, Gpus};
 
 const CUDA_SECTION: &str = ".nv_fatbin";
 pub(crate) const SECTIONS: [&str; 2] = [CUDA_SECTION, ".hip_fatbin"];
 
-/// Lists the code in one of the [`SECTIONS`], from its headers alone.
+/// Lists the GPU code in one of the [`SECTIONS`]. It reads only the containers' headers.
 pub(crate) fn read_section(
     name: &str,
     mut section: impl BufRead + Seek,
-) -> io::Result<BTreeSet<Code>> {
+) -> io::Result<BTreeSet<GpuCode>> {
     let size = section.seek(io::SeekFrom::End(0))?;
     section.rewind()?;
     let mut code = BTreeSet::new();
-    // The linker joins one container per source file, with zeros between them.
+    // The linker concatenates one container per source file, with zero padding between them.
     while skip_padding(&mut section)? {
         let start = section.stream_position()?;
         let length = match name {
@@ -31,14 +31,14 @@ pub(crate) fn read_section(
             _ => bundle::read(&mut section, &mut code)?,
         };
         if length > size - start {
-            return Err(damaged("a container runs past the end"));
+            return Err(corrupt("a container runs past the end"));
         }
         section.seek(io::SeekFrom::Start(start + length))?;
     }
     Ok(code)
 }
 
-/// Says whether anything follows the zeros.
+/// Skips zero bytes, and returns whether any data follows them.
 fn skip_padding(section: &mut impl BufRead) -> io::Result<bool> {
     loop {
         let buffer = section.fill_buf()?;
@@ -54,7 +54,7 @@ fn bytes<const N: usize>(from: &mut impl Read) -> io::Result<[u8; N]> {
     let mut bytes = [0; N];
     match from.read_exact(&mut bytes) {
         Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
-            Err(damaged("a header is cut short"))
+            Err(corrupt("a header is truncated"))
         }
         result => result.map(|()| bytes),
     }
@@ -67,12 +67,12 @@ fn number<const N: usize>(from: &mut impl Read) -> io::Result<u64> {
     Ok(u64::from_le_bytes(wide))
 }
 
-fn damaged(why: impl Into<String>) -> io::Error {
+fn corrupt(why: impl Into<String>) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, why.into())
 }
 
 #[cfg(test)]
 fn names_in(section: &str, bytes: &[u8]) -> Result<Vec<String>, String> {
     let code = read_section(section, io::Cursor::new(bytes)).map_err(|error| error.to_string())?;
-    Ok(code.iter().map(Code::to_string).collect())
+    Ok(code.iter().map(GpuCode::to_string).collect())
 }

@@ -1,4 +1,4 @@
-//! `/etc/ld.so.cache`, the index that `ldconfig` writes and `ldconfig -p` prints.
+//! Reads `/etc/ld.so.cache`, the index that `ldconfig` writes and `ldconfig -p` prints.
 
 use std::{
     ffi::{CStr, OsStr},
@@ -9,21 +9,22 @@ use std::{
 const MAGIC: &[u8] = b"glibc-ld.so.cache1.1";
 const HEADER_SIZE: usize = 48;
 const ENTRY_SIZE: usize = 24;
-/// Before glibc 2.32, a table in this older format came first.
+/// Before glibc 2.32, the file began with a table in this older format.
 const OLD_MAGIC: &[u8] = b"ld.so-1.7.0";
 
 #[derive(Debug)]
 pub(super) struct Cache {
-    /// From the current format's header on: its strings are counted from there.
+    /// The file from the current format's header onwards. String offsets are relative to that
+    /// header.
     bytes: Vec<u8>,
-    /// An entry with other flags is for another processor.
+    /// The entry flags of this CPU architecture. Entries with other flags are ignored.
     flags: &'static [u32],
 }
 
 impl Cache {
     pub(super) fn new(mut bytes: Vec<u8>, flags: &'static [u32]) -> Self {
         if bytes.starts_with(OLD_MAGIC) {
-            let old_size = 16 + 12 * u64::from(word(&bytes, 12));
+            let old_size = 16 + 12 * u64::from(u32_at(&bytes, 12));
             bytes.drain(..old_size.next_multiple_of(8).min(bytes.len() as u64) as usize);
         }
         if !bytes.starts_with(MAGIC) {
@@ -32,21 +33,22 @@ impl Cache {
         Self { bytes, flags }
     }
 
-    /// The one path that the loader takes from the cache for `name`.
+    /// The path that the loader takes from the cache for `name`.
     pub(super) fn find(&self, name: &OsStr, subfolders: &[String]) -> Option<&Path> {
         let key = [name.as_bytes(), &[0]].concat();
         let entries = self.bytes.get(HEADER_SIZE..)?.chunks_exact(ENTRY_SIZE);
-        let text = |entry, field| self.bytes.get(word(entry, field) as usize..).unwrap_or_default();
+        let text =
+            |entry, field| self.bytes.get(u32_at(entry, field) as usize..).unwrap_or_default();
         let candidates = entries
-            .take(word(&self.bytes, MAGIC.len()) as usize)
+            .take(u32_at(&self.bytes, MAGIC.len()) as usize)
             .filter(|entry| {
-                text(entry, 4).starts_with(&key) && self.flags.contains(&word(entry, 0))
+                text(entry, 4).starts_with(&key) && self.flags.contains(&u32_at(entry, 0))
             })
             .filter_map(|entry| {
                 let path = CStr::from_bytes_until_nul(text(entry, 8)).ok()?;
                 let path = Path::new(OsStr::from_bytes(path.to_bytes()));
-                // An entry with capability bits lies in the subfolder for them, and counts only
-                // on a CPU for which the loader searches that subfolder.
+                // An entry with hwcap bits is in a subfolder such as glibc-hwcaps/x86-64-v3. It
+                // applies only if the loader searches that subfolder on this CPU.
                 let folder = path.parent()?;
                 let rank = match entry[16..] {
                     [0, 0, 0, 0, 0, 0, 0, 0] => subfolders.len(),
@@ -60,9 +62,9 @@ impl Cache {
     }
 }
 
-fn word(bytes: &[u8], at: usize) -> u32 {
-    let word = bytes.get(at..).and_then(<[u8]>::first_chunk);
-    word.map_or(0, |&word| u32::from_ne_bytes(word))
+fn u32_at(bytes: &[u8], at: usize) -> u32 {
+    let u32_at = bytes.get(at..).and_then(<[u8]>::first_chunk);
+    u32_at.map_or(0, |&u32_at| u32::from_ne_bytes(u32_at))
 }
 
 #[cfg(test)]

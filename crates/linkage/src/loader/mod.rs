@@ -1,12 +1,12 @@
 //! A model of glibc's dynamic loader, `ld.so`.
 
 mod cache;
-mod files;
+mod elf_cache;
 mod process;
 mod search;
 mod search_path;
 mod system;
 
-pub(crate) use files::Files;
+pub(crate) use elf_cache::ElfCache;
 pub(crate) use process::load;
-pub(crate) use system::System;
+pub(crate) use system::SystemLoader;

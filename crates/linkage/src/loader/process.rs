@@ -1,4 +1,4 @@
-//! The order in which the loader finds a process's libraries.
+//! Resolves all the libraries of one process, in the loader's order.
 
 use std::{
     collections::HashMap,
@@ -13,38 +13,40 @@ use std::{
 use toolkits::Env;
 
 use super::{
-    Files, System,
-    search::{Search, Step},
+    ElfCache, SystemLoader,
+    search::{LibrarySearch, SearchFlow},
     search_path,
 };
 use crate::{
     Library, Rule,
-    elf::Processor,
-    report::{Found, Miss},
+    elf::CpuArch,
+    report::{FailedSearch, ResolvedFile},
 };
 
-/// Follows the needs of `program` breadth first, as the loader does. The result starts with it.
-/// The second list holds the preloads that the loader would skip.
+/// Resolves the dependencies of `program` breadth first, as the loader does.
+///
+/// Returns the program followed by its libraries, and the preloads that the loader would skip.
 pub(crate) fn load(
-    program: Found,
-    system: &System,
+    program: ResolvedFile,
+    system: &SystemLoader,
     env: &Env,
-    files: &mut Files,
+    files: &mut ElfCache,
 ) -> (Vec<Library>, Vec<OsString>) {
-    // The kernel tells a program its real path. A library keeps the path that it was opened by.
-    let path = match program.elf.is_program {
-        true => fs::canonicalize(&program.path).unwrap_or_else(|_| program.path.clone()),
-        false => program.path.clone(),
+    // A program's $ORIGIN comes from its real path, but a library's from the path that found it.
+    let path = if program.elf.is_program {
+        fs::canonicalize(&program.path).unwrap_or_else(|_| program.path.clone())
+    } else {
+        program.path.clone()
     };
     let origin = origin_of(&path);
     let library_path = env.raw("LD_LIBRARY_PATH").unwrap_or_default();
     let mut process = Process {
         library_path: search_path::folders(library_path, b":;", &origin, &system.layout),
-        processor: program.elf.processor,
+        cpu_arch: program.elf.cpu_arch,
         system,
         files,
         libraries: Vec::new(),
-        searchers: Vec::new(),
+        search_paths: Vec::new(),
         loaded: HashMap::new(),
     };
     process.add(program.path.clone().into(), 0, Ok(program), origin);
@@ -70,23 +72,23 @@ pub(crate) fn load(
 }
 
 struct Process<'a> {
-    system: &'a System,
-    files: &'a mut Files,
-    processor: Processor,
+    system: &'a SystemLoader,
+    files: &'a mut ElfCache,
+    cpu_arch: CpuArch,
     library_path: Vec<PathBuf>,
     libraries: Vec<Library>,
-    /// One for each of `libraries`.
-    searchers: Vec<Searcher>,
-    /// Every name that a loaded library answers to.
+    /// The search paths of each of `libraries`, at the same index.
+    search_paths: Vec<SearchPaths>,
+    /// The index in `libraries` for each soname and alias that is already loaded.
     loaded: HashMap<OsString, usize>,
 }
 
-/// What a file brings to the search for its own needs.
-struct Searcher {
+/// The search paths that one file uses for its own dependencies.
+struct SearchPaths {
     origin: PathBuf,
     rpath: Vec<PathBuf>,
     runpath: Option<Vec<PathBuf>>,
-    shuns_default_folders: bool,
+    no_default_lib: bool,
 }
 
 impl Process<'_> {
@@ -99,11 +101,11 @@ impl Process<'_> {
         is_loaded
     }
 
-    /// Loads `name` for the library at index `by`, and says whether it is now there.
+    /// Loads `name` as a dependency of the library at index `by`. Returns whether it was found.
     fn require(&mut self, name: &OsStr, by: usize, is_optional: bool) -> bool {
-        let name = search_path::expand(name, &self.searchers[by].origin, &self.system.layout);
+        let name = search_path::expand(name, &self.search_paths[by].origin, &self.system.layout);
         if let Some(&index) = self.loaded.get(&name) {
-            self.libraries[index].answer_to(name);
+            self.libraries[index].add_alias(name);
             return true;
         }
         match self.search(&name, by) {
@@ -113,17 +115,17 @@ impl Process<'_> {
                 };
                 if let Some(index) = self.libraries.iter().position(is_same) {
                     self.loaded.insert(name.clone(), index);
-                    self.libraries[index].answer_to(name);
+                    self.libraries[index].add_alias(name);
                 } else {
                     let origin = origin_of(&found.path);
                     self.add(name, by, Ok(found), origin);
                 }
                 true
             }
-            Err(miss) => {
-                // A miss is not remembered: another file's RUNPATH may yet find the name.
+            Err(failed_search) => {
+                // A failure is not cached, because another file's RUNPATH may still find this name.
                 if !is_optional && !self.libraries.iter().any(|library| library.name == name) {
-                    self.add(name, by, Err(miss), PathBuf::new());
+                    self.add(name, by, Err(failed_search), PathBuf::new());
                 }
                 false
             }
@@ -134,40 +136,44 @@ impl Process<'_> {
         &mut self,
         name: OsString,
         needed_by: usize,
-        outcome: Result<Found, Box<Miss>>,
+        outcome: Result<ResolvedFile, Box<FailedSearch>>,
         origin: PathBuf,
     ) {
         let dynamic = outcome.as_ref().ok().map(|found| &found.elf.dynamic);
         let folders =
             |list: &OsString| search_path::folders(list, b":", &origin, &self.system.layout);
-        self.searchers.push(Searcher {
+        self.search_paths.push(SearchPaths {
             rpath: dynamic.and_then(|d| d.rpath.as_ref()).map(folders).unwrap_or_default(),
             runpath: dynamic.and_then(|d| d.runpath.as_ref()).map(folders),
-            shuns_default_folders: dynamic.is_some_and(|d| d.shuns_default_folders),
+            no_default_lib: dynamic.is_some_and(|d| d.no_default_lib),
             origin,
         });
         if let Some(dynamic) = dynamic {
             let index = self.libraries.len();
-            // Nothing asked for the first file by name, so it answers only to its soname.
-            for name in dynamic.soname.iter().chain((index > 0).then_some(&name)) {
+            // The inspected file itself was not requested by name, so only its soname identifies
+            // it.
+            if index > 0 {
                 self.loaded.entry(name.clone()).or_insert(index);
+            }
+            if let Some(soname) = &dynamic.soname {
+                self.loaded.entry(soname.clone()).or_insert(index);
             }
         }
         self.libraries.push(Library::new(name, needed_by, outcome));
     }
 
-    fn search(&mut self, name: &OsStr, by: usize) -> Result<Found, Box<Miss>> {
-        let mut search = Search::new(name, self.processor, self.system);
+    fn search(&mut self, name: &OsStr, by: usize) -> Result<ResolvedFile, Box<FailedSearch>> {
+        let mut search = LibrarySearch::new(name, self.cpu_arch, self.system);
         match self.try_each_rule(&mut search, name, by) {
             ControlFlow::Break(Some(found)) => Ok(found),
-            _ => Err(search.miss.into()),
+            _ => Err(search.failed_search.into()),
         }
     }
 
-    /// The loader's rules, in its order. `?` leaves as soon as one settles the search.
-    fn try_each_rule(&mut self, search: &mut Search, name: &OsStr, by: usize) -> Step {
-        let (system, files, searcher) = (self.system, &mut *self.files, &self.searchers[by]);
-        // The loader is in memory before anything else.
+    /// Applies the loader's rules in order. Each `?` returns as soon as a rule ends the search.
+    fn try_each_rule(&mut self, search: &mut LibrarySearch, name: &OsStr, by: usize) -> SearchFlow {
+        let (system, files, own_paths) = (self.system, &mut *self.files, &self.search_paths[by]);
+        // The loader itself is already mapped, so it is never searched for.
         if Some(name) == system.loader.file_name() {
             return search.file(files, system.loader.into(), Rule::Interpreter);
         }
@@ -175,19 +181,19 @@ impl Process<'_> {
             return search.file(files, name.into(), Rule::Path);
         }
 
-        if searcher.runpath.is_none() {
-            // An RPATH is inherited from whoever loaded this file, and so on up to the program.
+        if own_paths.runpath.is_none() {
+            // RPATH is inherited from the file that loaded this one, and so on up to the program.
             let loader_of = |&at: &usize| (at > 0).then(|| self.libraries[at].needed_by);
             for owner in iter::successors(Some(by), loader_of) {
-                search.folders(files, &self.searchers[owner].rpath, Rule::Rpath)?;
+                search.folders(files, &self.search_paths[owner].rpath, Rule::Rpath)?;
             }
         }
         search.folders(files, &self.library_path, Rule::LibraryPath)?;
-        if let Some(runpath) = &searcher.runpath {
+        if let Some(runpath) = &own_paths.runpath {
             search.folders(files, runpath, Rule::Runpath)?;
         }
         let defaults = &system.layout.default_folders;
-        if searcher.shuns_default_folders {
+        if own_paths.no_default_lib {
             return search.cache(files, defaults);
         }
         search.cache(files, &[])?;

@@ -1,4 +1,4 @@
-//! One search for one library, and the record of where it went.
+//! The search for one library, with a record of each location that it tried.
 
 use std::{
     ffi::OsStr,
@@ -6,75 +6,80 @@ use std::{
     path::PathBuf,
 };
 
-use super::{Files, System};
+use super::{ElfCache, SystemLoader};
 use crate::{
     Rule,
-    elf::{Defect, Processor},
-    report::{Found, Miss},
+    elf::{CpuArch, ElfError},
+    report::{FailedSearch, ResolvedFile},
 };
 
-/// A search ends at the library, or with `None` at a file that the loader refuses.
-pub(super) type Step = ControlFlow<Option<Found>>;
+/// `Break` ends a search, with the library or with `None` at a file that the loader rejects.
+pub(super) type SearchFlow = ControlFlow<Option<ResolvedFile>>;
 
-pub(super) struct Search<'a> {
+pub(super) struct LibrarySearch<'a> {
     name: &'a OsStr,
-    processor: Processor,
-    system: &'a System,
-    pub(super) miss: Miss,
+    cpu_arch: CpuArch,
+    system: &'a SystemLoader,
+    pub(super) failed_search: FailedSearch,
 }
 
-impl<'a> Search<'a> {
-    pub(super) fn new(name: &'a OsStr, processor: Processor, system: &'a System) -> Self {
-        Self { name, processor, system, miss: Miss::default() }
+impl<'a> LibrarySearch<'a> {
+    pub(super) fn new(name: &'a OsStr, cpu_arch: CpuArch, system: &'a SystemLoader) -> Self {
+        Self { name, cpu_arch, system, failed_search: FailedSearch::default() }
     }
 
-    pub(super) fn folders(&mut self, files: &mut Files, folders: &[PathBuf], rule: Rule) -> Step {
+    pub(super) fn folders(
+        &mut self,
+        files: &mut ElfCache,
+        folders: &[PathBuf],
+        rule: Rule,
+    ) -> SearchFlow {
         for folder in folders {
             if !files.is_folder(folder) {
                 continue;
             }
             for subfolder in &self.system.layout.subfolders {
-                let place = folder.join(subfolder);
-                if files.is_folder(&place) {
-                    self.file(files, place.join(self.name), rule)?;
+                let location = folder.join(subfolder);
+                if files.is_folder(&location) {
+                    self.file(files, location.join(self.name), rule)?;
                 }
             }
         }
         if !folders.is_empty() {
-            self.miss.looked.push((rule, folders.to_vec()));
+            self.failed_search.searched.push((rule, folders.to_vec()));
         }
         Continue(())
     }
 
-    /// Tries the cache's answer, unless it lies in one of the `shunned` folders.
-    pub(super) fn cache(&mut self, files: &mut Files, shunned: &[PathBuf]) -> Step {
-        let System { cache, layout, .. } = self.system;
+    /// Tries the path from `ld.so.cache`, unless it is in one of the `excluded` folders.
+    pub(super) fn cache(&mut self, files: &mut ElfCache, excluded: &[PathBuf]) -> SearchFlow {
+        let SystemLoader { cache, layout, .. } = self.system;
         if let Some(path) = cache.find(self.name, &layout.subfolders)
-            && !shunned.iter().any(|folder| path.starts_with(folder))
+            && !excluded.iter().any(|folder| path.starts_with(folder))
         {
             self.file(files, path.into(), Rule::Cache)?;
         }
-        self.miss.looked.push((Rule::Cache, Vec::new()));
+        self.failed_search.searched.push((Rule::Cache, Vec::new()));
         Continue(())
     }
 
-    pub(super) fn file(&mut self, files: &mut Files, path: PathBuf, rule: Rule) -> Step {
-        let defect = match files.open(&path) {
-            Err(Defect::Absent) => return Continue(()),
-            Err(defect @ Defect::Unreadable(_)) => return self.pass_over(path, defect.to_string()),
-            Ok(elf) if elf.processor != self.processor => {
-                return self.pass_over(path, "is for another processor".into());
+    pub(super) fn file(&mut self, files: &mut ElfCache, path: PathBuf, rule: Rule) -> SearchFlow {
+        let error = match files.open(&path) {
+            Err(ElfError::Absent) => return Continue(()),
+            Err(error @ ElfError::Unreadable(_)) => return self.skip(path, error.to_string()),
+            Ok(elf) if elf.cpu_arch != self.cpu_arch => {
+                return self.skip(path, "is for another processor".into());
             }
-            Ok(elf) if !elf.is_program => return Break(Some(Found { path, rule, elf })),
-            Ok(_) => Defect::Program,
-            Err(defect) => defect,
+            Ok(elf) if !elf.is_program => return Break(Some(ResolvedFile { path, rule, elf })),
+            Ok(_) => ElfError::Program,
+            Err(error) => error,
         };
-        self.miss.refused = Some((path, defect));
+        self.failed_search.rejected = Some((path, error));
         Break(None)
     }
 
-    fn pass_over(&mut self, path: PathBuf, why: String) -> Step {
-        self.miss.passed_over.push((path, why));
+    fn skip(&mut self, path: PathBuf, why: String) -> SearchFlow {
+        self.failed_search.skipped.push((path, why));
         Continue(())
     }
 }

@@ -1,4 +1,4 @@
-//! Search paths, and the `$ORIGIN`, `$LIB` and `$PLATFORM` in them.
+//! Splits search paths, and expands `$ORIGIN`, `$LIB` and `$PLATFORM` in them.
 
 use std::{
     ffi::{OsStr, OsString},
@@ -6,14 +6,14 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::system::Layout;
+use super::system::SearchLayout;
 
-/// The folders of a list. An empty one among them is the working folder.
+/// The folders in a search path. An empty entry means the working directory.
 pub(super) fn folders(
     list: &OsStr,
     separators: &[u8],
     origin: &Path,
-    layout: &Layout,
+    layout: &SearchLayout,
 ) -> Vec<PathBuf> {
     if list.is_empty() {
         return Vec::new();
@@ -32,8 +32,8 @@ pub(super) fn split<'a>(list: &'a OsStr, separators: &'a [u8]) -> impl Iterator<
     list.as_bytes().split(|byte| separators.contains(byte)).map(OsStr::from_bytes)
 }
 
-/// Replaces the three tokens, with or without braces. Any other `$` stands for itself.
-pub(super) fn expand(text: &OsStr, origin: &Path, layout: &Layout) -> OsString {
+/// Expands the three tokens, with or without braces. Any other `$` is kept literally.
+pub(super) fn expand(text: &OsStr, origin: &Path, layout: &SearchLayout) -> OsString {
     let tokens = [
         ("ORIGIN", origin.as_os_str().as_bytes()),
         ("LIB", layout.lib.as_bytes()),

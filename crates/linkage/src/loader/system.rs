@@ -1,4 +1,4 @@
-//! What this machine's loader was built to search, which differs by distribution and by CPU.
+//! Asks this machine's loader for its built-in search paths, which vary by distribution and CPU.
 
 use std::{
     fs,
@@ -11,9 +11,9 @@ use object::elf;
 use toolkits::Env;
 
 use super::cache::Cache;
-use crate::elf::Processor;
+use crate::elf::CpuArch;
 
-/// For each processor, the loader's place by the ABI, and the flags of its entries in the cache.
+/// For each ELF machine and 64-bit flag: the ABI's path of the loader, and its `ld.so.cache` flags.
 const LOADERS: [(elf::Machine, bool, &str, &[u32]); 6] = [
     (elf::EM_X86_64, true, "/lib64/ld-linux-x86-64.so.2", &[0x303]),
     (elf::EM_X86_64, false, "/libx32/ld-linux-x32.so.2", &[0x803]),
@@ -23,19 +23,20 @@ const LOADERS: [(elf::Machine, bool, &str, &[u32]); 6] = [
     (elf::EM_RISCV, true, "/lib/ld-linux-riscv64-lp64d.so.1", &[0x1003]),
 ];
 
-/// Folders that cannot exist, in which the loader shows how it expands a search path.
+/// Folders that cannot exist. The loader's trace of them reveals how it expands a search path.
 const PROBES: [&str; 3] = ["/dev/null/plain", "/dev/null/lib/", "/dev/null/platform/"];
 
 #[derive(Debug)]
-pub(crate) struct System {
+pub(crate) struct SystemLoader {
     pub(crate) loader: &'static Path,
-    pub(super) layout: Layout,
+    pub(super) layout: SearchLayout,
     pub(super) cache: Cache,
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) struct Layout {
-    /// Tried in order within every folder: `glibc-hwcaps/x86-64-v3` and the like, and lastly "".
+pub(super) struct SearchLayout {
+    /// The subfolders tried in every folder, in order: `glibc-hwcaps/x86-64-v3` and the like, and
+    /// finally `""` for the folder itself.
     pub(super) subfolders: Vec<String>,
     /// The value of `$LIB`.
     pub(super) lib: String,
@@ -44,36 +45,36 @@ pub(super) struct Layout {
     pub(super) default_folders: Vec<PathBuf>,
 }
 
-impl System {
-    pub(crate) fn probe(processor: Processor, env: &Env, cache_file: &Path) -> Result<Self> {
+impl SystemLoader {
+    pub(crate) fn probe(cpu_arch: CpuArch, env: &Env, cache_file: &Path) -> Result<Self> {
         let known =
-            LOADERS.iter().find(|row| (row.0, row.1) == (processor.machine, processor.is_64_bit));
+            LOADERS.iter().find(|row| (row.0, row.1) == (cpu_arch.machine, cpu_arch.is_64_bit));
         let Some((real_loader, &(_, _, loader, cache_flags))) =
             known.and_then(|row| Some((fs::canonicalize(row.2).ok()?, row)))
         else {
-            let bits = if processor.is_64_bit { 64 } else { 32 };
+            let bits = if cpu_arch.is_64_bit { 64 } else { 32 };
             return Err(Failure::unavailable(format!(
                 "this machine has no glibc loader for its processor ({bits}-bit {:?})",
-                processor.machine
+                cpu_arch.machine
             ))
             .fix("check it on the machine that it was built for"));
         };
-        let layout = ask(&real_loader, env).ok_or_else(|| {
-            Failure::unavailable(format!("{loader} does not tell its search path"))
+        let layout = trace_loader(&real_loader, env).ok_or_else(|| {
+            Failure::unavailable(format!("{loader} does not report its search path"))
                 .fix("this check needs glibc 2.17 or later; use ldd here")
         })?;
         Ok(Self {
             loader: Path::new(loader),
-            // The loader, too, carries on without a cache that it cannot read.
+            // Like the real loader, treat an unreadable cache as empty.
             cache: Cache::new(fs::read(cache_file).unwrap_or_default(), cache_flags),
             layout,
         })
     }
 }
 
-/// Has the system's loader search for a library that does not exist, and reads its trace.
-/// `--list-diagnostics` would be plainer, but many clusters' glibc is too old for it.
-fn ask(loader: &Path, env: &Env) -> Option<Layout> {
+/// Makes the system's loader search for a nonexistent library, and parses its `LD_DEBUG` trace.
+/// `--list-diagnostics` would be simpler, but the glibc of many clusters is too old to have it.
+fn trace_loader(loader: &Path, env: &Env) -> Option<SearchLayout> {
     let [plain, lib, platform] = PROBES;
     let cpu_masks = ["GLIBC_TUNABLES", "LD_HWCAP_MASK"].map(|name| Some((name, env.get(name)?)));
     let output = Command::new(loader)
@@ -85,10 +86,10 @@ fn ask(loader: &Path, env: &Env) -> Option<Layout> {
         .env("LD_PRELOAD", "libno-such-library.so")
         .env("LD_LIBRARY_PATH", format!("{plain}:{lib}$LIB:{platform}$PLATFORM"))
         .output();
-    Layout::from_trace(&String::from_utf8_lossy(&output.ok()?.stderr))
+    SearchLayout::from_trace(&String::from_utf8_lossy(&output.ok()?.stderr))
 }
 
-impl Layout {
+impl SearchLayout {
     fn from_trace(trace: &str) -> Option<Self> {
         let search_path = |label: &str| -> Option<Vec<&str>> {
             let line = trace.lines().find_map(|line| line.strip_suffix(label))?;
@@ -99,7 +100,7 @@ impl Layout {
         let under = |probe| probed.iter().filter_map(move |folder| folder.strip_prefix(probe));
         let subfolders: Vec<String> =
             under(plain).map(|name| name.trim_start_matches('/').into()).collect();
-        // Each folder is listed with all its subfolders, and itself last.
+        // The trace lists each folder's subfolders first, and then the folder itself.
         let defaults = search_path("(system search path)")?;
         let defaults =
             defaults.iter().skip(subfolders.len().checked_sub(1)?).step_by(subfolders.len());
@@ -126,13 +127,13 @@ mod tests {
 
     #[test]
     fn reads_another_distributions_layout() {
-        let expected = Layout {
+        let expected = SearchLayout {
             subfolders: vec!["tls".into(), String::new()],
             lib: "lib64".into(),
             platform: "haswell".into(),
             default_folders: vec!["/lib64".into(), "/usr/lib64".into()],
         };
-        assert_eq!(Layout::from_trace(TRACE), Some(expected));
+        assert_eq!(SearchLayout::from_trace(TRACE), Some(expected));
     }
 
     proptest! {
@@ -140,7 +141,7 @@ mod tests {
 
         #[test]
         fn a_damaged_trace_is_read_or_refused(bytes in mutation::of(TRACE.into())) {
-            let layout = Layout::from_trace(&String::from_utf8_lossy(&bytes));
+            let layout = SearchLayout::from_trace(&String::from_utf8_lossy(&bytes));
             prop_assert!(layout.is_none_or(|layout| !layout.subfolders.is_empty()));
         }
     }

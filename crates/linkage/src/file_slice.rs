@@ -1,3 +1,5 @@
+//! Buffered random access to a range of a file.
+
 use std::{
     fs::File,
     io::{self, BufRead, Read, Seek, SeekFrom},
@@ -7,11 +9,11 @@ use std::{
 
 const BLOCK: usize = 4096;
 
-/// A buffered view of part of a file.
+/// A buffered reader of one byte range of a file.
 ///
-/// The parsers hop between small headers. Here a hop costs no system call and keeps the buffer,
-/// and memory does not grow with the file as it would under `mmap`.
-pub(crate) struct Window<'file> {
+/// The parsers jump between small headers. A seek here makes no system call and keeps the buffer.
+/// Unlike with `mmap`, memory use does not grow with the size of the file.
+pub(crate) struct FileSlice<'file> {
     file: &'file File,
     part: Range<u64>,
     position: u64,
@@ -19,7 +21,7 @@ pub(crate) struct Window<'file> {
     block_position: u64,
 }
 
-impl<'file> Window<'file> {
+impl<'file> FileSlice<'file> {
     pub(crate) fn new(file: &'file File, part: Range<u64>) -> Self {
         Self { file, part, position: 0, block: Vec::new(), block_position: 0 }
     }
@@ -29,7 +31,7 @@ impl<'file> Window<'file> {
     }
 }
 
-impl BufRead for Window<'_> {
+impl BufRead for FileSlice<'_> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         let left = self.len().saturating_sub(self.position);
         if left == 0 {
@@ -50,7 +52,7 @@ impl BufRead for Window<'_> {
     }
 }
 
-impl Read for Window<'_> {
+impl Read for FileSlice<'_> {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
         let count = self.fill_buf()?.read(into)?;
         self.consume(count);
@@ -58,7 +60,7 @@ impl Read for Window<'_> {
     }
 }
 
-impl Seek for Window<'_> {
+impl Seek for FileSlice<'_> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         let position = match to {
             SeekFrom::Start(position) => Some(position),

@@ -1,26 +1,31 @@
+//! The reasons why a file cannot be read as a program or shared library.
+
 use std::{fmt, io, path::Path};
 
 use causes::Failure;
 
-/// Why a path holds no program or shared library. It prints as the rest of "FILE …".
+/// Why a path is not a usable program or shared library. It displays as a predicate, such as "is a
+/// folder", to follow the path in a message.
 #[derive(Clone, Debug)]
-pub(crate) enum Defect {
+pub(crate) enum ElfError {
     Absent,
     Unreadable(String),
     Folder,
     Special,
     Empty,
     Script,
+    /// A file in some other format.
     NotElf,
+    /// An object file, static library or core dump.
     NotLinked,
     DebugOnly,
     Truncated,
     Corrupt(String),
-    /// A program, where a library was wanted.
+    /// An executable was found where a library was needed.
     Program,
 }
 
-impl Defect {
+impl ElfError {
     pub(crate) fn failure(&self, file: &Path) -> Failure {
         let fix = match self {
             Self::Absent => "check the path; for a command on PATH, give \"$(which NAME)\"",
@@ -40,7 +45,7 @@ impl Defect {
     }
 }
 
-impl fmt::Display for Defect {
+impl fmt::Display for ElfError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Absent => "does not exist",
@@ -61,7 +66,7 @@ impl fmt::Display for Defect {
     }
 }
 
-impl From<io::Error> for Defect {
+impl From<io::Error> for ElfError {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Self::Absent,
@@ -70,7 +75,7 @@ impl From<io::Error> for Defect {
     }
 }
 
-impl From<object::Error> for Defect {
+impl From<object::Error> for ElfError {
     fn from(error: object::Error) -> Self {
         Self::Corrupt(error.to_string())
     }

@@ -1,19 +1,21 @@
+//! A cache of parsed ELF files.
+
 use std::{collections::HashMap, ffi::OsString, fs, os::unix::fs::MetadataExt, path::Path, rc::Rc};
 
-use crate::elf::{Defect, Elf};
+use crate::elf::{Elf, ElfError};
 
-/// Reads each file once, however many programs load it and under whatever names.
+/// Parses each file once, however many programs load it and under whatever paths.
 ///
-/// So two paths are the same file exactly when they give the same `Rc`.
+/// Two paths are therefore the same file exactly when they return the same `Rc`.
 #[derive(Default)]
-pub(crate) struct Files {
-    by_path: HashMap<OsString, Result<Rc<Elf>, Defect>>,
+pub(crate) struct ElfCache {
+    by_path: HashMap<OsString, Result<Rc<Elf>, ElfError>>,
     by_inode: HashMap<(u64, u64), Rc<Elf>>,
     is_folder: HashMap<OsString, bool>,
 }
 
-impl Files {
-    pub(crate) fn open(&mut self, path: &Path) -> Result<Rc<Elf>, Defect> {
+impl ElfCache {
+    pub(crate) fn open(&mut self, path: &Path) -> Result<Rc<Elf>, ElfError> {
         if let Some(known) = self.by_path.get(path.as_os_str()) {
             return known.clone();
         }
@@ -27,11 +29,11 @@ impl Files {
         *known.or_insert_with(|| path.as_os_str().is_empty() || path.is_dir())
     }
 
-    fn read(&mut self, path: &Path) -> Result<Rc<Elf>, Defect> {
-        // Asked first, since opening a pipe would wait for ever.
+    fn read(&mut self, path: &Path) -> Result<Rc<Elf>, ElfError> {
+        // The file type is checked before opening, because opening a FIFO would block.
         let metadata = fs::metadata(path)?;
         if !metadata.is_file() {
-            return Err(if metadata.is_dir() { Defect::Folder } else { Defect::Special });
+            return Err(if metadata.is_dir() { ElfError::Folder } else { ElfError::Special });
         }
         let inode = (metadata.dev(), metadata.ino());
         if let Some(known) = self.by_inode.get(&inode) {
