@@ -1,4 +1,4 @@
-# Builds the C++ twins as step0 ... step5. With no BACKEND, only the two that need no GPU toolkit.
+# Builds the C++ versions as step0 ... step5. With no BACKEND, only the two that need no GPU toolkit.
 #   cmake -S step7-build -B build -DBACKEND=hip -DCMAKE_HIP_ARCHITECTURES=gfx942
 #   cmake -S step7-build -B build -DBACKEND=cuda -DCMAKE_CUDA_ARCHITECTURES=90
 cmake_minimum_required(VERSION 3.21)
@@ -21,10 +21,10 @@ if(gpu_language AND NOT CMAKE_${gpu_language}_ARCHITECTURES)
 endif()
 
 # 7d. With HIP first, CMake looks for the C++ compiler beside ROCm's clang.
-project(twins LANGUAGES ${gpu_language} CXX)
+project(cpp_versions LANGUAGES ${gpu_language} CXX)
 set(course ${PROJECT_SOURCE_DIR}/..)
 
-set(MPI_CXX_SKIP_MPICXX ON) # The twins call MPI's C interface, not its withdrawn C++ classes.
+set(MPI_CXX_SKIP_MPICXX ON) # The C++ versions call MPI's C interface, not its withdrawn C++ classes.
 find_package(MPI REQUIRED COMPONENTS CXX)
 
 add_executable(step0 ${course}/step0-hello/cpp/hello.cpp)

@@ -1,4 +1,4 @@
-# 7b. Cray MPICH looks for GTL in MPI_Init, so step 1's twin shows the failure, and needs no GPU.
+# 7b. Cray MPICH looks for GTL in MPI_Init, so step 1's C++ version shows the failure, and needs no GPU.
 cmake_minimum_required(VERSION 3.21)
 project(no_gtl LANGUAGES CXX)
 

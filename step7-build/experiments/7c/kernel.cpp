@@ -1,2 +1,2 @@
-// Step 2's twin, kernel and all, under a name that says plain C++.
+// Step 2's C++ version, kernel and all, under a name that says plain C++.
 #include "../../../step2-gpu/cpp/hello.hip"

@@ -1,4 +1,4 @@
-// A stand-in for HIP's header: the calls that the twins of steps 4 and 5 make, and no kernels.
+// A stand-in for HIP's header: the calls that the C++ versions of steps 4 and 5 make, and no kernels.
 #pragma once
 #ifndef __HIP_PLATFORM_AMD__
 #error("Must define exactly one of __HIP_PLATFORM_AMD__ or __HIP_PLATFORM_NVIDIA__");

@@ -1,4 +1,4 @@
-// A stand-in for RCCL's header: the calls that the twins and exercises of steps 4 and 5 make.
+// A stand-in for RCCL's header: the calls that the C++ versions and exercises of steps 4 and 5 make.
 #pragma once
 #include <hip/hip_runtime.h>
 
