@@ -157,12 +157,13 @@ impl Reaper {
     }
 
     fn kill_all(&mut self) {
+        // Often this ends the whole job, and spares us reading a login node's thousands of processes.
+        if self.command.is_some() {
+            self.signal_group(SIGKILL);
+            sys::wait_readable([Some(self.child_events.as_fd())], TICK);
+        }
         let start = Instant::now();
         while self.reap() && start.elapsed() < KILL_TIMEOUT {
-            // This reaches most of a job even where `/proc` cannot be read.
-            if self.command.is_some() {
-                self.signal_group(SIGKILL);
-            }
             for id in self.processes.ids() {
                 sys::kill(id, SIGKILL);
             }
