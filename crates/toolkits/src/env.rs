@@ -73,10 +73,10 @@ impl Env {
         command
     }
 
-    /// What a program prints, if it succeeds within [`patience`](Self::patience).
+    /// What a program prints, if it succeeds within [`probe_timeout`](Self::probe_timeout).
     pub fn output(&self, program: impl AsRef<OsStr>, args: &[&str]) -> Option<String> {
         let output =
-            crate::output_within(self.command(program).args(args), self.patience()).ok()?;
+            crate::output_within(self.command(program).args(args), self.probe_timeout()).ok()?;
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
     }
 }

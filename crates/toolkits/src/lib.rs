@@ -26,6 +26,7 @@
 mod arch;
 mod arch_compatibility;
 mod backend;
+mod compat;
 mod cuda;
 mod env;
 mod flags;
@@ -37,13 +38,15 @@ mod libraries;
 mod loading;
 mod mpi;
 mod mpi_kind;
+mod probe_timeout;
 mod rocm;
 mod search;
-mod timed;
 
 pub use arch::Archs;
 pub use arch_compatibility::runs_on;
 pub use backend::{Backend, Vendor};
+#[allow(deprecated)]
+pub use compat::PATIENCE_VARIABLE;
 pub use cuda::Cuda;
 pub use env::{Env, SEARCH_VARIABLES};
 pub use gpus::gpus_present;
@@ -57,6 +60,7 @@ pub use libraries::{
 pub use loading::loaded_for;
 pub use mpi::Mpi;
 pub use mpi_kind::MpiKind;
+pub use probe_timeout::PROBE_TIMEOUT_VARIABLE;
 pub use rocm::Rocm;
 pub use search::Found;
-pub use timed::{PATIENCE_VARIABLE, output_within};
+pub use supervisor::output_within;

@@ -70,7 +70,7 @@ fn wrong_usage_names_its_fix() {
         );
     }
     rig.env.set("BOOTCAMP_PROBE_TIMEOUT", "soon");
-    assert_has(&rig.run("doctor").stderr, "`soon` is no time limit");
+    assert_has(&rig.run("doctor").stderr, "`soon` is not a valid BOOTCAMP_PROBE_TIMEOUT");
 }
 
 #[test]

@@ -51,7 +51,7 @@ impl<'a> Trials<'a> {
         let mut command = self.env.command(&self.compiler.path);
         command.current_dir(&self.folder).env("LC_ALL", "C");
         command.args(flags.split_whitespace()).args([&file, "-o", "made"]);
-        let output = output_within(&mut command, self.env.patience() * TIMEOUT_FACTOR)
+        let output = output_within(&mut command, self.env.probe_timeout() * TIMEOUT_FACTOR)
             .map_err(|error| error.to_string())?;
         if !output.status.success() {
             let stderr = String::from_utf8_lossy(&output.stderr);

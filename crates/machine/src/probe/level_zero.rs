@@ -1,4 +1,4 @@
-//! Level Zero, the interface of Intel's GPUs. No step uses it, so a count is all that we ask.
+//! Counts the devices of Level Zero, Intel's GPU API. No step uses it, so a count is enough.
 
 use std::{ffi::c_void, ptr::null_mut};
 

@@ -13,16 +13,16 @@ use libloading::os::unix::{self, RTLD_GLOBAL, RTLD_LAZY};
 
 use super::child::announce;
 
-/// Never unloaded, as drivers leave threads running.
+/// It is never unloaded, because drivers leave threads running.
 pub(super) struct Library(ManuallyDrop<unix::Library>);
 
 impl Library {
-    /// `None` if there is no such file. One that is there and does not load is a failure.
+    /// Returns `None` if there is no such file, and fails if the file exists but does not load.
     pub(super) fn open(name: impl AsRef<Path>) -> Result<Option<Self>> {
         let shown = name.as_ref().display();
         announce(&format!("dlopen({shown})"));
         // SAFETY: loading runs the library's own code, which can harm only this throwaway process.
-        // RTLD_GLOBAL, since Open MPI's plugins look for their symbols in it.
+        // RTLD_GLOBAL is needed because Open MPI's plugins take their symbols from this library.
         let error =
             match unsafe { unix::Library::open(Some(name.as_ref()), RTLD_LAZY | RTLD_GLOBAL) } {
                 Ok(library) => return Ok(Some(Self(ManuallyDrop::new(library)))),
@@ -34,7 +34,7 @@ impl Library {
             Some((absent, _)) if absent == shown.to_string() => Ok(None),
             Some(_) => Err(failure.because(Cause::SharedLibraryNotFound)),
             None if error.contains("version `") => Err(failure.because(Cause::SymbolVersionTooOld)),
-            None => Err(failure.fix("have it installed again, or take it off LD_LIBRARY_PATH")),
+            None => Err(failure.fix("reinstall it, or take it off LD_LIBRARY_PATH")),
         }
     }
 
@@ -49,7 +49,7 @@ impl Library {
     /// `F` must be an `extern "C" fn` with that function's signature.
     pub(super) unsafe fn function<F: Copy>(&self, name: &str) -> Result<F> {
         announce(name);
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees the signature.
         let symbol = unsafe { self.0.get::<F>(name.as_bytes()) };
         symbol.map(|function| *function).map_err(|error| {
             Failure::new(error.to_string()).fix(
@@ -58,7 +58,7 @@ impl Library {
         })
     }
 
-    /// The file that the loader took this symbol from, with links followed.
+    /// The file that the loader took this symbol from, with symbolic links resolved.
     pub(super) fn file_of(&self, name: &str) -> PathBuf {
         let file = self.address(name).and_then(|address| {
             // SAFETY: `Dl_info` holds only pointers. On success `dli_fname` is the loader's own string.
@@ -72,7 +72,7 @@ impl Library {
     }
 
     fn address(&self, name: &str) -> Option<*mut c_void> {
-        // SAFETY: the address is not followed.
+        // SAFETY: the address is never dereferenced.
         unsafe { self.0.get::<*mut c_void>(name.as_bytes()) }.ok().map(|symbol| *symbol)
     }
 }

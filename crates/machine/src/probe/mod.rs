@@ -1,7 +1,8 @@
-//! Asks drivers and MPI libraries about themselves, in a child process with a time limit.
+//! Loads and queries GPU drivers and MPI libraries, in a child process with a time limit.
 //!
-//! A broken driver may crash or hang whoever loads it, so the command never does. It starts itself
-//! again with a hidden verb, which calls [`serve`]. All of this crate's `unsafe` is in this folder.
+//! A broken driver may crash or hang the process that loads it. So the command starts a copy of
+//! itself with a hidden verb, which calls [`serve`]. All of this crate's `unsafe` code is in this
+//! module.
 
 mod child;
 mod level_zero;

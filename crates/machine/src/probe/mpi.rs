@@ -1,4 +1,4 @@
-//! An MPI library, through the few calls that take no handle and so are alike in every MPI.
+//! Queries an MPI library. Only calls without handles are used, as their ABI is the same in every MPI.
 
 use std::{
     ffi::{c_int, c_void},
@@ -19,7 +19,7 @@ const QUERIES: [&str; 3] =
 /// The largest `MPI_MAX_LIBRARY_VERSION_STRING` of any MPI, which is MPICH's.
 const BANNER_BYTES: usize = 8192;
 
-pub(super) fn question(name: &Path, start: bool) -> Result<Option<MpiAnswer>> {
+pub(super) fn query(name: &Path, start: bool) -> Result<Option<MpiAnswer>> {
     let Some(library) = Library::open(name)? else { return Ok(None) };
     let mut banner = [0; BANNER_BYTES];
     // SAFETY: `(char *version, int *length)`, and the standard allows it before `MPI_Init`.
@@ -28,12 +28,13 @@ pub(super) fn question(name: &Path, start: bool) -> Result<Option<MpiAnswer>> {
     version(&mut banner, &mut 0);
 
     let known: Vec<&str> = QUERIES.into_iter().filter(|query| library.has(query)).collect();
-    let queries = if start && !known.is_empty() { ask(&library, &known)? } else { Vec::new() };
+    let queries =
+        if start && !known.is_empty() { gpu_support(&library, &known)? } else { Vec::new() };
     Ok(Some(MpiAnswer { file: library.file_of("MPI_Init"), banner: text(&banner), queries }))
 }
 
-/// An MPI looks for GPUs as it starts, so only a running one can answer.
-fn ask(library: &Library, queries: &[&str]) -> Result<Vec<(String, bool)>> {
+/// Calls the queries after `MPI_Init`, because that is when an MPI looks for GPUs.
+fn gpu_support(library: &Library, queries: &[&str]) -> Result<Vec<(String, bool)>> {
     // SAFETY: `(int *argc, char ***argv)`, and both may be null.
     let init: extern "C" fn(*mut c_void, *mut c_void) -> c_int =
         unsafe { library.function("MPI_Init")? };

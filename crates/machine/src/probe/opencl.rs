@@ -1,4 +1,5 @@
-//! OpenCL: through its loader as a step goes, or straight to one driver, whose faults the loader hides.
+//! Lists OpenCL's devices, either through the ICD loader as a step does, or from one driver
+//! directly, because the loader hides a driver's errors.
 
 use std::{
     ffi::{c_char, c_void},
@@ -34,7 +35,7 @@ const DEVICE_TYPE_ALL: u64 = 0xFFFF_FFFF;
 /// The start of a driver's dispatch table, whose order the `cl_khr_icd` extension fixes.
 #[derive(Clone, Copy)]
 #[repr(C)]
-struct Calls {
+struct DispatchTable {
     _platforms: usize,
     platform_info: GetInfo,
     devices: GetDevices,
@@ -45,7 +46,7 @@ pub(super) fn loader(name: &Path) -> Result<Option<Driver>> {
     let Some(library) = Library::open(name)? else { return Ok(None) };
     // SAFETY: the types are those of `CL/cl.h`.
     let (calls, get_platforms) = unsafe {
-        let calls = Calls {
+        let calls = DispatchTable {
             _platforms: 0,
             platform_info: library.function("clGetPlatformInfo")?,
             devices: library.function("clGetDeviceIDs")?,
@@ -53,31 +54,32 @@ pub(super) fn loader(name: &Path) -> Result<Option<Driver>> {
         };
         (calls, library.function("clGetPlatformIDs")?)
     };
-    Ok(Some(survey(&library, "clGetPlatformIDs", get_platforms, |_| calls)))
+    Ok(Some(list_devices(&library, "clGetPlatformIDs", get_platforms, |_| calls)))
 }
 
 pub(super) fn driver(name: &Path) -> Result<Option<Driver>> {
     const LOOK_UP: &str = "clGetExtensionFunctionAddress";
     let Some(library) = Library::open(name)? else { return Ok(None) };
-    // SAFETY: it takes a name, and gives that function or null. The one named lists platforms.
+    // SAFETY: it takes a function's name and returns its address or null. The only function that
+    // we look up has the type `GetPlatforms`.
     let look_up: extern "C" fn(*const c_char) -> Option<GetPlatforms> =
         unsafe { library.function(LOOK_UP)? };
     let get_platforms = look_up(c"clIcdGetPlatformIDsKHR".as_ptr()).ok_or_else(|| {
-        Failure::new(format!("{} is no OpenCL driver", name.display()))
+        Failure::new(format!("{} is not an OpenCL driver", name.display()))
             .fix("correct or remove the .icd file that names it")
     })?;
     announce("clIcdGetPlatformIDsKHR");
     // SAFETY: a driver's platform starts with a pointer to its dispatch table.
-    let calls_of = |platform: Handle| unsafe { **platform.cast::<*const Calls>() };
-    Ok(Some(survey(&library, LOOK_UP, get_platforms, calls_of)))
+    let calls_of = |platform: Handle| unsafe { **platform.cast::<*const DispatchTable>() };
+    Ok(Some(list_devices(&library, LOOK_UP, get_platforms, calls_of)))
 }
 
-/// Numbers the devices as the `gpu` crate does: a platform with none keeps its place.
-fn survey(
+/// Numbers the devices as the `gpu` crate does: a platform with no devices keeps its number.
+fn list_devices(
     library: &Library,
     own_symbol: &str,
     get_platforms: GetPlatforms,
-    calls_of: impl Fn(Handle) -> Calls,
+    calls_of: impl Fn(Handle) -> DispatchTable,
 ) -> Driver {
     let (mut names, mut devices) = (Vec::new(), Vec::new());
     // SAFETY: `handles` passes an array of the length that it states.
@@ -140,7 +142,7 @@ fn handles(list: impl Fn(u32, *mut Handle, *mut u32) -> i32) -> Vec<Handle> {
     if list(count, handles.as_mut_ptr(), null_mut()) == 0 { handles } else { Vec::new() }
 }
 
-/// A property's bytes: none, if the driver does not know it.
+/// A property's bytes, which are empty if the driver does not know the property.
 fn info(get: GetInfo, object: Handle, property: u32) -> Vec<u8> {
     let (mut bytes, mut length) = (vec![0; 1024], 0);
     // SAFETY: the size is that of `bytes`, and `object` came from the driver that `get` belongs to.

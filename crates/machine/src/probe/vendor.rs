@@ -30,7 +30,7 @@ pub(super) fn cuda() -> Result<Option<Driver>> {
         compute_units: 16,
         arch: Api::sm_name,
     };
-    // A driver that cannot start still tells its version. The stub tells nothing.
+    // A driver that cannot start still reports its version. The toolkit's stub does not.
     let version =
         api.number("cuDriverGetVersion").map(|n| format!("{}.{}", n / 1000, n % 1000 / 10));
     // SAFETY: `CUresult cuInit(unsigned flags)`.
@@ -119,17 +119,19 @@ impl Api {
         Ok(Some(format!("sm_{major}{}", self.attribute(CAPABILITY_MINOR, device)?)))
     }
 
-    /// Only `hipDeviceProp_t` has it, and ROCm 6 moved that struct's fields. So this gives it ample
-    /// room, and takes the one `gfx` string after the name, which comes first in every release.
+    /// Only `hipDeviceProp_t` holds the architecture, and ROCm 6 moved that struct's fields. So this
+    /// passes a large buffer, and searches it for `gfx` after the device's name, which is the first
+    /// field in every release.
     fn gfx_name(&self, device: c_int) -> Result<Option<String>> {
         #[repr(C, align(8))]
         struct Properties {
             name: [u8; 256],
             rest: [u8; 8192],
         }
-        let call = match self.library.has("hipGetDevicePropertiesR0600") {
-            true => "hipGetDevicePropertiesR0600",
-            false => "hipGetDeviceProperties",
+        let call = if self.library.has("hipGetDevicePropertiesR0600") {
+            "hipGetDevicePropertiesR0600"
+        } else {
+            "hipGetDeviceProperties"
         };
         // SAFETY: `(hipDeviceProp_t *, int device)`, and the real struct is under 2 KiB.
         let get: extern "C" fn(&mut Properties, c_int) -> c_int =
@@ -142,7 +144,7 @@ impl Api {
     }
 }
 
-/// HIP took over CUDA's error numbers.
+/// Turns an error code into a failure. HIP uses the same numbers as CUDA.
 fn check(call: &str, code: c_int) -> Result {
     let failure = |meaning: &str| Failure::new(format!("{call} gave error {code}: {meaning}"));
     Err(match code {
@@ -151,8 +153,9 @@ fn check(call: &str, code: c_int) -> Result {
         35 => failure("the driver is too old").because(Cause::DriverTooOld),
         100 => failure("no GPU is visible").because(Cause::NoGpuVisible),
         101 => failure("a device that was named does not exist").because(Cause::NoGpuVisible),
-        802 => failure("the system is not ready").fix("have nvidia-fabricmanager started"),
-        803 | 804 => failure("the library does not fit the kernel's module")
+        802 => failure("the system is not ready")
+            .fix("ask an administrator to start nvidia-fabricmanager"),
+        803 | 804 => failure("the library's version does not match the kernel module's")
             .because(Cause::DriverLibraryMismatch),
         _ => failure("the driver is in a bad state")
             .because(Cause::DriverBroken)

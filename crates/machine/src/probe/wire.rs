@@ -1,4 +1,4 @@
-//! What the command and its probe say to each other, as lines of JSON.
+//! The messages between the command and its probe, as lines of JSON.
 
 use std::path::PathBuf;
 
@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::devices::Device;
 
-/// Starts each of the probe's own lines, as a driver may print whatever it likes.
-pub(super) const MARK: &str = "bootcamp-probe:";
+/// Starts each of the probe's own lines, to tell them from whatever a driver prints.
+pub(super) const PREFIX: &str = "bootcamp-probe:";
 
-/// What to load and ask. Of several libraries, the first that exists is taken.
+/// Which library to load and query. If several are listed, the first that exists is used.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Request {
     /// NVIDIA's driver, for a [`Driver`].
@@ -19,7 +19,7 @@ pub(crate) enum Request {
     Hip(Vec<PathBuf>),
     /// OpenCL's loader, for a [`Driver`] with the devices of every platform.
     OpenClLoader(PathBuf),
-    /// One OpenCL driver, past the loader, for a [`Driver`].
+    /// One OpenCL driver, bypassing the loader, for a [`Driver`].
     OpenClDriver(PathBuf),
     /// Level Zero's loader, for a [`LevelZero`].
     LevelZero,
@@ -29,20 +29,20 @@ pub(crate) enum Request {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Message<T> {
-    /// The call that comes next, and so the one to blame if nothing follows.
+    /// The library call that comes next. If no message follows, this call crashed or hung.
     Calling(String),
-    Done(Result<T, Refusal>),
+    Done(Result<T, ProbeFailure>),
 }
 
 /// A GPU library that could be loaded.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Driver {
-    /// The file, with links followed.
+    /// The file, with symbolic links resolved.
     pub(crate) file: PathBuf,
     /// CUDA's or HIP's `major.minor`, or the names of OpenCL's platforms.
     pub(crate) version: String,
     /// Its devices, or why it did not start.
-    pub(crate) devices: Result<Vec<Device>, Refusal>,
+    pub(crate) devices: Result<Vec<Device>, ProbeFailure>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -53,24 +53,24 @@ pub(crate) struct LevelZero {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct MpiAnswer {
-    /// The file, with links followed.
+    /// The file, with symbolic links resolved.
     pub(crate) file: PathBuf,
     /// The text of `MPI_Get_library_version`.
     pub(crate) banner: String,
-    /// Each `MPIX_Query_*_support` that it has, and its answer.
+    /// Each `MPIX_Query_*_support` function that the library has, and its result.
     pub(crate) queries: Vec<(String, bool)>,
 }
 
-/// A [`Failure`] on its way between the two processes.
+/// A [`Failure`] in a form that can be serialized.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Refusal {
+pub(crate) struct ProbeFailure {
     what: String,
     cause: Option<String>,
     details: Vec<String>,
     fixes: Vec<String>,
 }
 
-impl From<Failure> for Refusal {
+impl From<Failure> for ProbeFailure {
     fn from(failure: Failure) -> Self {
         Self {
             what: failure.what().into(),
@@ -81,8 +81,8 @@ impl From<Failure> for Refusal {
     }
 }
 
-impl From<Refusal> for Failure {
-    fn from(Refusal { what, cause, details, fixes }: Refusal) -> Self {
+impl From<ProbeFailure> for Failure {
+    fn from(ProbeFailure { what, cause, details, fixes }: ProbeFailure) -> Self {
         let failure = Failure::unavailable(what).because(cause.and_then(|id| Cause::from_id(&id)));
         fixes.into_iter().fold(details.into_iter().fold(failure, Failure::detail), Failure::fix)
     }
