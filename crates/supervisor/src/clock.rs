@@ -65,6 +65,8 @@ impl Alarm {
             let mut time: libc::itimerspec = mem::zeroed();
             time.it_value.tv_sec = delay.as_secs().try_into().unwrap_or(libc::time_t::MAX);
             time.it_value.tv_nsec = delay.subsec_nanos().into();
+            // It repeats, in case we are suspended again before the job has been ended.
+            time.it_interval.tv_sec = 1;
             libc::timer_settime(self.0, 0, &time, ptr::null_mut());
         }
     }

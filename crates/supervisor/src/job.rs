@@ -101,7 +101,8 @@ impl Job {
 
     /// Whether Ctrl-C and the like give [`Ending::Interrupted`], which is the default.
     ///
-    /// Otherwise they have their usual effect on the caller. If it dies, the job is still ended.
+    /// Otherwise they have their usual effect on the caller. Either way, pressing Ctrl-C again after a
+    /// second kills the caller. If it dies, the job is still ended.
     pub fn catch_signals(mut self, on: bool) -> Self {
         self.options.catch_signals = on;
         self

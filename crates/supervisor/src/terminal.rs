@@ -11,7 +11,7 @@ use std::{
 };
 
 use crate::{
-    signals,
+    signals::{self, Handler},
     sys::{self, check},
 };
 
@@ -19,6 +19,9 @@ use crate::{
 pub(crate) struct Terminal {
     file: File,
     settings: libc::termios,
+    /// A read in the background sends SIGTTIN to the whole group. MPICH's launcher provokes and
+    /// handles one as a test, so we stop only if the command does, which the reaper sees to.
+    _sigttin: Option<Handler>,
 }
 
 impl Terminal {
@@ -31,7 +34,11 @@ impl Terminal {
             return None;
         }
         let file = File::open("/dev/tty").ok()?;
-        Some(Self { settings: settings(&file).ok()?, file })
+        Some(Self {
+            settings: settings(&file).ok()?,
+            file,
+            _sigttin: Handler::discard(libc::SIGTTIN),
+        })
     }
 
     /// Undoes what a killed job had no time to undo, such as turning the echo off.

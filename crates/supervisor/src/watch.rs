@@ -8,7 +8,7 @@ use std::{
         fd::{AsFd, OwnedFd},
         unix::net::UnixStream,
     },
-    process::{Child, Command, ExitStatus, Stdio},
+    process::{self, Child, Command, ExitStatus, Stdio},
     thread,
     time::{Duration, Instant},
 };
@@ -89,7 +89,9 @@ impl Running {
             pty = Some(our_end);
         }
 
-        let setup = Setup { grace_period, merge_output, share_group };
+        // The clock starts first, because we may be suspended as soon as the job runs.
+        let clock = Clock::start(options.time_limit, options.remote);
+        let setup = Setup { caller: process::id(), grace_period, merge_output, share_group };
         let (mut reaper, socket) = reaper::spawn(command, setup)?;
         let stdout = pty.or(reaper.stdout.take().map(|pipe| OwnedFd::from(pipe).into()));
         let stderr = reaper.stderr.take().map(|pipe| OwnedFd::from(pipe).into());
@@ -97,7 +99,6 @@ impl Running {
             // The job need not read it all: the write fails when the job is gone.
             thread::Builder::new().spawn(move || pipe.write_all(&bytes))?;
         }
-        let clock = Clock::start(options.time_limit, options.remote);
         Ok(Self { reaper, socket: Some(socket), pipes: [stdout, stderr], clock, status: None })
     }
 

@@ -11,13 +11,17 @@ use std::{
     io::Read,
     os::{
         fd::AsFd,
-        unix::{fs::FileExt, net::UnixStream, process::ExitStatusExt},
+        unix::{
+            fs::FileExt,
+            net::UnixStream,
+            process::{ExitStatusExt, parent_id},
+        },
     },
     process::ExitStatus,
     time::{Duration, Instant},
 };
 
-use libc::{SIGCONT, SIGKILL, SIGSTOP, SIGTERM, SIGTSTP, c_int, pid_t};
+use libc::{SIGCONT, SIGKILL, SIGSTOP, SIGTERM, SIGTSTP, SIGTTIN, c_int, pid_t};
 
 pub(crate) use self::start::{Setup, spawn};
 use crate::{
@@ -36,7 +40,7 @@ pub(crate) const KILL_TIMEOUT: Duration = Duration::from_secs(5);
 struct Reaper {
     setup: Setup,
     socket: UnixStream,
-    /// A `signalfd` that becomes readable when a child has ended.
+    /// A `signalfd` that becomes readable when a child has ended or stopped.
     child_events: File,
     /// The caller's `/proc/PID/stat`.
     caller_stat: Option<File>,
@@ -76,15 +80,28 @@ impl Reaper {
         loop {
             let mut status = 0;
             // SAFETY: `status` is valid for the write.
-            match unsafe { libc::waitpid(-1, &mut status, libc::WNOHANG) } {
+            match unsafe { libc::waitpid(-1, &mut status, libc::WNOHANG | libc::WUNTRACED) } {
                 -1 => return false,
                 0 => return true,
                 child if Some(child) == self.command => {
-                    self.command = None;
-                    Report::Exited(ExitStatus::from_raw(status)).send(&self.socket);
+                    self.command_changed(ExitStatus::from_raw(status));
                 }
                 _orphan => {}
             }
+        }
+    }
+
+    fn command_changed(&mut self, status: ExitStatus) {
+        match status.stopped_signal() {
+            None => {
+                self.command = None;
+                Report::Exited(status).send(&self.socket);
+            }
+            // It wants the terminal. The shell offers `fg` only once the caller has stopped too.
+            Some(SIGTTIN) if self.setup.share_group && parent_id() == self.setup.caller => {
+                sys::kill(self.setup.caller as pid_t, SIGSTOP);
+            }
+            Some(_) => {}
         }
     }
 

@@ -32,6 +32,8 @@ use crate::{
 /// What the reaper has to know about the job.
 #[derive(Clone, Copy)]
 pub(crate) struct Setup {
+    /// The caller's process id.
+    pub(crate) caller: u32,
     pub(crate) grace_period: Duration,
     pub(crate) merge_output: bool,
     /// Whether the command stays in the caller's process group, or gets one of its own.

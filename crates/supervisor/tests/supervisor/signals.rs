@@ -1,7 +1,7 @@
 //! What becomes of a job when its caller gets a signal.
 
 use std::{
-    fs::File,
+    fs::{self, File},
     io::{Read, Seek},
     os::unix::process::{CommandExt, ExitStatusExt},
     process::{Child, Command, ExitStatus, Stdio},
@@ -139,22 +139,35 @@ fn ignored_signals_stay_ignored() {
 }
 
 #[test]
-fn after_a_job_signals_have_their_default_action_again() {
+fn a_second_interrupt_ends_a_caller_whose_output_is_not_read() {
+    let folder = Folder::new();
+    // The caller cannot pass all of this on, but the job can write it: each pipe holds 64 KiB.
+    let script = "head -c 100000 /dev/zero; echo $$ >> pids; exec sleep 600";
+    let mut caller = Caller::start(folder.command(SUPERVISE).args(["sh", "-c", script]));
+    let pids = folder.wait_for_pids(1);
+    wait_until("SIGTERM has killed the caller", || {
+        caller.signal_group(SIGTERM);
+        caller.0.try_wait().unwrap().is_some()
+    });
+    wait_until("the job is gone", || all_gone(&pids));
+}
+
+#[test]
+fn after_a_job_no_interrupt_is_caught() {
     let folder = Folder::new();
     // With its standard output full, the caller blocks as it prints how the job ended.
     let (_reader, writer) = std::io::pipe().unwrap();
     let fill = folder.shell("timeout 1 cat /dev/zero").stdout(writer.try_clone().unwrap()).status();
     assert_eq!(fill.unwrap().code(), Some(124));
     let mut command = folder.command(SUPERVISE);
-    let child = command.args(["sh", "-c", "echo $PPID >> pids"]).stdout(writer).spawn();
-    let mut caller = Caller(child.unwrap());
-    let reaper = folder.wait_for_pids(1);
-    wait_until("the job is over", || all_gone(&reaper));
-    wait_until("SIGTERM kills the caller", || {
-        kill(caller.0.id() as i32, SIGTERM);
-        caller.0.try_wait().unwrap().is_some()
+    let child = command.args(["sh", "-c", "echo $$ >> pids"]).stdout(writer).spawn();
+    let caller = Caller(child.unwrap());
+    folder.wait_for_pids(1);
+    wait_until("SIGTERM has its default action", || {
+        let status = fs::read_to_string(format!("/proc/{}/status", caller.0.id())).unwrap();
+        let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:\t")).unwrap();
+        u64::from_str_radix(caught, 16).unwrap() & (1 << (SIGTERM - 1)) == 0
     });
-    assert_eq!(caller.0.wait().unwrap().signal(), Some(SIGTERM));
 }
 
 #[test]

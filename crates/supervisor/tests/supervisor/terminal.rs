@@ -149,6 +149,24 @@ fn a_job_in_the_background_runs_to_its_end() {
 }
 
 #[test]
+fn a_job_that_reads_in_the_background_stops_until_fg() {
+    let folder = Folder::new();
+    let mut shell = Shell::start(&folder);
+    shell.press("set -b; \"$S\" --interactive sh -c 'read name; echo hello $name' &\n");
+    shell.expect("Stopped");
+    shell.press("fg\nAda\n");
+    shell.expect("hello Ada\r\n");
+}
+
+#[test]
+fn a_job_that_handles_sigttin_as_mpich_does_is_not_stopped() {
+    let folder = Folder::new();
+    let mut shell = Shell::start(&folder);
+    shell.press("\"$S\" --interactive sh -c 'trap : TTIN; kill -TTIN 0' &\n");
+    shell.expect("ended: exit status: 0");
+}
+
+#[test]
 fn a_hang_up_ends_the_ranks() {
     let folder = Folder::new();
     let mut shell = Shell::start(&folder);
