@@ -57,5 +57,5 @@ fn a_mistake_in_the_instructors_files_shows_before_any_checking() {
         .says("late.csv, line 2")
         .says("no time zone");
     assert!(!course.path("grades").exists());
-    course.bootcamp("gradescope lab.toml").ends(2).says("is not named as a zip");
+    course.bootcamp("gradescope lab.toml").ends(2).says("does not end in .zip");
 }

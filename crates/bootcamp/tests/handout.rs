@@ -11,8 +11,8 @@ use fixture::{FIRST, Fixture, RIGHT};
 use support::Run;
 
 /// The command, as a student types it in the folder `copy`.
-fn inside(course: &Fixture, copy: &str, words: &str) -> Command {
-    let mut command = course.bootcamp(words);
+fn inside(course: &Fixture, copy: &str, arguments: &str) -> Command {
+    let mut command = course.bootcamp(arguments);
     command.current_dir(course.path(copy));
     command
 }
@@ -170,8 +170,8 @@ fn an_update_keeps_edits_and_progress() {
     course.set("revision = 2");
     course.write("README.md", "new");
     fs::remove_file(course.path("docs/gone.md")).unwrap();
-    course.author("starter/answer.sh", "echo mended\n");
-    course.write("step0-hello/exercises/20-second/starter/answer.sh", "echo mended\n");
+    course.author("starter/answer.sh", "echo fixed\n");
+    course.write("step0-hello/exercises/20-second/starter/answer.sh", "echo fixed\n");
     course.bootcamp("author new third").ends(0);
     course.bootcamp("handout new").ends(0);
     support::command("tar").current_dir(course.path("")).args(["-czf", "new.tgz", "new"]).ends(0);
@@ -183,7 +183,7 @@ fn an_update_keeps_edits_and_progress() {
         .never("Cargo.lock");
     for (file, text) in [
         ("work/first/answer.sh", RIGHT),
-        ("work/second/answer.sh", "echo mended\n"),
+        ("work/second/answer.sh", "echo fixed\n"),
         ("work/third/answer.sh", fixture::STARTER),
         ("README.md", "my notes"),
         ("work/.updates/README.md", "new"),
@@ -220,7 +220,7 @@ fn an_archive_carries_answers_and_progress_to_another_copy() {
     course.answer(RIGHT);
     course.bootcamp("check first").ends(0);
     course.bootcamp("submit").ends(2).says("needs your id");
-    course.bootcamp("submit --id ada --out config.toml").ends(2).says("is no zip");
+    course.bootcamp("submit --id ada --out config.toml").ends(2).says("is not a zip");
     course
         .bootcamp("submit")
         .ends(0)

@@ -1,5 +1,5 @@
-//! What `grade` makes of each form of entry. Many laptops and containers can start no sandbox, so
-//! that has tests of its own.
+//! How `grade` reads each kind of submission. The sandbox has its own tests, since many laptops and
+//! containers cannot start one.
 
 mod class;
 mod fixture;
@@ -23,8 +23,8 @@ fn grade(course: &Fixture) -> Graded {
     graded(&mut course.bootcamp("grade class --no-sandbox"))
 }
 
-fn tar(course: &Fixture, words: &str) {
-    support::command("tar").current_dir(course.path("")).args(words.split(' ')).ends(0);
+fn tar(course: &Fixture, arguments: &str) {
+    support::command("tar").current_dir(course.path("")).args(arguments.split(' ')).ends(0);
 }
 
 #[test]
@@ -118,7 +118,9 @@ fn nothing_counts_but_the_files_to_edit() {
     class.has("forger", "failed").because("forger", "expected the line");
     for id in ["empty", "untouched"] {
         class.has(id, "failed").because(id, "not attempted").flags(id, &["holds no answer"]);
+        assert_eq!(class.student(id)["exercises"][0]["untouched"], true);
     }
+    assert_eq!(class.student("forger")["exercises"][0]["untouched"], false);
     class.has("binary", "failed").because("binary", "UTF-8");
     class.has("huge", "failed").because("huge", "1 MiB");
 }

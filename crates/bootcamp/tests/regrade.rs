@@ -1,4 +1,4 @@
-//! What `grade` keeps, and what it does when a check cannot be trusted. All with `--no-sandbox`.
+//! What `grade` caches, and what it does when a check cannot be trusted. All with `--no-sandbox`.
 
 mod class;
 mod fixture;
@@ -15,8 +15,8 @@ use class::{Graded, RIGHT_RUST, WRONG_RUST, graded};
 use fixture::{Fixture, RIGHT};
 use support::Run;
 
-fn grade(course: &Fixture, words: &str) -> Graded {
-    graded(&mut course.bootcamp(&format!("grade class --no-sandbox {words}")))
+fn grade(course: &Fixture, arguments: &str) -> Graded {
+    graded(&mut course.bootcamp(&format!("grade class --no-sandbox {arguments}")))
 }
 
 /// Six students with answers of their own, of which every third is wrong.
@@ -48,6 +48,19 @@ fn a_regrade_checks_only_what_changed_and_with_the_same_inputs() {
     course.author("check.sh", "script answer.sh 0\nexpect_line 0\n");
     grade(&course, "").says("6 of them to check").has("s6", "passed");
     grade(&course, "--seed 7").says("6 of them to check").says("the seed 7");
+}
+
+#[test]
+fn progress_is_a_bar_on_a_terminal_and_plain_lines_in_a_log() {
+    let course = six();
+    let log = grade(&course, "").ran.says("Checking: 6/6, in ").stderr;
+    assert!(!log.contains(['\r', '\x1b']), "{log:?}");
+
+    let mut terminal = support::command("script");
+    terminal.args(["-qec", "\"$GRADER\" grade class --no-sandbox --out again", "/dev/null"]);
+    terminal.env("GRADER", support::BOOTCAMP).env("TERM", "xterm").env("SHELL", "/bin/sh");
+    terminal.env("BOOTCAMP_CONFIG", course.path("config.toml")).current_dir(course.path(""));
+    terminal.ends(0).prints("Checking [").prints("] 0/6").prints("Checking: 6/6, in ");
 }
 
 #[test]
@@ -100,8 +113,8 @@ fn a_killed_run_resumes() {
 fn shards_cover_the_class_and_merge() {
     let course = six();
     for number in 1..=3 {
-        let words = format!("grade class --no-sandbox --shard {number}/3 --out shard{number}");
-        course.bootcamp(&words).ends(0).says("2 distinct answers, 2 of them");
+        let arguments = format!("grade class --no-sandbox --shard {number}/3 --out shard{number}");
+        course.bootcamp(&arguments).ends(0).says("2 distinct answers, 2 of them");
     }
     let merged = grade(&course, "--merge shard1 shard2 shard3");
     merged.says("6 distinct answers, 0 of them to check");
@@ -118,8 +131,8 @@ fn a_skip_is_blank_until_another_machine_has_graded_it() {
     let course = Fixture::new();
     course.describe("needs = []", "needs = [\"nvidia-gpu\"]");
     course.hand_in("ada", &format!("touch \"{}\"\n{RIGHT}", course.path("ran").display()));
-    let on_laptop = |words: &str| {
-        let mut command = course.bootcamp(&format!("grade class --no-sandbox {words}"));
+    let on_laptop = |arguments: &str| {
+        let mut command = course.bootcamp(&format!("grade class --no-sandbox {arguments}"));
         graded(command.env("CUDA_VISIBLE_DEVICES", "-1"))
     };
     let before = on_laptop("");

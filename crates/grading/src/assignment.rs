@@ -1,4 +1,4 @@
-//! What an instructor sets. `docs/teaching.md` is the manual of the file.
+//! Reads an instructor's assignment file. `docs/teaching.md` describes its keys.
 
 use std::{
     collections::BTreeMap,
@@ -17,15 +17,15 @@ use crate::{Task, scores::LatePolicy};
 /// An assignment, with its exercises read.
 #[derive(Debug)]
 pub struct Assignment {
-    /// What it is called.
+    /// The name that submissions and gradebooks use.
     pub name: String,
-    /// Goes up with each corrected handout.
+    /// The instructor raises it with each corrected handout.
     pub revision: u32,
     /// The deadline, and what missing it costs.
     pub late: LatePolicy,
-    /// Where the varied inputs come from, if the instructor chose.
+    /// The seed of the checks' random inputs, if the instructor chose one.
     pub seed: Option<u32>,
-    /// The exercises that are set, with the points and the hints that they have here.
+    /// The assigned exercises, with this assignment's points and hints.
     pub catalog: Catalog,
     pub(crate) limits: Limits,
     /// The students' site profile.
@@ -34,12 +34,12 @@ pub struct Assignment {
     pub(crate) own_exercises: Option<PathBuf>,
 }
 
-/// What one check of one answer may use.
+/// The resources that the check of one answer may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Limits {
     pub(crate) seconds: NonZeroU32,
-    /// In place of the limit that the exercise sets on each command.
+    /// Overrides the exercise's own timeout for each command.
     pub(crate) command_seconds: Option<NonZeroU32>,
     pub(crate) memory_mib: NonZeroU32,
     pub(crate) disk_mib: NonZeroU32,
@@ -60,9 +60,10 @@ impl Default for Limits {
     }
 }
 
+/// The file as it is written, before its paths and names are resolved.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Written {
+struct AssignmentFile {
     version: u32,
     #[serde(deserialize_with = "parsed")]
     name: Option<String>,
@@ -84,34 +85,34 @@ impl Assignment {
     /// The file at the top of a handout, or of the instructor's course.
     pub(crate) const FILE: &str = "assignment.toml";
 
-    /// Reads `file`, or else the course's own. With neither, every exercise is set.
+    /// Reads `file`, or else the course's own. With neither, every exercise is assigned.
     pub fn load(course: &Course, file: Option<&Path>) -> Result<Self> {
         let catalog = Catalog::read(course)?;
         let own_file = Some(catalog.root.join(Self::FILE)).filter(|file| file.exists());
         let Some(file) = file.map(Path::to_owned).or(own_file) else {
-            return Self::new(catalog, Written::default(), Path::new("course"));
+            return Self::new(catalog, AssignmentFile::default(), Path::new("course"));
         };
         let written = toml_file::read(&file).map_err(|failure| {
             Failure::usage(failure.what())
                 .detail(failure.details().join("\n"))
-                .fix("mend that file; docs/teaching.md lists its keys")
+                .fix("correct that file; docs/teaching.md lists its keys")
         })?;
-        // As a failed save leaves it. It would set every exercise, with every hint.
-        if file.metadata().is_ok_and(|about| about.len() == 0) {
+        // A failed save can leave an empty file, which would assign every exercise with every hint.
+        if file.metadata().is_ok_and(|metadata| metadata.len() == 0) {
             return Err(Failure::usage(format!("{} is empty", file.display()))
                 .fix("write the assignment in it; docs/teaching.md has an example"));
         }
         Self::new(catalog, written, &file).map_err(|failure| failure.at(file.display()))
     }
 
-    fn new(mut catalog: Catalog, written: Written, file: &Path) -> Result<Self> {
-        let beside = |path: &Path| {
+    fn new(mut catalog: Catalog, written: AssignmentFile, file: &Path) -> Result<Self> {
+        let resolve = |path: &Path| {
             file.with_file_name("").join(path).canonicalize().map_err(|error| {
                 Failure::usage(format!("cannot open {}: {error}", path.display()))
-                    .fix("give its path from the assignment file's folder")
+                    .fix("give its path relative to the assignment file's folder")
             })
         };
-        let own_exercises = written.own_exercises.as_deref().map(beside).transpose()?;
+        let own_exercises = written.own_exercises.as_deref().map(resolve).transpose()?;
         if let Some(folder) = &own_exercises {
             catalog.add_own(folder)?;
             if !catalog.exercises.iter().any(|exercise| exercise.folder.starts_with(folder)) {
@@ -119,9 +120,12 @@ impl Assignment {
                     .fix("name the folder that holds the exercises' folders"));
             }
         }
-        let site = written.site.as_deref().map(|site| match site.contains(['/', '.']) {
-            true => beside(site.as_ref()),
-            false => shipped_site(&catalog.root, site),
+        let site = written.site.as_deref().map(|site| {
+            if site.contains(['/', '.']) {
+                resolve(site.as_ref())
+            } else {
+                shipped_site(&catalog.root, site)
+            }
         });
         let site = site.transpose()?;
         if let Some(site) = &site {
@@ -130,7 +134,7 @@ impl Assignment {
         choose(&mut catalog, &written)?;
 
         let stem = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let Written { name, revision, seed, late, limits, .. } = written;
+        let AssignmentFile { name, revision, seed, late, limits, .. } = written;
         let (name, revision) =
             (name.filter(|name| !name.is_empty()).unwrap_or(stem), revision.unwrap_or(1));
         Ok(Self { name, revision, late, seed, catalog, limits, site, own_exercises })
@@ -146,15 +150,15 @@ impl Assignment {
         self.catalog.exercises.iter().map(task).collect()
     }
 
-    /// The file as students get it. The choice of exercises, points and hints is in the handout itself.
+    /// The file for a handout. It lists no exercises, points or hints, since the handout has only those assigned.
     pub(crate) fn for_students(&self) -> impl Serialize {
-        Written {
+        AssignmentFile {
             version: toml_file::VERSION,
             name: Some(self.name.clone()),
             revision: Some(self.revision),
             late: self.late.clone(),
             limits: self.limits,
-            ..Written::default()
+            ..AssignmentFile::default()
         }
     }
 }
@@ -168,8 +172,8 @@ fn shipped_site(root: &Path, name: &str) -> Result<PathBuf> {
     })
 }
 
-/// Leaves in the catalog what is set, as it is set.
-fn choose(catalog: &mut Catalog, written: &Written) -> Result {
+/// Keeps only the assigned exercises, and applies the assignment's points and its limit on hints.
+fn choose(catalog: &mut Catalog, written: &AssignmentFile) -> Result {
     let chosen = catalog.select(written.exercises.as_deref().unwrap_or_default())?;
     if chosen.is_empty() || written.exercises.as_ref().is_some_and(Vec::is_empty) {
         return Err(Failure::usage("no exercise is set")
@@ -188,7 +192,7 @@ fn choose(catalog: &mut Catalog, written: &Written) -> Result {
         exercise.points = points[&exercise.name];
         if let Some(allowed) = written.hints.filter(|&allowed| allowed < exercise.hints.len()) {
             exercise.hints.truncate(allowed);
-            // It tells how the exercise is solved, and a student can read the file.
+            // The debrief explains the solution, and a student can read it in the handout.
             exercise.debrief.clear();
         }
     }

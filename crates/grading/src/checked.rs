@@ -1,61 +1,78 @@
-//! What the checks found for a class, before lateness and overrides make scores of it.
+//! What the checks found for a class, before lateness and overrides turn it into scores.
 
-use std::path::PathBuf;
+use std::{collections::BTreeSet, path::PathBuf};
 
 use course::Outcome;
 use serde::{Deserialize, Serialize};
 
-/// How the reason begins where the answer is the untouched starter.
+/// What reports call an answer that is still the starter.
 pub(crate) const NOT_ATTEMPTED: &str = "not attempted";
 
-/// A whole class, checked.
+/// What [`Grading::run`](crate::Grading::run) found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Findings {
+    /// The result of each student's answer to each exercise.
+    pub class: CheckedClass,
+    /// The answers that are still the starter, as indices into `class.students` and `class.tasks`.
+    pub untouched: BTreeSet<(usize, usize)>,
+}
+
+impl From<CheckedClass> for Findings {
+    /// No answer counts as untouched.
+    fn from(class: CheckedClass) -> Self {
+        Self { class, untouched: BTreeSet::new() }
+    }
+}
+
+/// The check results of a whole class.
 #[derive(Clone, Debug)]
 pub struct CheckedClass {
     /// The assignment's name.
     pub assignment: String,
-    /// Where the varied inputs came from.
+    /// The seed of the checks' random inputs.
     pub seed: u32,
     /// The assignment's exercises, in order.
     pub tasks: Vec<Task>,
-    /// By id.
+    /// The students, sorted by id.
     pub students: Vec<CheckedStudent>,
 }
 
-/// An exercise, as the assignment sets it.
+/// An exercise as a gradebook sees it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Task {
     /// The exercise's name.
     pub name: String,
-    /// What it is about.
+    /// The exercise's title.
     pub title: String,
-    /// What a pass is worth.
+    /// The points for a pass in this assignment.
     pub points: f64,
 }
 
-/// One entry of the folder of submissions.
+/// The check results of one student.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CheckedStudent {
-    /// From the entry's name: Canvas's user id, Moodle's participant number, or the whole name.
+    /// Taken from the entry's name: Canvas's user id, Moodle's participant number, or the whole name.
     pub id: String,
-    /// The student's name, where the entry's name holds one.
+    /// The student's name, if the entry's name contains it.
     pub name: Option<String>,
-    /// The entry's own name.
+    /// The name of the student's file or folder in the folder of submissions.
     pub entry: String,
-    /// One for each task, in the same order.
-    pub checks: Vec<Check>,
-    /// What a person should look at, each in a sentence.
+    /// One result for each task, in the same order.
+    pub checks: Vec<CheckResult>,
+    /// What the instructor should look at, each in a sentence.
     pub flags: Vec<String>,
 }
 
-/// One answer's verdict.
+/// The result of checking one answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Check {
-    /// How it ended.
+pub struct CheckResult {
+    /// How the check ended.
     pub outcome: Outcome,
-    /// Why, in a line. Empty for a pass.
+    /// Why it did not pass, in one line for people to read. Empty for a pass.
     pub reason: String,
     /// The id of the known cause that the log shows.
     pub cause: Option<String>,
-    /// The log's file, relative to the results' folder. Logs stay on disk, so that a large class fits in memory.
+    /// The log's path, relative to the results folder. Logs stay on disk, so that a large class fits in memory.
     pub log: Option<PathBuf>,
 }

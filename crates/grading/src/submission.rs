@@ -1,25 +1,28 @@
-//! The archive of a learner's answers: a zip with their changed files under `work/`, and a label.
+//! A learner's submission: a zip with their changed files under `work/`, and `submission.json`.
 
 use std::path::{Path, PathBuf};
 
 use causes::{Failure, Result, command_name};
-use course::{Progress, Workbook, files};
+use course::{Progress, Workbook};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Assignment,
-    intake::{Work, blanks},
+    Assignment, Event, Notify,
+    backup::Backup,
+    intake::{Starter, Submission, starters},
     versioned,
-    zipped::zipped,
+    zip_file::ZipKind,
 };
 
-/// Where the id is remembered.
-const LEARNER: &str = "work/.learner.json";
+/// Holds the learner's id, so that they need to give it only once.
+const LEARNER_FILE: &str = "work/.learner.json";
 const MAX_ID_CHARS: usize = 100;
+const SUBMISSION: ZipKind =
+    ZipKind { name: "submission", marker: Metadata::FILE, fix: "name another file with --out" };
 
-/// What an archive says of itself. Grading trusts none of it.
+/// What a submission says about itself. No score depends on it, since a student can edit it.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Label {
+pub(crate) struct Metadata {
     pub(crate) id: String,
     pub(crate) assignment: String,
     pub(crate) revision: u32,
@@ -27,7 +30,7 @@ pub(crate) struct Label {
     progress: Progress,
 }
 
-impl Label {
+impl Metadata {
     pub(crate) const FILE: &str = "submission.json";
 }
 
@@ -36,68 +39,75 @@ struct Learner {
     id: String,
 }
 
-/// An archive that was written.
+/// The submission that [`write_submission`] wrote.
 #[derive(Debug)]
 pub struct Packed {
-    /// Where it is.
+    /// The path of the zip.
     pub path: PathBuf,
-    /// Whose it is.
+    /// The learner's id.
     pub id: String,
-    /// Each answer's file in it, and its size in bytes.
+    /// Each answer file in the zip, with its size in bytes.
     pub files: Vec<(PathBuf, usize)>,
-    /// The exercises that are still the starter.
+    /// The exercises that were left out, because their files are still the starter's.
     pub untouched: Vec<String>,
 }
 
-/// Packs the learner's answers into `path`, or `ID.zip`. An id that was given once is remembered.
-pub fn pack(assignment: &Assignment, id: Option<&str>, path: Option<&Path>) -> Result<Packed> {
+/// Packs the learner's answers into the file or folder `out`, or else into `ID.zip`.
+///
+/// Without `id`, the id from the last call is used. An earlier submission at the same path is
+/// backed up in `work/.backups/`, and any other file there is refused.
+pub fn write_submission(
+    assignment: &Assignment,
+    id: Option<&str>,
+    out: Option<&Path>,
+    notify: Notify,
+) -> Result<Packed> {
     let workbook = Workbook::open(&assignment.catalog)?;
     let id = learner_id(assignment, id)?;
     let (mut members, mut untouched) = (Vec::new(), Vec::new());
-    for blank in blanks(&assignment.catalog.exercises)? {
-        let (name, answer) = (&blank.exercise.name, workbook.answer(blank.exercise)?);
-        if answer == blank.starter {
+    for starter in starters(&assignment.catalog.exercises)? {
+        let (name, answer) = (&starter.exercise.name, workbook.answer(starter.exercise)?);
+        if answer == starter.answer {
             untouched.push(name.clone());
             continue;
         }
-        let folder = Path::new("work").join(name);
-        members.extend(
-            answer
-                .files()
-                .iter()
-                .map(|(file, text)| (folder.join(file), text.clone().into_bytes())),
-        );
+        for (file, text) in answer.files() {
+            members.push((Path::new("work").join(name).join(file), text.clone().into_bytes()));
+        }
     }
-    let listed = members.iter().map(|(path, bytes)| (path.clone(), bytes.len())).collect();
-    let label = Label {
+    let files = members.iter().map(|(path, bytes)| (path.clone(), bytes.len())).collect();
+    let metadata = Metadata {
         id: id.clone(),
         assignment: assignment.name.clone(),
         revision: assignment.revision,
         progress: workbook.progress()?,
     };
-    members.push((Label::FILE.into(), versioned::to_bytes(&label)?));
+    members.push((Metadata::FILE.into(), versioned::to_bytes(&metadata)?));
 
+    let path = zip_path(&id, out);
+    let backup = Backup::new(&assignment.catalog.root.join("work"), "submit");
+    SUBMISSION.write(&path, &members, &backup)?;
+    backup.announce(notify);
+    Ok(Packed { path, id, files, untouched })
+}
+
+fn zip_path(id: &str, out: Option<&Path>) -> PathBuf {
     let name = id.replace(|c: char| !c.is_alphanumeric() && !"-_.@".contains(c), "-") + ".zip";
-    let path = match path {
+    let name = name.trim_start_matches('.');
+    match out {
         Some(folder) if folder.is_dir() => folder.join(name),
-        path => path.map_or(name.trim_start_matches('.').into(), Path::to_owned),
-    };
-    if path.exists() && !files::read(&path)?.starts_with(b"PK") {
-        return Err(Failure::usage(format!("{} is there, and is no zip", path.display()))
-            .fix("name another file with --out"));
+        Some(file) => file.into(),
+        None => name.into(),
     }
-    let bytes = zipped(&members)?;
-    files::write(&Path::new(".").join(&path), bytes)?;
-    Ok(Packed { path, id, files: listed, untouched })
 }
 
 fn learner_id(assignment: &Assignment, given: Option<&str>) -> Result<String> {
-    let record = assignment.catalog.root.join(LEARNER);
+    let file = assignment.catalog.root.join(LEARNER_FILE);
     let fix =
         format!("{} submit --id ID, with the id that your instructor asks for", command_name());
     let Some(id) = given.map(str::trim) else {
-        let known = versioned::read(&record)?.map(|Learner { id }| id);
-        return known.ok_or(Failure::usage("the archive needs your id").fix(fix));
+        let saved = versioned::read(&file)?.map(|Learner { id }| id);
+        return saved.ok_or(Failure::usage("the archive needs your id").fix(fix));
     };
     if !id.contains(char::is_alphanumeric)
         || id.contains(char::is_control)
@@ -108,43 +118,51 @@ fn learner_id(assignment: &Assignment, given: Option<&str>) -> Result<String> {
         ))
         .fix(fix));
     }
-    versioned::write(&record, &Learner { id: id.into() })?;
+    versioned::write(&file, &Learner { id: id.into() })?;
     Ok(id.into())
 }
 
-/// Takes an archive's answers and progress into this course. Gives the name of each exercise that
-/// it answers, and the folder that now holds the edits that had been made here, if any.
-pub fn restore(assignment: &Assignment, archive: &Path) -> Result<Vec<(String, Option<PathBuf>)>> {
+/// Copies a submission's answers and progress into this course.
+///
+/// Returns the name of each restored exercise. If the learner had edited it here, the name comes
+/// with the folder in which those edits are backed up.
+pub fn restore_submission(
+    assignment: &Assignment,
+    archive: &Path,
+    notify: Notify,
+) -> Result<Vec<(String, Option<PathBuf>)>> {
     let unreadable = |why: String| {
         Failure::usage(format!("{}: {why}", archive.display()))
             .fix(format!("give the archive that `{} submit` wrote", command_name()))
     };
     let source = archive.canonicalize().map_err(|error| unreadable(error.to_string()))?;
-    let blanks = blanks(&assignment.catalog.exercises)?;
-    let Work { answers, label, flags } = Work::read(&[source], &blanks).map_err(unreadable)?;
-    // All of them first, so that a bad archive changes nothing.
+    let starters = starters(&assignment.catalog.exercises)?;
+    let Submission { answers, metadata, flags } =
+        Submission::read(&[source], &starters).map_err(unreadable)?;
+    // Every answer is read before any is written, so that a bad archive changes nothing.
     let answers = answers
         .into_iter()
         .collect::<Result<Vec<_>>>()
         .map_err(|failure| unreadable(failure.what().into()))?;
-    flags.iter().for_each(|flag| runner::note(format_args!("Note: {flag}")));
+    for flag in flags {
+        notify(Event::Message(format!("Note: {flag}")));
+    }
 
     let workbook = Workbook::open(&assignment.catalog)?;
     let mut restored = Vec::new();
-    for (answer, blank) in
-        answers.iter().zip(&blanks).filter(|(answer, blank)| **answer != blank.starter)
-    {
-        restored.push((blank.exercise.name.clone(), workbook.take_in(blank.exercise, answer)?));
-        if let Some(label) = &label {
-            workbook.update(|progress| progress.adopt(&label.progress, blank.exercise))?;
+    for (answer, Starter { exercise, answer: starter }) in answers.iter().zip(&starters) {
+        if answer == starter {
+            continue;
+        }
+        restored.push((exercise.name.clone(), workbook.take_in(exercise, answer)?));
+        if let Some(metadata) = &metadata {
+            workbook.update(|progress| progress.adopt(&metadata.progress, exercise))?;
         }
     }
-    if let Some(label) = label {
-        workbook.update(|progress| {
-            progress.current = label.progress.current.or(progress.current.take())
-        })?;
-        let record = assignment.catalog.root.join(LEARNER);
-        files::write_if_absent(&record, &versioned::to_bytes(&Learner { id: label.id })?)?;
+    if let Some(Metadata { id, progress: theirs, .. }) = metadata {
+        workbook.update(|ours| ours.current = theirs.current.or(ours.current.take()))?;
+        let file = assignment.catalog.root.join(LEARNER_FILE);
+        files::write_if_absent(&file, &versioned::to_bytes(&Learner { id })?)?;
     }
     Ok(restored)
 }

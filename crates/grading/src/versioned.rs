@@ -1,10 +1,11 @@
-//! Our own JSON files, each of which says what format it is of.
+//! Reads and writes our own JSON files, each of which states the version of its format.
 
 use std::path::Path;
 
 use causes::{Context, Failure, Result};
-use course::files;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::{backup::Backup, digest};
 
 const VERSION: u32 = 1;
 
@@ -23,24 +24,39 @@ pub(crate) fn write(path: &Path, content: &impl Serialize) -> Result {
     files::write(path, to_bytes(content)?)
 }
 
-/// `None` if it is damaged. A newer format is no damage, and must not be passed over.
+/// Like [`write`], for a name that a user's file may have too, such as `run.json`.
+/// An existing file is backed up, unless it is exactly what we would have written for its content.
+pub(crate) fn replace<T>(path: &Path, content: &T, backup: &Backup) -> Result
+where
+    T: Serialize + DeserializeOwned,
+{
+    let as_we_write_it = read::<T>(path)?.map(|old| to_bytes(&old)).transpose()?;
+    if as_we_write_it.is_none_or(|bytes| Some(digest::of_bytes(&bytes)) != digest::of_file(path)) {
+        backup.save(path, files::name_of(path))?;
+    }
+    write(path, content)
+}
+
+/// Returns `None` for damaged JSON. A newer format is an error, since it must not be ignored.
 pub(crate) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<Option<T>> {
     #[derive(Deserialize)]
-    struct Head {
+    struct Header {
         version: u32,
     }
 
     match serde_json::from_slice(bytes) {
-        Ok(Head { version }) if version > VERSION => Err(Failure::usage(format!(
-            "it is of format {version}, and this release reads up to {VERSION}"
+        Ok(Header { version }) if version > VERSION => Err(Failure::usage(format!(
+            "it has format {version}, and this release reads formats up to {VERSION}"
         ))
         .fix("use a newer release of the course")),
         _ => Ok(serde_json::from_slice(bytes).ok().map(|file: Versioned<T>| file.content)),
     }
 }
 
-/// `None` also if it is not there.
+/// Like [`parse`]. It also returns `None` if there is no such file.
 pub(crate) fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
-    let bytes = if path.exists() { files::read(path)? } else { Vec::new() };
-    parse(&bytes).map_err(|failure| failure.at(path.display()))
+    if !path.is_file() {
+        return Ok(None);
+    }
+    parse(&files::read(path)?).map_err(|failure| failure.at(path.display()))
 }

@@ -8,7 +8,7 @@ use std::{os::unix::fs::MetadataExt, process::Command};
 use class::{Class, LINK_ERROR, MARKUP, assert_has};
 use serde_json::{Value, json};
 
-/// Opens the page away from its logs, with `visit.js` at its end, and gives what that saw.
+/// Opens the page away from its logs, with `visit.js` at its end, and returns what that script saw.
 fn visit(class: &Class, window: &str) -> Value {
     let page =
         format!("{}<script>{}</script>", class.read("report.html"), include_str!("visit.js"));
@@ -23,7 +23,9 @@ fn visit(class: &Class, window: &str) -> Value {
     ]);
     chromium.args(["--disable-background-networking", "--disable-component-update"]);
     // Chromium will not start as root with its sandbox.
-    chromium.args((page.metadata().unwrap().uid() == 0).then_some("--no-sandbox"));
+    if page.metadata().unwrap().uid() == 0 {
+        chromium.arg("--no-sandbox");
+    }
     chromium.arg(format!("--user-data-dir={}", class.path("profile").display()));
     chromium.args([&format!("--window-size={window}"), "--dump-dom"]).arg(page);
     let output = chromium.output().expect("chromium, which just test-browser installs");

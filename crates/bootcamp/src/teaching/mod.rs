@@ -24,7 +24,7 @@ pub(crate) enum Verb {
     /// Pack your answers, to hand them in or to carry them to another machine
     #[command(after_help = "Example: bootcamp submit --id s1234567")]
     Submit(Submit),
-    /// Take in a corrected handout, and keep your edits and progress
+    /// Apply a corrected handout, and keep your edits and progress
     #[command(after_help = "Example: bootcamp update ~/Downloads/homework-1.zip")]
     Update {
         /// Its folder, zip or tar, or the folder of a newer course
@@ -68,7 +68,7 @@ pub(crate) struct Submit {
     /// Where the archive goes [default: ID.zip]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Take in the answers and the progress of an archive, from another machine
+    /// Restore the answers and progress from an archive that submit wrote on another machine
     #[arg(long, value_name = "FILE", conflicts_with_all = ["id", "out"])]
     restore: Option<PathBuf>,
 }
@@ -80,10 +80,10 @@ pub(crate) struct Grade {
     submissions: PathBuf,
     #[command(flatten)]
     assignment: AssignmentFlag,
-    /// The results' folder. A regrade checks only what it does not hold yet
+    /// The results folder. A regrade checks only the answers that have no verdict there yet
     #[arg(long, value_name = "DIR", default_value = "grades")]
     out: PathBuf,
-    /// Where the varied inputs come from [default: the assignment's, or the one recorded]
+    /// The seed of the checks' random inputs [default: the assignment's, or the one recorded]
     #[arg(long)]
     seed: Option<u32>,
     /// How many checks run at a time [default: one for each core]
@@ -92,13 +92,13 @@ pub(crate) struct Grade {
     /// Check only part K of N of the class, and write no report
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
-    /// Take over the verdicts in the results of shards, or of another machine
+    /// Reuse the verdicts in the results folders of shards, or of another machine
     #[arg(long, value_name = "DIR", num_args = 1..)]
     merge: Vec<PathBuf>,
     /// Run the students' code with all your rights: only in a container that you throw away
     #[arg(long)]
     no_sandbox: bool,
-    /// One more folder for the sandbox to show, such as a cluster's software; may be repeated
+    /// Another folder to mount in the sandbox, such as a cluster's software; may be repeated
     #[arg(long, value_name = "DIR", conflicts_with = "no_sandbox")]
     expose: Vec<PathBuf>,
     /// The profile of the cluster that you grade on, a .toml file, or none

@@ -8,7 +8,7 @@ use std::{
 
 use causes::{Context, Result};
 use course::{Answer, Checker, Outcome, Recipe, Verdict};
-use runner::{Setting, note};
+use runner::Setting;
 
 use super::round::Round;
 use crate::{
@@ -96,12 +96,13 @@ impl Examiner {
             built.as_mut_os_string().push(format!("-{}", sandbox.build_name()));
         }
         let mut examiner = Self { sandbox, limits: assignment.limits, seed, stations };
-        examiner.build_dependencies(&catalog.root, setting, is_needed);
+        examiner.build_dependencies(round, &catalog.root, setting, is_needed);
         Ok(examiner)
     }
 
     fn build_dependencies(
         &mut self,
+        round: &Round,
         course: &Path,
         setting: &Setting,
         is_needed: impl Fn(usize) -> bool,
@@ -115,7 +116,7 @@ impl Examiner {
             };
             let earlier = done.iter().find(|(other, like, _)| other == folder && like == step);
             let verdict = earlier.map(|(.., verdict)| verdict.clone()).unwrap_or_else(|| {
-                note(format_args!(
+                round.say(format!(
                     "Building the dependencies of {step}{}",
                     if folder.exists() { "" } else { ", which takes a few minutes the first time" }
                 ));
@@ -136,7 +137,8 @@ impl Examiner {
                 match self.sandbox.run(&job) {
                     // A sandbox has no network to get the crates from.
                     verdict
-                        if verdict.outcome != Outcome::Passed && fetch_crates(course, setting) =>
+                        if verdict.outcome != Outcome::Passed
+                            && fetch_crates(round, course, setting) =>
                     {
                         self.sandbox.run(&job)
                     }
@@ -182,12 +184,12 @@ impl Examiner {
     }
 }
 
-fn fetch_crates(course: &Path, setting: &Setting) -> bool {
+fn fetch_crates(round: &Round, course: &Path, setting: &Setting) -> bool {
     let about = setting.env.output("rustc", &["-vV"]).unwrap_or_default();
     let Some(host) = about.lines().find_map(|line| line.strip_prefix("host: ")) else {
         return false;
     };
-    note(format_args!("$ cargo fetch --target {host}"));
+    round.say(format!("$ cargo fetch --target {host}"));
     let fetched =
         setting.env.command("cargo").args(["fetch", "--target", host]).current_dir(course).status();
     fetched.is_ok_and(|status| status.success())

@@ -1,106 +1,122 @@
-//! Checks a whole class. Each distinct answer is checked once, and its verdict kept for later runs.
+//! Checks a whole class. Each distinct answer is checked once, and its verdict is cached for later runs.
 
+mod cache;
 mod examiner;
 mod identical;
 mod pool;
-mod roll;
 mod round;
 mod shard;
 mod stage;
-mod store;
+mod students;
 
-use std::path::PathBuf;
+use std::{collections::BTreeSet, path::PathBuf};
 
 use causes::{Failure, Result};
 use course::Outcome;
-use runner::{Setting, note};
+use runner::Setting;
 
 pub use self::shard::Shard;
 use self::{
-    roll::{Offer, Row},
+    cache::Cache,
     round::Round,
-    stage::Stage,
-    store::Store,
+    stage::StagedCourse,
+    students::{Submitted, UncheckedStudent},
 };
-use crate::{Assignment, CheckedClass, digest, intake};
+use crate::{
+    Assignment, CheckedClass, Event, Findings, Notify, checked::NOT_ATTEMPTED, digest, intake,
+};
 
-/// One run of `grade`.
+/// The settings of one run of `grade`.
 #[derive(Debug)]
 pub struct Grading {
     /// The folder with an entry for each student.
     pub submissions: PathBuf,
-    /// The results' folder.
+    /// The results folder.
     pub out: PathBuf,
-    /// False only where the instructor said so.
+    /// Whether answers run in a sandbox. Only the instructor may turn this off.
     pub sandboxed: bool,
-    /// Further folders for the sandbox to show.
+    /// More folders to mount in the sandbox.
     pub expose: Vec<PathBuf>,
-    /// In place of the recorded one.
+    /// A seed to use instead of the assignment's or the recorded one.
     pub seed: Option<u32>,
     /// How many checks run at a time.
     pub jobs: usize,
-    /// The part of the class to check, if not all.
+    /// The part of the class to check. `None` checks everyone.
     pub shard: Option<Shard>,
-    /// Other results' folders, whose verdicts are taken over.
+    /// The results folders of other runs, whose cached verdicts are reused.
     pub merge: Vec<PathBuf>,
 }
 
 impl Grading {
-    /// Checks the class on the machine of `setting`, whose launcher must be the local one.
-    pub fn check(&self, assignment: &Assignment, setting: &Setting) -> Result<CheckedClass> {
+    /// Checks the class on this machine. `setting` must use the local launcher.
+    pub fn run(
+        &self,
+        assignment: &Assignment,
+        setting: &Setting,
+        notify: Notify,
+    ) -> Result<Findings> {
         let entries = intake::entries(&self.submissions, &self.out)?;
-        let (store, stage) =
-            (Store::create(&self.out, &assignment.catalog.root)?, Stage::of(assignment)?);
-        let blanks = intake::blanks(&assignment.catalog.exercises)?;
-        let mut rows = roll::read(assignment, &blanks, entries, &store)?;
-        let seed = self.choose_seed(assignment, &store, &rows)?;
+        let cache = Cache::create(&self.out, &assignment.catalog.root)?;
+        let stage = StagedCourse::of(assignment)?;
+        let starters = intake::starters(&assignment.catalog.exercises)?;
+        let mut students = students::read(assignment, &starters, entries, &cache)?;
+        let seed = self.choose_seed(assignment, &cache, &students)?;
+        cache.record_seed(seed, notify)?;
         if let Some(shard) = self.shard {
-            let mut places = 0..;
-            rows.retain(|_| places.next().is_some_and(|place| shard.holds(place)));
+            students = shard.select(students);
         }
 
-        note(format_args!("{} student(s), with inputs from the seed {seed}", rows.len()));
-        let round = Round { grading: self, assignment, stage: &stage, store: &store, seed };
-        let obstacles = round.decide(answers(&rows), setting)?;
+        let count = students.len();
+        notify(Event::Message(format!("{count} student(s), with inputs from the seed {seed}")));
+        let round = Round { grading: self, assignment, stage: &stage, cache: &cache, seed, notify };
+        let blocked = round.check_answers(answers(&students), setting)?;
 
-        let starters: Vec<String> = blanks.iter().map(|blank| digest::of(&blank.starter)).collect();
-        let conclude = |(mut student, offers): Row| {
-            for (index, offer) in offers.into_iter().enumerate() {
-                student.checks.push(match offer {
-                    Offer::Settled(check) => check,
-                    Offer::Answer(answer) => {
-                        let mut check = round.verdict(index, &answer, obstacles.get(&index))?;
-                        if check.outcome == Outcome::Failed && answer == starters[index] {
-                            check
-                                .reason
-                                .insert_str(0, &format!("{}: ", crate::checked::NOT_ATTEMPTED));
-                        } else if check.outcome == Outcome::Error && !obstacles.contains_key(&index)
-                        {
-                            let name = &blanks[index].exercise.name;
-                            student.flags.push(format!(
-                                "the check of {name} broke on this answer, which may be the cause"
-                            ));
-                        }
-                        check
+        let starters: Vec<String> =
+            starters.iter().map(|starter| digest::of(&starter.answer)).collect();
+        let (tasks, mut checked, mut untouched) = (assignment.tasks(), Vec::new(), BTreeSet::new());
+        for (row, UncheckedStudent { mut student, submitted }) in students.into_iter().enumerate() {
+            for (index, submitted) in submitted.into_iter().enumerate() {
+                let answer = match submitted {
+                    Submitted::Answer(answer) => answer,
+                    Submitted::Unreadable(result) => {
+                        student.checks.push(result);
+                        continue;
                     }
-                });
+                };
+                let mut result = round.result(index, &answer, blocked.get(&index))?;
+                if answer == starters[index] {
+                    untouched.insert((row, index));
+                    if result.outcome == Outcome::Failed {
+                        result.reason = format!("{NOT_ATTEMPTED}: {}", result.reason);
+                    }
+                }
+                if result.outcome == Outcome::Error && !blocked.contains_key(&index) {
+                    let name = &tasks[index].name;
+                    student.flags.push(format!(
+                        "the check of {name} broke on this answer, which may be the cause"
+                    ));
+                }
+                student.checks.push(result);
             }
-            Ok(student)
-        };
-        let students = rows.into_iter().map(conclude).collect::<Result<_>>()?;
-        Ok(CheckedClass {
-            assignment: assignment.name.clone(),
-            seed,
-            tasks: assignment.tasks(),
-            students,
+            checked.push(student);
+        }
+        let assignment = assignment.name.clone();
+        Ok(Findings {
+            class: CheckedClass { assignment, seed, tasks, students: checked },
+            untouched,
         })
     }
 
-    fn choose_seed(&self, assignment: &Assignment, store: &Store, rows: &[Row]) -> Result<u32> {
-        let mut seed =
-            self.seed.or(store.seed()?.filter(|_| assignment.seed.is_none())).or(assignment.seed);
+    /// The first of: `--seed`, the assignment's, the recorded one, a merged run's, and a new one.
+    fn choose_seed(
+        &self,
+        assignment: &Assignment,
+        cache: &Cache,
+        students: &[UncheckedStudent],
+    ) -> Result<u32> {
+        let mut seed = self.seed.or(assignment.seed).or(cache.seed()?);
         for folder in &self.merge {
-            let theirs = Store::at(folder).seed()?.ok_or_else(|| {
+            let theirs = Cache::at(folder).seed()?.ok_or_else(|| {
                 Failure::usage(format!("{} holds no results", folder.display()))
                     .fix("give --merge the --out folder of another run")
             })?;
@@ -113,23 +129,20 @@ impl Grading {
                 .fix(format!("grade it again with --seed {ours}")));
             }
         }
-        // No student can foresee it, and every shard comes to the same one.
-        let of_class = || {
-            let digest =
-                answers(rows).fold(String::new(), |so_far, answer| digest::of(&(so_far, answer)));
+        // A hash of all answers: no student can predict it, and every shard computes the same one.
+        Ok(seed.unwrap_or_else(|| {
+            let digest = answers(students)
+                .fold(String::new(), |so_far, answer| digest::of(&(so_far, answer)));
             u32::from_str_radix(digest.get(..8).unwrap_or("0"), 16).unwrap_or(0)
-        };
-        let seed = seed.unwrap_or_else(of_class);
-        store.record_seed(seed).map(|()| seed)
+        }))
     }
 }
 
-/// Each answer's name, with the index of its exercise.
-fn answers(rows: &[Row]) -> impl Iterator<Item = (usize, &str)> {
-    rows.iter().flat_map(|(_, offers)| offers.iter().enumerate()).filter_map(|(index, offer)| {
-        match offer {
-            Offer::Answer(answer) => Some((index, answer.as_str())),
-            Offer::Settled(_) => None,
-        }
+/// The digest of each readable answer, with the index of its exercise.
+fn answers(students: &[UncheckedStudent]) -> impl Iterator<Item = (usize, &str)> {
+    let all = students.iter().flat_map(|student| student.submitted.iter().enumerate());
+    all.filter_map(|(index, submitted)| match submitted {
+        Submitted::Answer(answer) => Some((index, answer.as_str())),
+        Submitted::Unreadable(_) => None,
     })
 }

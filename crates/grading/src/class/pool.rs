@@ -1,69 +1,70 @@
-//! Works through a list on several threads, and shows how far it is.
+//! Works through a list on several threads, and reports the progress.
 
-use std::{
-    io::{self, IsTerminal, Write},
-    sync::Mutex,
-    thread,
-    time::Instant,
-};
+use std::{sync::Mutex, thread};
 
 use causes::{Failure, Result};
 
-const BAR_WIDTH: usize = 30;
+use crate::{Event, Notify};
 
-/// Calls `work` for each item, `threads` at a time, up to the first `Err`. Gives those for which it returned true.
-pub(super) fn each<'a, T: Sync>(
-    label: &str,
+/// Calls `test` for each item, `threads` at a time, and returns the items for which it was true.
+/// After an error, no further item is started.
+pub(super) fn filter<'a, T: Sync>(
+    phase: &'static str,
     items: &'a [T],
     threads: usize,
-    work: impl Fn(&T) -> Result<bool> + Sync,
+    notify: Notify,
+    test: impl Fn(&T) -> Result<bool> + Sync,
 ) -> Result<Vec<&'a T>> {
-    let (queue, done, start) = (Mutex::new(items.iter()), Mutex::new(0), Instant::now());
-    let worker = || {
-        let mut picked = Vec::new();
-        while let Some(item) = queue.lock().ok().and_then(|mut queue| queue.next()) {
-            let is_picked = work(item)
-                .inspect_err(|_| drop(queue.lock().map(|mut queue| *queue = [].iter())))?;
-            picked.extend(is_picked.then_some(item));
+    if items.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (queue, done) = (Mutex::new(items.iter()), Mutex::new(0));
+    let next = || queue.lock().ok()?.next();
+    let report = |done| notify(Event::Progress { phase, done, total: items.len() });
+    let work = || {
+        let mut selected = Vec::new();
+        while let Some(item) = next() {
+            match test(item) {
+                Ok(true) => selected.push(item),
+                Ok(false) => {}
+                Err(failure) => {
+                    // Emptying the queue stops the other threads.
+                    while next().is_some() {}
+                    return Err(failure);
+                }
+            }
+            // The lock is held during the report, so that the counts arrive in order.
             if let Ok(mut done) = done.lock() {
                 *done += 1;
-                show(label, *done, items.len(), start);
+                report(*done);
             }
         }
-        Ok(picked)
+        Ok(selected)
     };
-    show(label, 0, items.len(), start);
+    report(0);
     thread::scope(|scope| {
-        let workers: Vec<_> = (0..threads.min(items.len())).map(|_| scope.spawn(worker)).collect();
-        let ends = workers.into_iter().map(|worker| {
-            worker.join().unwrap_or_else(|_| Err(Failure::new("a worker broke down")))
+        let threads: Vec<_> =
+            (0..threads.clamp(1, items.len())).map(|_| scope.spawn(work)).collect();
+        let results = threads.into_iter().map(|thread| {
+            thread.join().unwrap_or_else(|_| Err(Failure::new("a grading thread panicked")))
         });
-        Ok(ends.collect::<Result<Vec<_>>>()?.concat())
+        Ok(results.collect::<Result<Vec<_>>>()?.concat())
     })
 }
 
-/// A bar on a terminal, and in a job's log a line at every tenth.
-fn show(label: &str, done: usize, total: usize, start: Instant) {
-    if total == 0 {
-        return;
-    }
-    let left = match done {
-        0 => String::new(),
-        _ if done == total => format!(", in {} s", start.elapsed().as_secs()),
-        _ => format!(
-            ", about {:.0} min left",
-            (start.elapsed().as_secs_f64() * (total - done) as f64 / done as f64 / 60.0).ceil()
-        ),
-    };
-    let mut stderr = io::stderr();
-    if stderr.is_terminal() {
-        let (bar, end) =
-            ("#".repeat(BAR_WIDTH * done / total), if done == total { "\n" } else { "" });
-        let _ = write!(stderr, "\r{label} [{bar:BAR_WIDTH$}] {done}/{total}{left:24}{end}");
-    } else if done > 0
-        && done * 10 / total > (done - 1) * 10 / total
-        && (done == total || total >= 20)
-    {
-        let _ = writeln!(stderr, "{label}: {done}/{total}{left}");
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn progress_counts_every_item_in_order() {
+        let events = Mutex::new(Vec::new());
+        let notify = |event| events.lock().unwrap().push(event);
+        let items: Vec<u32> = (0..50).collect();
+        let mut odd = filter("Testing", &items, 4, &notify, |item| Ok(item % 2 == 1)).unwrap();
+        odd.sort();
+        assert!(odd.into_iter().copied().eq((1..50).step_by(2)));
+        let expected = (0..=50).map(|done| Event::Progress { phase: "Testing", done, total: 50 });
+        assert_eq!(*events.lock().unwrap(), expected.collect::<Vec<_>>());
     }
 }

@@ -1,119 +1,139 @@
-//! Finds each answer its verdict: the one that is kept, another run's, or a new one.
+//! Gets a verdict for each distinct answer: from the cache, from a merged run, or by checking it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use causes::{Failure, Result};
 use course::{Answer, Outcome, Verdict};
-use runner::{Setting, note};
+use runner::Setting;
 
-use super::{Grading, examiner::Examiner, pool, stage::Stage, store::Store};
-use crate::{Assignment, Check, digest};
+use super::{Grading, cache::Cache, examiner::Examiner, pool, stage::StagedCourse};
+use crate::{Assignment, CheckResult, Event, Notify, digest};
 
-/// An exercise's index, and the name of an answer to it.
+/// The index of an exercise, and the digest of an answer to it.
 type Case<'a> = (usize, &'a str);
 
+/// One pass over a class's distinct answers.
 pub(super) struct Round<'a> {
     pub(super) grading: &'a Grading,
     pub(super) assignment: &'a Assignment,
-    pub(super) stage: &'a Stage,
-    pub(super) store: &'a Store,
+    pub(super) stage: &'a StagedCourse,
+    pub(super) cache: &'a Cache,
     pub(super) seed: u32,
+    pub(super) notify: Notify<'a>,
 }
 
 impl Round<'_> {
-    /// Puts a verdict on each answer in the store, but for the exercises that cannot be checked
-    /// here. Gives what stands in the way of those, by index.
-    pub(super) fn decide<'a>(
+    /// Makes sure that the cache has a verdict for each case.
+    ///
+    /// The exceptions are the exercises that this machine cannot check. For each of those, the
+    /// returned map has the index and the result that all its answers get.
+    pub(super) fn check_answers<'a>(
         &self,
         cases: impl Iterator<Item = Case<'a>>,
         setting: &Setting,
-    ) -> Result<BTreeMap<usize, Check>> {
+    ) -> Result<BTreeMap<usize, CheckResult>> {
         let distinct: BTreeSet<Case> = cases.collect();
         let count = distinct.len();
-        let mut pending = self.undecided(distinct)?;
-        self.merge(&mut pending)?;
-        note(format_args!("{count} distinct answers, {} of them to check", pending.len()));
+        let mut pending = self.merge(self.uncached(distinct)?)?;
+        self.say(format!("{count} distinct answers, {} of them to check", pending.len()));
         if pending.is_empty() {
             return Ok(BTreeMap::new());
         }
         let exercises: BTreeSet<usize> = pending.iter().map(|(index, _)| *index).collect();
         let mut examiner = Examiner::new(self, setting, |index| exercises.contains(&index))?;
         self.try_solutions(&exercises, &mut examiner)?;
-        let obstacles = self.report_obstacles(&exercises, &examiner)?;
-        pending.retain(|(index, _)| !obstacles.contains_key(index));
-        // A student may have given the very solution that was just tried.
-        self.check_all(&self.undecided(pending)?, &examiner)?;
-        Ok(obstacles)
+        let blocked = self.report_blocked(&exercises, &examiner)?;
+        pending.retain(|(index, _)| !blocked.contains_key(index));
+        // A student's answer may equal a solution, whose verdict has just been cached.
+        self.check_all(&self.uncached(pending)?, &examiner)?;
+        Ok(blocked)
     }
 
-    /// The verdict on an answer, once all is decided.
-    pub(super) fn verdict(
+    /// The result for an answer, after `check_answers`. `blocked` is what that returned for the exercise.
+    pub(super) fn result(
         &self,
         index: usize,
         answer: &str,
-        obstacle: Option<&Check>,
-    ) -> Result<Check> {
-        let key = self.key((index, answer));
-        let known = match obstacle {
-            Some(obstacle) => self.store.decided(&key)?.or(Some(obstacle.clone())),
-            None => self.store.check(&key)?,
+        blocked: Option<&CheckResult>,
+    ) -> Result<CheckResult> {
+        let key = self.cache_key((index, answer));
+        let result = match blocked {
+            Some(blocked) => self.cache.reusable(&key)?.or(Some(blocked.clone())),
+            None => self.cache.get(&key)?,
         };
-        known.ok_or_else(|| {
-            Failure::new("a verdict was removed from the results' folder").fix("grade again")
+        result.ok_or_else(|| {
+            Failure::new("a verdict was removed from the results folder").fix("grade again")
         })
     }
 
-    fn key(&self, (index, answer): Case) -> String {
+    /// Sends a message to the user.
+    pub(super) fn say(&self, message: impl Into<String>) {
+        (self.notify)(Event::Message(message.into()));
+    }
+
+    fn cache_key(&self, (index, answer): Case) -> String {
         digest::of(&(&self.stage.fingerprints[index], answer, self.seed))
     }
 
-    fn undecided<'a>(&self, cases: impl IntoIterator<Item = Case<'a>>) -> Result<Vec<Case<'a>>> {
-        let mut pending = Vec::new();
+    fn uncached<'a>(&self, cases: impl IntoIterator<Item = Case<'a>>) -> Result<Vec<Case<'a>>> {
+        let mut uncached = Vec::new();
         for case in cases {
-            pending.extend(self.store.decided(&self.key(case))?.is_none().then_some(case));
+            if self.cache.reusable(&self.cache_key(case))?.is_none() {
+                uncached.push(case);
+            }
+        }
+        Ok(uncached)
+    }
+
+    /// Copies verdicts from the `--merge` folders, and returns the cases that still have none.
+    fn merge<'a>(&self, mut pending: Vec<Case<'a>>) -> Result<Vec<Case<'a>>> {
+        for folder in &self.grading.merge {
+            let (before, other) = (pending.len(), Cache::at(folder));
+            for case in std::mem::take(&mut pending) {
+                if !self.cache.copy_from(&other, &self.cache_key(case))? {
+                    pending.push(case);
+                }
+            }
+            let merged = before - pending.len();
+            self.say(format!("Merged {merged} verdicts from {}", folder.display()));
+            if merged == 0 && before > 0 {
+                self.say(
+                    "  A saved verdict is reused only if the course, the limits and the answer are unchanged.",
+                );
+            }
         }
         Ok(pending)
     }
 
-    fn merge(&self, pending: &mut Vec<Case>) -> Result {
-        for folder in &self.grading.merge {
-            let (before, other) = (pending.len(), Store::at(folder));
-            for case in std::mem::take(pending) {
-                pending.extend((!self.store.take_from(&other, &self.key(case))?).then_some(case));
-            }
-            let taken = before - pending.len();
-            note(format_args!("Merged {taken} verdicts from {}", folder.display()));
-            if taken == 0 && before > 0 {
-                note("  Only those count that are of the same course, limits and answers");
-            }
-        }
-        Ok(())
-    }
-
-    /// An exercise whose own solution does not pass here would fail every student.
+    /// Blocks each exercise whose own solution fails here, since it would fail every student.
     fn try_solutions(&self, exercises: &BTreeSet<usize>, examiner: &mut Examiner) -> Result {
+        // A pass is also cached under the machine's name, so that a regrade does not repeat it.
         let (machine, mut solutions) = (examiner.machine(), Vec::new());
         for &index in exercises.iter().filter(|&&index| examiner.obstacle(index).is_none()) {
             let exercise = &self.assignment.catalog.exercises[index];
-            let was_tried = self.store.decided(&self.key((index, &machine)))?.is_some();
-            if exercise.solution().is_dir() && !was_tried {
+            let has_passed = self.cache.reusable(&self.cache_key((index, &machine)))?.is_some();
+            if exercise.solution().is_dir() && !has_passed {
                 solutions.push((index, Answer::read(exercise, &exercise.solution())?));
             }
         }
-        let attempt = |examiner: &Examiner, (index, solution): &(usize, Answer)| -> Result<_> {
+        let failure_of = |examiner: &Examiner, (index, solution): &(usize, Answer)| -> Result<_> {
             let verdict = examiner.check(*index, solution);
             if verdict.outcome != Outcome::Passed {
                 return Ok(Some(verdict));
             }
-            self.store.record(&self.key((*index, &digest::of(solution))), &verdict)?;
+            self.cache.insert(&self.cache_key((*index, &digest::of(solution))), &verdict)?;
             let passed = Verdict::new(Outcome::Passed, "");
-            self.store.record(&self.key((*index, &machine)), &passed).map(|_| None)
+            self.cache.insert(&self.cache_key((*index, &machine)), &passed)?;
+            Ok(None)
         };
-        let fails = |solution: &_| Ok(attempt(examiner, solution)?.is_some());
-        for solution in pool::each("Trying the solutions", &solutions, self.grading.jobs, fails)? {
-            if let Some(mut verdict) = attempt(examiner, solution)? {
-                // Only for the instructor's eyes: a log shows a solution's lines.
-                note(verdict.last_command().trim_end());
+        let fails = |solution: &_| Ok(failure_of(examiner, solution)?.is_some());
+        let jobs = self.grading.jobs;
+        // A solution that failed gets a second try, with nothing else running.
+        for solution in pool::filter("Trying the solutions", &solutions, jobs, self.notify, fails)?
+        {
+            if let Some(mut verdict) = failure_of(examiner, solution)? {
+                // The log may quote the solution, so it goes to the instructor and into no feedback.
+                self.say(verdict.last_command().trim_end());
                 verdict.log.clear();
                 examiner.close(solution.0, "its own solution does not pass here", verdict);
             }
@@ -121,41 +141,46 @@ impl Round<'_> {
         Ok(())
     }
 
-    fn report_obstacles(
+    fn report_blocked(
         &self,
         exercises: &BTreeSet<usize>,
         examiner: &Examiner,
-    ) -> Result<BTreeMap<usize, Check>> {
-        let mut obstacles = BTreeMap::new();
+    ) -> Result<BTreeMap<usize, CheckResult>> {
+        let mut blocked = BTreeMap::new();
         for &index in exercises {
             let Some(verdict) = examiner.obstacle(index) else { continue };
-            let mut check = self.store.record(&self.key((index, "obstacle")), verdict)?;
+            let mut result = self.cache.insert(&self.cache_key((index, "obstacle")), verdict)?;
             let name = &self.assignment.catalog.exercises[index].name;
-            note(format_args!("{} {name}: {}", check.outcome, check.reason));
-            check.log.take_if(|_| verdict.log.is_empty());
-            if let Some(log) = &check.log {
-                note(format_args!("  Its log is {}", self.grading.out.join(log).display()));
+            self.say(format!("{} {name}: {}", result.outcome, result.reason));
+            if verdict.log.is_empty() {
+                result.log = None;
             }
-            obstacles.insert(index, check);
+            if let Some(log) = &result.log {
+                self.say(format!("  Its log is {}", self.grading.out.join(log).display()));
+            }
+            blocked.insert(index, result);
         }
-        Ok(obstacles)
+        Ok(blocked)
     }
 
-    /// A neighbour's answer may hog the cores or the GPU, so what uses a GPU runs alone, and so
-    /// once more does whatever ran out of time or broke.
+    /// Another student's answer may hog the cores or the GPU. So a check that uses a GPU runs
+    /// alone, and a check that timed out or broke among others is repeated alone.
     fn check_all(&self, pending: &[Case], examiner: &Examiner) -> Result {
-        let is_put_off = |&(index, answer): &Case, is_alone: bool| {
-            let verdict = examiner.check(index, &self.store.answer(answer)?);
+        let needs_retry = |&(index, answer): &Case, is_alone: bool| {
+            let verdict = examiner.check(index, &self.cache.answer(answer)?);
             let is_doubtful = verdict.outcome == Outcome::Error || verdict.ran_out_of_time();
             if is_doubtful && !is_alone {
                 return Ok(true);
             }
-            self.store.record(&self.key((index, answer)), &verdict).map(|_| false)
+            self.cache.insert(&self.cache_key((index, answer)), &verdict)?;
+            Ok(false)
         };
         let (mut alone, together): (Vec<Case>, Vec<Case>) =
             pending.iter().partition(|(index, _)| examiner.uses_gpu(*index));
-        let jobs = self.grading.jobs.min(together.len());
-        alone.extend(pool::each("Checking", &together, jobs, |case| is_put_off(case, jobs == 1))?);
-        pool::each("Checking one at a time", &alone, 1, |case| is_put_off(case, true)).map(drop)
+        let (jobs, notify) = (self.grading.jobs.min(together.len()), self.notify);
+        let in_parallel = |case: &Case| needs_retry(case, jobs == 1);
+        alone.extend(pool::filter("Checking", &together, jobs, notify, in_parallel)?);
+        pool::filter("Checking one at a time", &alone, 1, notify, |case| needs_retry(case, true))?;
+        Ok(())
     }
 }

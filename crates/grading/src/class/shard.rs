@@ -10,9 +10,9 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// Whether the student at this place, in the order of the ids, belongs to it.
-    pub(super) fn holds(self, index: usize) -> bool {
-        index % self.count + 1 == self.number
+    /// Keeps every `N`th student, starting with the `K`th.
+    pub(super) fn select<T>(self, students: Vec<T>) -> Vec<T> {
+        students.into_iter().skip(self.number - 1).step_by(self.count).collect()
     }
 }
 

@@ -1,6 +1,9 @@
-//! The copy of the course that checks run against. Like a handout, it holds no solution.
+//! The copy of the course that checks run against. Like a handout, it has no solutions.
 
-use std::{fs, path::PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use causes::{Context, Result};
 use course::{Catalog, Exercise};
@@ -11,57 +14,52 @@ use crate::{
     handout::{self, Tree},
 };
 
-pub(super) struct Stage {
+pub(super) struct StagedCourse {
     tree: Tree,
-    /// For each exercise, a name for all of the course that its verdicts depend on.
+    /// For each exercise, a hash of the files and limits that its verdicts depend on.
     pub(super) fingerprints: Vec<String>,
 }
 
-impl Stage {
+impl StagedCourse {
     pub(super) fn of(assignment: &Assignment) -> Result<Self> {
-        // With no words and no points, mending those builds and checks nothing anew.
+        // Prose and points are left out, so that correcting them does not invalidate the cache.
         let mut exercises = assignment.catalog.exercises.clone();
         for Exercise { title, points, hints, debrief, .. } in &mut exercises {
             (*title, *points, *hints, *debrief) = Default::default();
         }
         let mut tree = handout::course_with(assignment, &exercises)?;
-        tree.retain(|path, _| {
-            let top = path.iter().next().unwrap_or_default().to_string_lossy();
-            let is_prose =
-                top.starts_with("step") && path.ends_with("README.md") && path.iter().count() == 2;
-            !is_prose
-                && ["step", "crates", "scripts", "Cargo."]
-                    .iter()
-                    .any(|start| top.starts_with(start))
-        });
-        let places = exercises.iter().map(|exercise| handout::place_of(assignment, exercise));
-        let places = places.collect::<Result<Vec<_>>>()?;
-        places.iter().for_each(|place| drop(tree.insert(place.join("task.md"), Vec::new())));
+        tree.retain(|path, _| affects_checks(path));
+        let folders =
+            exercises.iter().map(|exercise| handout::exercise_folder(assignment, exercise));
+        let folders = folders.collect::<Result<Vec<_>>>()?;
+        for folder in &folders {
+            tree.insert(folder.join("task.md"), Vec::new());
+        }
 
-        let digest_of = |counts: &dyn Fn(&PathBuf) -> bool| {
-            let files = tree.iter().filter(|(path, _)| counts(path));
+        let digest_of = |is_included: &dyn Fn(&PathBuf) -> bool| {
+            let files = tree.iter().filter(|(path, _)| is_included(path));
             digest::of(
                 &files
                     .map(|(path, bytes)| (path.to_string_lossy(), digest::of_bytes(bytes)))
                     .collect::<Vec<_>>(),
             )
         };
-        let shared = digest_of(&|path| !places.iter().any(|place| path.starts_with(place)));
-        let fingerprint = |place: &PathBuf| {
-            digest::of(&(&shared, digest_of(&|path| path.starts_with(place)), assignment.limits))
+        let shared = digest_of(&|path| !folders.iter().any(|folder| path.starts_with(folder)));
+        let fingerprint = |folder: &PathBuf| {
+            digest::of(&(&shared, digest_of(&|path| path.starts_with(folder)), assignment.limits))
         };
-        let fingerprints = places.iter().map(fingerprint).collect();
+        let fingerprints = folders.iter().map(fingerprint).collect();
         Ok(Self { tree, fingerprints })
     }
 
-    /// Writes it out, unless an earlier run has: Cargo would take new files for changed ones.
+    /// Writes the copy under `folder`. An earlier run's copy is reused, since Cargo would rebuild new files.
     pub(super) fn lay_out(&self, folder: PathBuf) -> Result<Catalog> {
         let root = folder.join(format!("course-{}", &digest::of(&self.fingerprints)[..8]));
         if !root.exists() {
             let draft = fs::create_dir_all(&folder).and_then(|()| tempfile::tempdir_in(&folder));
             let draft = draft.context(format!("cannot write in {}", folder.display()))?;
             handout::write_tree(&self.tree, &draft.path().join("course"))?;
-            // Another shard may have been quicker.
+            // Another shard may have written it in the meantime.
             let moved = fs::rename(draft.path().join("course"), &root);
             moved
                 .or_else(|error| if root.exists() { Ok(()) } else { Err(error) })
@@ -69,4 +67,11 @@ impl Stage {
         }
         Catalog::read(&Course::Checkout { root, target: folder })
     }
+}
+
+fn affects_checks(path: &Path) -> bool {
+    let top = path.iter().next().unwrap_or_default().to_string_lossy();
+    let is_lesson =
+        top.starts_with("step") && path.ends_with("README.md") && path.iter().count() == 2;
+    !is_lesson && ["step", "crates", "scripts", "Cargo."].iter().any(|start| top.starts_with(start))
 }

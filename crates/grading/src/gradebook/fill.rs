@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use super::{Roster, column::maximum, folded, roster::Kind, write_row};
+use super::{Roster, column::maximum, folded, roster::RosterKind, write_row};
 use crate::{
     Task,
     scores::{Points, Scored, counted, or_blank},
 };
 
-/// Canvas knows these by their place and spelling.
+/// Canvas recognises these columns by their order and exact spelling.
 const CANVAS_IDENTITY: [&str; 9] = [
     "Student",
     "LastName",
@@ -31,9 +31,10 @@ const MOODLE_IDENTITY: &[&str] = &[
     "emailaddress",
 ];
 
-/// What there is to say of a row of the roster.
+/// The grade for one row of the roster.
 #[derive(Clone, Copy)]
 pub(crate) enum Grade<'a> {
+    /// The student submitted nothing.
     Missing,
     /// An override, for a student with no submission.
     Given(Points),
@@ -59,7 +60,7 @@ pub(crate) struct Gradebook<'a> {
 }
 
 impl Roster {
-    /// `grades` has one for each row, and `column` is the instructor's choice.
+    /// Fills in `grades`, one for each row. `column` is the heading that the instructor chose, if any.
     pub(crate) fn filled(
         &self,
         grades: &[Grade],
@@ -70,9 +71,9 @@ impl Roster {
         let mut book = Gradebook { roster: self, rows: Vec::new(), notes: Vec::new() };
         let worth: Points = tasks.iter().map(|task| Points::new(task.points)).sum();
         match self.kind {
-            Kind::Plain => book.plain(grades, column.unwrap_or("score"), worth, tasks),
-            Kind::MoodleWorksheet => book.worksheet(grades, worth),
-            Kind::Canvas | Kind::MoodleExport => {
+            RosterKind::Plain => book.plain(grades, column.unwrap_or("score"), worth, tasks),
+            RosterKind::MoodleWorksheet => book.worksheet(grades, worth),
+            RosterKind::Canvas | RosterKind::MoodleExport => {
                 book.one_column(grades, column.unwrap_or(assignment), worth)
             }
         }
@@ -81,19 +82,19 @@ impl Roster {
 }
 
 impl Gradebook<'_> {
-    /// All of the instructor's columns, then the total and each exercise.
+    /// Writes all of the instructor's columns, then the total and each exercise.
     fn plain(&mut self, grades: &[Grade], title: &str, worth: Points, tasks: &[Task]) {
         let sheet = &self.roster.sheet;
         let mut header = sheet.header.clone();
         let ours =
             [title, "max_score"].into_iter().chain(tasks.iter().map(|task| task.name.as_str()));
-        let place = |heading: &str| {
+        let find_or_add = |heading: &str| {
             self.roster.column_headed(heading).unwrap_or_else(|| {
                 header.push(heading.into());
                 header.len() - 1
             })
         };
-        let columns: Vec<usize> = ours.map(place).collect();
+        let columns: Vec<usize> = ours.map(find_or_add).collect();
         // Where spreadsheets separate with semicolons, they read 7.5 as a date.
         let decimal_mark = if sheet.separator == b';' { "," } else { "." };
         let mut left_over = 0;
@@ -107,7 +108,7 @@ impl Gradebook<'_> {
                     left_over += usize::from(!cells[columns[0]].is_empty());
                 }
                 Grade::Given(_) => {}
-                Grade::Scored(scored) => scores.extend(scored.marks().map(|mark| mark.score)),
+                Grade::Scored(scored) => scores.extend(scored.answers().map(|answer| answer.score)),
             }
             for (&column, score) in columns.iter().zip(scores) {
                 cells[column] = or_blank(score).replace('.', decimal_mark);
@@ -124,7 +125,7 @@ impl Gradebook<'_> {
         }
     }
 
-    /// Every column, as Moodle compares their times with its own.
+    /// Keeps every column, because Moodle compares the worksheet's modification times with its own.
     fn worksheet(&mut self, grades: &[Grade], worth: Points) {
         let sheet = &self.roster.sheet;
         let scale = self
@@ -139,11 +140,11 @@ impl Gradebook<'_> {
         }
     }
 
-    /// Who each student is, and one assignment: an import of the others would undo newer grades.
+    /// Writes the identifying columns and this assignment's. Importing the others would undo newer grades.
     fn one_column(&mut self, grades: &[Grade], title: &str, worth: Points) {
         let Roster { sheet, kind, points_possible, .. } = self.roster;
         let identity: Vec<(usize, &str)> = match kind {
-            Kind::Canvas => CANVAS_IDENTITY
+            RosterKind::Canvas => CANVAS_IDENTITY
                 .iter()
                 .filter_map(|&name| Some((sheet.column(&[&folded(name)])?, name)))
                 .collect(),
@@ -163,7 +164,7 @@ impl Gradebook<'_> {
         self.rows.push(
             identity.iter().map(|&(_, name)| name).chain([heading]).map(String::from).collect(),
         );
-        if *kind == Kind::Canvas && column.is_some() && points_possible.is_none() {
+        if *kind == RosterKind::Canvas && column.is_some() && points_possible.is_none() {
             self.notes.push(format!(
                 "{} has no row Points Possible, so the gradebook makes {heading:?} worth {worth}.",
                 sheet.name
@@ -172,7 +173,7 @@ impl Gradebook<'_> {
         let theirs =
             column.zip(points_possible.as_ref()).map_or("", |(column, row)| &row.cells[column]);
         let scale = self.scale(theirs, worth);
-        if *kind == Kind::Canvas {
+        if *kind == RosterKind::Canvas {
             let mut cells = vec![String::new(); identity.len()];
             cells[0] = "    Points Possible".into();
             cells.push(Points::new(worth.get() * scale).to_string());
@@ -186,7 +187,7 @@ impl Gradebook<'_> {
         }
     }
 
-    /// What turns our points into the platform's.
+    /// The factor that converts our points to the platform's.
     fn scale(&mut self, theirs: &str, ours: Points) -> f64 {
         match maximum(theirs, self.roster.kind) {
             Some(theirs) if theirs != ours && theirs > Points::ZERO && ours > Points::ZERO => {
@@ -196,7 +197,7 @@ impl Gradebook<'_> {
                 return theirs.get() / ours.get();
             }
             None if !theirs.is_empty() => self.notes.push(format!(
-                "The roster's maximum, {theirs:?}, is no clear number, so the gradebook's scores are out of {ours}."
+                "The roster's maximum, {theirs:?}, is not a clear number, so the gradebook's scores are out of {ours}."
             )),
             _ => {}
         }
@@ -208,7 +209,7 @@ impl Gradebook<'_> {
         if sheet.has_byte_order_mark {
             write!(output, "\u{feff}")?;
         }
-        let separator = if *kind == Kind::Plain { sheet.separator } else { b',' };
+        let separator = if *kind == RosterKind::Plain { sheet.separator } else { b',' };
         let mut output = csv::WriterBuilder::new().delimiter(separator).from_writer(output);
         self.rows.iter().try_for_each(|row| write_row(&mut output, row))?;
         output.flush()

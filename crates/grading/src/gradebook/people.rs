@@ -1,11 +1,11 @@
-//! Tells who is meant by an id or a name.
+//! Looks people up by id or by name.
 
 use std::collections::HashMap;
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-/// More words than any name has.
-const NAME_WORDS: usize = 12;
+/// Only this many words of a name are indexed.
+const MAX_NAME_WORDS: usize = 12;
 
 /// Letters and digits alone, in lower case and without accents.
 pub(crate) fn folded(text: &str) -> String {
@@ -13,7 +13,7 @@ pub(crate) fn folded(text: &str) -> String {
     letters.flat_map(char::to_lowercase).collect()
 }
 
-/// Someone to be found.
+/// A student, with every id that they are known by.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Person {
     pub(crate) ids: Vec<String>,
@@ -21,7 +21,7 @@ pub(crate) struct Person {
 }
 
 impl Person {
-    /// Such as `Ada Example (1001)`.
+    /// The name and the first id, such as `Ada Example (1001)`.
     pub(crate) fn label(&self) -> String {
         match (self.name.as_str(), self.ids.first()) {
             (name, None) => name.into(),
@@ -39,19 +39,19 @@ enum Key {
 }
 
 impl Key {
-    /// What is left of an id once a spreadsheet has dropped its zeros, or a person its capitals.
+    /// Ignores leading zeros, which spreadsheets drop, and letter case.
     fn loose(id: &str) -> Self {
         Self::Loose(id.trim_start_matches('0').nfc().flat_map(char::to_lowercase).collect())
     }
 }
 
-/// People by their ids and names. A search gives the places of all who fit.
+/// An index of people by id and name. A search returns the position of everyone who matches.
 pub(crate) struct Directory(HashMap<Key, Vec<usize>>);
 
 impl Directory {
     pub(crate) fn new<'a>(people: impl IntoIterator<Item = &'a Person>) -> Self {
         let mut index = HashMap::<Key, Vec<usize>>::new();
-        for (place, person) in people.into_iter().enumerate() {
+        for (position, person) in people.into_iter().enumerate() {
             let mut keys = Vec::new();
             for id in &person.ids {
                 keys.extend([Key::Exact(id.clone()), Key::loose(id)]);
@@ -59,14 +59,14 @@ impl Directory {
             }
             // A name may start at any of its words: Canvas writes Ada Example as exampleada.
             let words: Vec<String> =
-                person.name.split([' ', ',']).map(folded).take(NAME_WORDS).collect();
-            let turns =
-                (0..words.len()).map(|turn| words[turn..].concat() + &words[..turn].concat());
-            keys.extend(turns.filter(|name| !name.is_empty()).map(Key::Name));
+                person.name.split([' ', ',']).map(folded).take(MAX_NAME_WORDS).collect();
+            let rotations =
+                (0..words.len()).map(|start| words[start..].concat() + &words[..start].concat());
+            keys.extend(rotations.filter(|name| !name.is_empty()).map(Key::Name));
             for key in keys {
-                let places = index.entry(key).or_default();
-                if places.last() != Some(&place) {
-                    places.push(place);
+                let positions = index.entry(key).or_default();
+                if positions.last() != Some(&position) {
+                    positions.push(position);
                 }
             }
         }
@@ -88,7 +88,7 @@ impl Directory {
     pub(crate) fn with_id_or_name(&self, text: &str) -> &[usize] {
         match self.with_id(text) {
             [] => self.with_name(text),
-            places => places,
+            positions => positions,
         }
     }
 }

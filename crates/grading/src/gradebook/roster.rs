@@ -11,21 +11,21 @@ const FULL_NAME: &[&str] = &["name", "fullname", "studentname", "student"];
 const FIRST_NAME: &[&str] = &["firstname", "givenname", "forename", "first"];
 const LAST_NAME: &[&str] = &["lastname", "surname", "familyname", "last"];
 
-/// Who wrote the file, and so will read it back.
+/// The platform that exported the roster, and that will import the gradebook.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum RosterKind {
     Plain,
     Canvas,
     /// One assignment's grading worksheet, which has the participant numbers.
     MoodleWorksheet,
-    /// The export of the course's gradebook, which has not.
+    /// The export of the course's gradebook, which has no participant numbers.
     MoodleExport,
 }
 
 #[derive(Debug)]
 pub(crate) struct Roster {
-    pub(super) kind: Kind,
-    /// With only the students' rows.
+    pub(super) kind: RosterKind,
+    /// Rows that are not students have been removed.
     pub(super) sheet: Sheet,
     /// Canvas's row of what each assignment is worth.
     pub(super) points_possible: Option<Row>,
@@ -48,19 +48,19 @@ impl Roster {
         let has = |headings: &[&str]| sheet.columns(headings).count() == headings.len();
         let kind = if has(&["id", "section"]) && (has(&["sisloginid"]) || points_possible.is_some())
         {
-            Kind::Canvas
+            RosterKind::Canvas
         } else if has(&["identifier", "grade", "maximumgrade"]) {
-            Kind::MoodleWorksheet
+            RosterKind::MoodleWorksheet
         } else if has(&["lastdownloadedfromthiscourse"])
             || has(&["idnumber", "institution", "department"])
         {
-            Kind::MoodleExport
+            RosterKind::MoodleExport
         } else {
-            Kind::Plain
+            RosterKind::Plain
         };
-        // Other rows hold Canvas's posting policy or a sum, and one stranger ends an import.
+        // Other rows hold Canvas's posting policy or a sum. One row that is no student makes an import fail.
         let is_student = |person: &Person| {
-            !person.ids.is_empty() || kind == Kind::Plain && !person.name.is_empty()
+            !person.ids.is_empty() || kind == RosterKind::Plain && !person.name.is_empty()
         };
         let rows = std::mem::take(&mut sheet.rows)
             .into_iter()
@@ -91,7 +91,7 @@ impl Roster {
         Ok(())
     }
 
-    /// Each student's row, or why there is none.
+    /// The index of each student's row, or the reason why none was found.
     pub(crate) fn rows_of(
         &self,
         students: &[CheckedStudent],
@@ -118,12 +118,13 @@ impl Roster {
             // The id is the platform's own number, which another list may have given to someone else.
             Some(name) => {
                 let named = directory.with_name(name);
-                let is_platforms = matches!(self.kind, Kind::Canvas | Kind::MoodleWorksheet);
+                let has_platform_ids =
+                    matches!(self.kind, RosterKind::Canvas | RosterKind::MoodleWorksheet);
                 let fits = |row: &usize| {
                     let person = &self.people[*row];
                     named.contains(row)
                         || person.name.is_empty()
-                        || is_platforms && person.ids.first() == Some(&student.id)
+                        || has_platform_ids && person.ids.first() == Some(&student.id)
                 };
                 let rows: Vec<usize> =
                     directory.with_id(&student.id).iter().copied().filter(fits).collect();
@@ -142,13 +143,13 @@ impl Roster {
     }
 }
 
-fn person(sheet: &Sheet, row: &Row, kind: Kind) -> Person {
+fn person(sheet: &Sheet, row: &Row, kind: RosterKind) -> Person {
     // Beside a column of ids, "Student" holds names.
     let names =
         sheet.column(&["student"]).filter(|&column| Some(column) != sheet.column(ID_HEADINGS));
     let columns = sheet.columns(ID_HEADINGS).filter(|&column| Some(column) != names);
     let mut ids: Vec<String> = columns.map(|column| row.cells[column].clone()).collect();
-    if kind == Kind::MoodleWorksheet {
+    if kind == RosterKind::MoodleWorksheet {
         let participant = sheet.cell(row, &["identifier"]);
         match participant.trim_start_matches(|c: char| !c.is_ascii_digit()) {
             "" => ids.clear(),
@@ -160,7 +161,7 @@ fn person(sheet: &Sheet, row: &Row, kind: Kind) -> Person {
         match (sheet.cell(row, FIRST_NAME), sheet.cell(row, LAST_NAME), sheet.cell(row, FULL_NAME))
         {
             (first, last, "") => format!("{first} {last}"),
-            // "Name" beside only one of the two is the other.
+            // Beside only a last name, "Name" is the first name, and the other way round.
             ("", last, first) if !first.contains(last) => format!("{first} {last}"),
             (first, "", last) if !last.contains(first) => format!("{first} {last}"),
             (_, _, full) => full.into(),

@@ -1,4 +1,4 @@
-//! A CSV file as a spreadsheet saves it.
+//! Reads a CSV file as a spreadsheet saves it.
 
 use std::{fs::File, io::Read, path::Path};
 
@@ -12,10 +12,10 @@ const MAX_CELLS: usize = 2_000_000;
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// The header may have this many rows above it.
 const TITLE_ROWS: usize = 20;
-/// A last row of our own. If it does not come out as one, a quotation mark was never closed.
+/// A sentinel row that we append. If the parser does not return it, a quotation mark was never closed.
 const END: &str = "\u{3}";
 
-/// A file of the instructor's.
+/// The path and the text of an instructor's CSV file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Source {
     pub(crate) name: String,
@@ -41,7 +41,7 @@ impl Source {
         }
     }
 
-    /// Its rows that hold anything.
+    /// The rows that are not empty.
     fn rows(&self, separator: u8) -> impl Iterator<Item = Row> {
         let text =
             self.text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
@@ -67,7 +67,7 @@ fn too_large(name: &str, limit: String) -> Failure {
         .fix("check that it is the file you meant")
 }
 
-/// Without stray spaces, or the `="007"` and `'007` that keep a spreadsheet from dropping zeros.
+/// Removes stray spaces, and the `="007"` or `'007` quoting that protects leading zeros.
 fn tidy(cell: &str) -> String {
     let cell = cell.replace(['\u{a0}', '\u{202f}'], " ").replace(['\u{200b}', '\u{feff}'], "");
     let cell = cell.trim();
@@ -96,7 +96,7 @@ pub(crate) struct Sheet {
 }
 
 impl Sheet {
-    /// The header is the row, under whichever separator, that has most of the `headings`.
+    /// Tries each separator and each of the first rows. The row with the most `headings` is the header.
     pub(crate) fn read(source: &Source, headings: &[&str]) -> Result<Self> {
         let name = &source.name;
         let known = |row: &Row| {
@@ -160,7 +160,7 @@ impl Sheet {
         self.columns(headings).next()
     }
 
-    /// Empty where there is no such column.
+    /// The row's cell under the first of `headings`, or an empty string if there is no such column.
     pub(crate) fn cell<'a>(&self, row: &'a Row, headings: &[&str]) -> &'a str {
         self.column(headings).map_or("", |column| &row.cells[column])
     }

@@ -3,14 +3,17 @@
 use std::{collections::BTreeSet, path::Path};
 
 use causes::{Failure, Result};
-use course::{Need, files};
+use course::Need;
 
-use crate::{Assignment, handout_files, zipped::zipped};
+use crate::{Assignment, Notify, backup::Backup, handout_files, zip_file::ZipKind};
 
-/// What rustup, the command and the deadline's time zone need.
-const ALWAYS: &str = "ca-certificates curl gcc libc6-dev binutils pkgconf tzdata";
+const AUTOGRADER: ZipKind =
+    ZipKind { name: "autograder", marker: "run_autograder", fix: "name another file to write" };
 
-/// Ubuntu's packages for a need, or none where Gradescope's container cannot meet it.
+/// The packages that rustup, the command and the deadline's time zone need.
+const BASE_PACKAGES: &str = "ca-certificates curl gcc libc6-dev binutils pkgconf tzdata";
+
+/// Ubuntu's packages for a need, or `None` if Gradescope's container cannot meet it.
 fn packages(need: Need) -> Option<&'static str> {
     match need {
         Need::Rust => Some(""),
@@ -26,13 +29,19 @@ fn packages(need: Need) -> Option<&'static str> {
     }
 }
 
-/// Writes the autograder, and gives the names of the exercises that it will have to skip.
-pub fn write_autograder<'a>(assignment: &'a Assignment, path: &Path) -> Result<Vec<&'a str>> {
+/// Writes the autograder's zip, and returns the names of the exercises that it will have to skip.
+///
+/// An earlier autograder at `path` is backed up in `.backups/` beside it. Any other file there is refused.
+pub fn create_autograder<'a>(
+    assignment: &'a Assignment,
+    path: &Path,
+    notify: Notify,
+) -> Result<Vec<&'a str>> {
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
-        return Err(Failure::usage(format!("{} is not named as a zip", path.display()))
+        return Err(Failure::usage(format!("{} does not end in .zip", path.display()))
             .fix("name the file to write, such as autograder.zip"));
     }
-    let mut wanted: BTreeSet<&str> = ALWAYS.split(' ').collect();
+    let mut wanted: BTreeSet<&str> = BASE_PACKAGES.split(' ').collect();
     let mut skipped = Vec::new();
     for exercise in &assignment.catalog.exercises {
         match exercise.needs.iter().copied().map(packages).collect::<Option<Vec<_>>>() {
@@ -40,17 +49,18 @@ pub fn write_autograder<'a>(assignment: &'a Assignment, path: &Path) -> Result<V
             None => skipped.push(exercise.name.as_str()),
         }
     }
-    let ours = [
+    let scripts = [
         ("setup.sh", include_str!("setup.sh").to_owned()),
         ("run_autograder", include_str!("run_autograder").to_owned()),
         ("packages", wanted.into_iter().map(|package| format!("{package}\n")).collect()),
         ("seed", assignment.seed.map(|seed| seed.to_string()).unwrap_or_default()),
     ];
-    let ours = ours.into_iter().map(|(name, text)| (name.into(), text.into()));
+    let scripts = scripts.into_iter().map(|(name, text)| (name.into(), text.into()));
     let course = handout_files(assignment)?
         .into_iter()
         .map(|(file, bytes)| (Path::new("course").join(file), bytes));
-    let bytes = zipped(&Vec::from_iter(ours.chain(course)))?;
-    files::write(path, bytes)?;
+    let backup = Backup::new(&path.with_file_name(""), "gradescope");
+    AUTOGRADER.write(path, &Vec::from_iter(scripts.chain(course)), &backup)?;
+    backup.announce(notify);
     Ok(skipped)
 }

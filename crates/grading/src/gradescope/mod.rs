@@ -3,5 +3,5 @@
 mod autograder;
 mod results;
 
-pub use autograder::write_autograder;
-pub(crate) use results::Attempt;
+pub use autograder::create_autograder;
+pub(crate) use results::GradescopeRun;

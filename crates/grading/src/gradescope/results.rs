@@ -1,4 +1,4 @@
-//! One submission in Gradescope's container: what it says of the time, and our `results.json`.
+//! One submission in Gradescope's container: reads its metadata, and writes its `results.json`.
 
 use std::{
     fs,
@@ -6,7 +6,7 @@ use std::{
 };
 
 use causes::{Failure, Result};
-use course::{Outcome, files};
+use course::Outcome;
 use serde_json::{Value, json};
 
 use crate::{
@@ -14,18 +14,18 @@ use crate::{
     scores::{
         Extension,
         adjustments::Adjustment,
-        time::{self, Custom, Role},
+        time::{self, Locale, Role},
     },
 };
 
 /// A run of the autograder.
 #[derive(Debug)]
-pub(crate) struct Attempt {
+pub(crate) struct GradescopeRun {
     home: PathBuf,
     pub(crate) adjustment: Adjustment,
 }
 
-impl Attempt {
+impl GradescopeRun {
     /// Reads the submission's time, and the student's own due date, from `home`, which is `/autograder`.
     pub(crate) fn read(home: &Path) -> Result<Self> {
         let path = home.join("submission_metadata.json");
@@ -36,7 +36,7 @@ impl Attempt {
             serde_json::from_slice(&bytes).map_err(|error| unreadable(error.to_string()))?;
         let time = |pointer, role| {
             let text = metadata.pointer(pointer).and_then(Value::as_str);
-            text.map(|text| time::parse(text, role, Custom::default()).map_err(unreadable))
+            text.map(|text| time::parse(text, role, Locale::default()).map_err(unreadable))
                 .transpose()
         };
         let due = time("/assignment/due_date", Role::Deadline)?;
@@ -50,7 +50,7 @@ impl Attempt {
         Ok(Self { home: home.into(), adjustment })
     }
 
-    /// Writes `results/results.json`. Gradescope has no blank score, so with nothing graded this fails instead.
+    /// Writes `results/results.json`. It fails if nothing was graded, since Gradescope has no blank score.
     pub(crate) fn report(&self, results: &Results) -> Result {
         let [scored] = &results.students[..] else {
             return Err(Failure::usage(format!(
@@ -59,24 +59,28 @@ impl Attempt {
             )));
         };
         let Some(score) = scored.score else {
-            let reasons =
-                scored.marks().map(|mark| format!("{}: {}", mark.task.name, mark.check.reason));
+            let reasons = scored
+                .answers()
+                .map(|answer| format!("{}: {}", answer.task.name, answer.check.reason));
             return Err(reasons.fold(Failure::new("no exercise could be graded"), Failure::detail));
         };
-        let tests = scored.marks().zip(1..).map(|(mark, number)| {
+        let tests = scored.answers().zip(1..).map(|(answer, number)| {
             let mut test = json!({
-                "name": format!("{}: {}", mark.task.name, mark.task.title),
+                "name": format!("{}: {}", answer.task.name, answer.task.title),
                 "number": format!("{number}"),
-                "output": format!("{}\n{}", mark.summary(), results.explanation(mark.check)),
+                "output": format!("{}\n{}", answer.summary(), results.explanation(answer.check)),
                 "output_format": "text",
                 "visibility": "visible",
             });
             // A test with no score is shown and not counted, which is the nearest thing to a skip.
-            if let Some(score) = mark.score {
+            if let Some(score) = answer.score {
                 test["score"] = json!(score);
-                test["max_score"] = json!(mark.worth());
-                test["status"] =
-                    json!(if mark.check.outcome == Outcome::Passed { "passed" } else { "failed" });
+                test["max_score"] = json!(answer.worth());
+                test["status"] = json!(if answer.check.outcome == Outcome::Passed {
+                    "passed"
+                } else {
+                    "failed"
+                });
             }
             test
         });

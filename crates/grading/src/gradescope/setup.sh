@@ -11,7 +11,7 @@ PATH=$PATH:$HOME/.cargo/bin
 printf %s "$PATH" > "$source/path"
 has cargo || curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal
 
-# A student who hands in nothing has the starters checked, which builds all that a check depends on.
+# Grading an empty submission checks the starters, which builds the checks' dependencies into the image.
 rehearsal=$(mktemp -d)
 trap 'rm -rf "$rehearsal"' EXIT
 mkdir -p "$rehearsal/class/starters"

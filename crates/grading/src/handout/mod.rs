@@ -1,25 +1,26 @@
-//! The students' copy of the course: the exercises that are set, and no answer to any.
+//! The students' copy of the course: the assignment's exercises, without any solutions.
 
 mod update;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    fs,
     path::{Path, PathBuf},
 };
 
 use causes::{Context, Failure, Result};
-use course::{Answer, Exercise, files};
+use course::{Answer, Exercise};
 use serde::{Deserialize, Serialize};
 
-pub use self::update::{Updated, update};
-use crate::{Assignment, digest, versioned};
+pub use self::update::{Updated, update_course};
+use crate::{Assignment, Event, Notify, digest, versioned};
 
-/// Files, by their paths from the course's folder. One that starts with `#!` is executable.
+/// The content of files, by their paths in the course. A file that starts with `#!` is executable.
 pub(crate) type Tree = BTreeMap<PathBuf, Vec<u8>>;
 
 const ANSWER_FOLDERS: [&str; 3] = ["solution", "right", "wrong"];
 
-/// What a handout held when it was written, by which `update` tells a learner's edits.
+/// The digest of each file in a handout. `update` uses it to recognise the learner's edits.
 #[derive(Default, Serialize, Deserialize)]
 struct Manifest {
     files: BTreeMap<PathBuf, String>,
@@ -35,24 +36,33 @@ impl Manifest {
 }
 
 /// Writes the handout into a new or empty folder.
-pub fn write_handout(assignment: &Assignment, folder: &Path) -> Result {
-    // Someone may have tried the exercises in an earlier handout.
-    if folder.is_file() || !files::entries(folder)?.is_empty() {
-        return Err(Failure::usage(format!("{} is there, and not empty", folder.display()))
-            .fix("name a new folder, so that nothing but the handout is in it"));
-    }
+pub fn create_handout(assignment: &Assignment, folder: &Path, notify: Notify) -> Result {
     let tree = handout_files(assignment)?;
+    let refusal = |what: String| {
+        Failure::usage(what).fix("name a new folder, so that nothing but the handout is in it")
+    };
+    // The folder comes first, since `new/..` names an existing folder only once `new` exists.
+    let real =
+        fs::create_dir_all(folder).and_then(|()| folder.canonicalize()).map_err(|error| {
+            refusal(format!("cannot create the folder {}: {error}", folder.display()))
+        })?;
+    // Even an earlier handout is refused, since someone may have solved exercises in it.
+    if !files::entries(&real)?.is_empty() {
+        return Err(refusal(format!("{} exists, and is not empty", folder.display())));
+    }
     for exercise in &assignment.catalog.exercises {
-        for path in giveaways(&tree, exercise)? {
+        for path in leaked_solutions(&tree, exercise)? {
             let (path, name) = (path.display(), &exercise.name);
-            runner::note(format_args!("Note: {path} is the solution of {name}, but for comments"));
+            notify(Event::Message(format!(
+                "Note: apart from comments, {path} is the solution of {name}"
+            )));
         }
     }
     write_tree(&tree, folder)
 }
 
-/// One exercise may start where another ends.
-fn giveaways<'a>(tree: &'a Tree, exercise: &Exercise) -> Result<Vec<&'a PathBuf>> {
+/// The files in `tree` that equal the exercise's solution, as the next exercise's starter may.
+fn leaked_solutions<'a>(tree: &'a Tree, exercise: &Exercise) -> Result<Vec<&'a PathBuf>> {
     let code = |text: &str| -> Vec<String> {
         let is_code =
             |line: &&str| !line.is_empty() && !line.starts_with("//") && !line.starts_with("# ");
@@ -64,20 +74,20 @@ fn giveaways<'a>(tree: &'a Tree, exercise: &Exercise) -> Result<Vec<&'a PathBuf>
     );
     let mut found = Vec::new();
     for (file, text) in solution.files().iter().filter(|file| !starter.files().contains(file)) {
-        let namesakes = tree.iter().filter(|(path, _)| path.ends_with(file));
+        let same_name = tree.iter().filter(|(path, _)| path.ends_with(file));
         let same =
-            namesakes.filter(|(_, bytes)| code(&String::from_utf8_lossy(bytes)) == code(text));
+            same_name.filter(|(_, bytes)| code(&String::from_utf8_lossy(bytes)) == code(text));
         found.extend(same.map(|(path, _)| path));
     }
     Ok(found)
 }
 
-/// Every file of the handout, by its path. One that starts with `#!` is executable.
+/// Returns the content of every file in the handout, by path. A file that starts with `#!` is executable.
 pub fn handout_files(assignment: &Assignment) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
     let mut tree = course_with(assignment, &assignment.catalog.exercises)?;
     tree.insert(Assignment::FILE.into(), to_toml(&assignment.for_students())?);
     if let Some(site) = &assignment.site {
-        tree.insert(machine::Site::OF_COURSE.into(), files::read(site)?);
+        tree.insert(machine::Site::HANDOUT_FILE.into(), files::read(site)?);
     }
     tree.insert(Manifest::FILE.into(), versioned::to_bytes(&Manifest::of(&tree))?);
     Ok(tree)
@@ -91,42 +101,48 @@ pub(crate) fn write_tree(tree: &Tree, folder: &Path) -> Result {
 pub(crate) fn course_with(assignment: &Assignment, exercises: &[Exercise]) -> Result<Tree> {
     let mut tree = Tree::new();
     for file in contents::files(&assignment.catalog.root)? {
-        // The tests answer exercises too.
+        // The tests contain solutions too.
         let is_withheld = file.path.iter().any(|part| part == "tests" || part == ".ci")
             || file.path.iter().nth(1).is_some_and(|of_step| of_step == "exercises");
-        let is_ours =
+        let is_regenerated =
             [Assignment::FILE, Manifest::FILE].iter().any(|name| file.path.as_os_str() == *name);
-        if !is_ours && !is_withheld {
+        if !is_regenerated && !is_withheld {
             tree.insert(file.path, file.bytes);
         }
     }
-    let mut beside = BTreeSet::new();
+    let mut helpers = BTreeSet::new();
     for step in contents::parts(&assignment.catalog.root)? {
-        let place = Path::new(&files::name_of(&step)).join("exercises");
-        beside.extend(helpers_in(&step.join("exercises"), &place)?);
+        let destination = Path::new(&files::name_of(&step)).join("exercises");
+        helpers.extend(helpers_in(&step.join("exercises"), &destination)?);
     }
     let mut checks = String::new();
     for exercise in exercises {
-        let place = place_of(assignment, exercise)?;
-        checks += &add_exercise(&mut tree, exercise, &place)?;
-        beside.extend(helpers_in(&exercise.folder.with_file_name(""), &place.with_file_name(""))?);
+        let destination = exercise_folder(assignment, exercise)?;
+        checks += &add_exercise(&mut tree, exercise, &destination)?;
+        helpers.extend(helpers_in(
+            &exercise.folder.with_file_name(""),
+            &destination.with_file_name(""),
+        )?);
     }
-    add_mentioned(&mut tree, beside, checks)?;
+    add_mentioned(&mut tree, helpers, checks)?;
     Ok(tree)
 }
 
-/// An instructor's own exercises stand among the step's.
-pub(crate) fn place_of(assignment: &Assignment, exercise: &Exercise) -> Result<PathBuf> {
+/// An exercise's folder in the handout. An instructor's own exercise goes among those of its step.
+pub(crate) fn exercise_folder(assignment: &Assignment, exercise: &Exercise) -> Result<PathBuf> {
     let step = assignment.catalog.step_folder(exercise.step).ok_or_else(|| {
         let folder = exercise.folder.display();
-        Failure::usage(format!("{folder} is of step {}, which the course lacks", exercise.step))
-            .fix("move it to one of the course's steps")
+        Failure::usage(format!(
+            "{folder} belongs to step {}, which the course does not have",
+            exercise.step
+        ))
+        .fix("move it to one of the course's steps")
     })?;
     Ok(Path::new(&files::name_of(&step)).join("exercises").join(files::name_of(&exercise.folder)))
 }
 
-/// Gives the text of its check, and of what that uses.
-fn add_exercise(tree: &mut Tree, exercise: &Exercise, place: &Path) -> Result<String> {
+/// Returns the text of its check, and of the files that the check uses.
+fn add_exercise(tree: &mut Tree, exercise: &Exercise, destination: &Path) -> Result<String> {
     #[derive(Serialize)]
     struct Description<'a> {
         version: u32,
@@ -141,28 +157,28 @@ fn add_exercise(tree: &mut Tree, exercise: &Exercise, place: &Path) -> Result<St
     let Exercise { folder, title, points, like, needs, hints, debrief, .. } = exercise;
     let description =
         Description { version: 1, title, points: *points, like, needs, hints, debrief };
-    tree.insert(place.join(Exercise::DESCRIPTION), to_toml(&description)?);
+    tree.insert(destination.join(Exercise::DESCRIPTION), to_toml(&description)?);
     for part in ["task.md", "starter", "given"] {
-        add(tree, &folder.join(part), &place.join(part))?;
+        add(tree, &folder.join(part), &destination.join(part))?;
     }
-    let check = add(tree, &folder.join("check.sh"), &place.join("check.sh"))?;
-    let mut others = helpers_in(folder, place)?;
-    others.retain(|(_, place)| !tree.keys().any(|path| path.starts_with(place)));
+    let check = add(tree, &folder.join("check.sh"), &destination.join("check.sh"))?;
+    let mut others = helpers_in(folder, destination)?;
+    others.retain(|(_, destination)| !tree.keys().any(|path| path.starts_with(destination)));
     add_mentioned(tree, others, check)
 }
 
-/// What in `folder` is neither an exercise nor an answer, and where each would go.
-fn helpers_in(folder: &Path, place: &Path) -> Result<BTreeSet<(PathBuf, PathBuf)>> {
+/// The entries of `folder` that are neither exercises nor answers, each with its path in the handout.
+fn helpers_in(folder: &Path, destination: &Path) -> Result<BTreeSet<(PathBuf, PathBuf)>> {
     let is_helper = |path: &PathBuf| {
         let has = |name: &&str| path.ends_with(name) || path.join(name).exists();
         !ANSWER_FOLDERS.iter().chain([&Exercise::DESCRIPTION]).any(has)
     };
     let helpers = files::entries(folder)?.into_iter().filter(is_helper);
-    Ok(helpers.map(|path| (path.clone(), place.join(files::name_of(&path)))).collect())
+    Ok(helpers.map(|path| (path.clone(), destination.join(files::name_of(&path)))).collect())
 }
 
-/// Notes and drafts lie beside exercises too, so a thing goes out only if a check names its path,
-/// directly or through another. Gives `text`, and that of all that was added.
+/// Adds the candidates that `text` mentions, then those that the added files mention, and so on.
+/// The others may be private notes or drafts. Returns `text` with the added files' text appended.
 fn add_mentioned(
     tree: &mut Tree,
     mut candidates: BTreeSet<(PathBuf, PathBuf)>,
@@ -170,8 +186,8 @@ fn add_mentioned(
 ) -> Result<String> {
     let is_named = |text: &str, path: &Path| {
         let name = format!("/{}", files::name_of(path));
-        let goes_on = |c: char| c.is_alphanumeric() || "-_.".contains(c);
-        text.split(&name).skip(1).any(|rest| !rest.starts_with(goes_on))
+        let continues_name = |c: char| c.is_alphanumeric() || "-_.".contains(c);
+        text.split(&name).skip(1).any(|rest| !rest.starts_with(continues_name))
     };
     while let Some(next) = candidates.iter().find(|(path, _)| is_named(&text, path)).cloned() {
         text += &add(tree, &next.0, &next.1)?;
@@ -180,17 +196,22 @@ fn add_mentioned(
     Ok(text)
 }
 
-/// Adds a file or a folder, if it is there, and gives its text.
-fn add(tree: &mut Tree, source: &Path, place: &Path) -> Result<String> {
+/// Adds a file or a folder, if it exists, and returns its text.
+fn add(tree: &mut Tree, source: &Path, destination: &Path) -> Result<String> {
     let below =
-        files::below(source)?.into_iter().map(|file| (source.join(&file), place.join(file)));
+        files::below(source)?.into_iter().map(|file| (source.join(&file), destination.join(file)));
     let mut text = String::new();
-    for (source, place) in below.chain(source.is_file().then(|| (source.into(), place.into()))) {
+    for (source, destination) in
+        below.chain(source.is_file().then(|| (source.into(), destination.into())))
+    {
         let bytes = files::read(&source)?;
         text += &String::from_utf8_lossy(&bytes);
-        if tree.insert(place.clone(), bytes.clone()).is_some_and(|other| other != bytes) {
-            return Err(Failure::usage(format!("two files would become {}", place.display()))
-                .fix(format!("give {} another name", source.display())));
+        if tree.insert(destination.clone(), bytes.clone()).is_some_and(|other| other != bytes) {
+            return Err(Failure::usage(format!(
+                "two files would become {}",
+                destination.display()
+            ))
+            .fix(format!("give {} another name", source.display())));
         }
     }
     Ok(text)

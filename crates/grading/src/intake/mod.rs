@@ -1,5 +1,7 @@
-//! From a folder of entries to each student's answers. Of an entry, only the files that an
-//! exercise lets the learner edit are read.
+//! Reads each student's answers from the folder of submissions.
+//!
+//! An entry is a file or a folder directly in that folder. Only the files that an exercise lets
+//! the learner edit are read from it.
 
 mod contents;
 mod names;
@@ -10,20 +12,20 @@ use std::{
 };
 
 use causes::{Failure, Result};
-use course::{Answer, Exercise, files};
+use course::{Answer, Exercise};
 
 pub(crate) use self::{contents::Contents, names::Student};
-use crate::{submission::Label, versioned};
+use crate::{submission::Metadata, versioned};
 
-const LITTER: [&str; 3] = ["__MACOSX", "Thumbs.db", "desktop.ini"];
+const SYSTEM_FILES: [&str; 3] = ["__MACOSX", "Thumbs.db", "desktop.ini"];
 
-/// All that one student handed in: Canvas gives each uploaded file an entry of its own.
+/// What one student handed in. There may be several paths, since Canvas lists each upload separately.
 pub(crate) struct Entry {
     pub(crate) student: Student,
     pub(crate) paths: Vec<PathBuf>,
 }
 
-/// The entries of `folder`, by id. `results` may lie among them.
+/// The entries of `folder`, sorted by id. The folder `results` is skipped if it is among them.
 pub(crate) fn entries(folder: &Path, results: &Path) -> Result<Vec<Entry>> {
     let refusal = |what: &str| {
         Failure::usage(format!("{} {what}", folder.display()))
@@ -34,7 +36,9 @@ pub(crate) fn entries(folder: &Path, results: &Path) -> Result<Vec<Entry>> {
     let results = results.canonicalize().ok();
     paths.retain(|path| {
         let name = files::name_of(path);
-        !name.starts_with('.') && !LITTER.contains(&name.as_str()) && Some(path) != results.as_ref()
+        !name.starts_with('.')
+            && !SYSTEM_FILES.contains(&name.as_str())
+            && Some(path) != results.as_ref()
     });
     let mut names: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     for Student { id, name } in paths.iter().map(|path| Student::of_entry(&files::name_of(path))) {
@@ -43,7 +47,7 @@ pub(crate) fn entries(folder: &Path, results: &Path) -> Result<Vec<Entry>> {
     let mut entries: BTreeMap<String, Entry> = BTreeMap::new();
     for path in paths {
         let student = match Student::of_entry(&files::name_of(&path)) {
-            // Such as ada_2026_03_01.zip and bo_2026_03_01.zip, which only look like Canvas's.
+            // Two names with one id, such as ada_2026_03_01.zip and bo_2026_03_01.zip, are not Canvas's.
             student if names[&student.id].len() > 1 => {
                 Student::of_plain_entry(&files::name_of(&path))
             }
@@ -53,67 +57,71 @@ pub(crate) fn entries(folder: &Path, results: &Path) -> Result<Vec<Entry>> {
             entries.entry(student.id.clone()).or_insert(Entry { student, paths: Vec::new() });
         entry.paths.push(path);
     }
-    match entries.is_empty() {
-        true => Err(refusal("holds no submission")),
-        false => Ok(entries.into_values().collect()),
+    if entries.is_empty() {
+        return Err(refusal("holds no submission"));
     }
+    Ok(entries.into_values().collect())
 }
 
 /// An exercise, and the answer of someone who has not touched it.
-pub(crate) struct Blank<'a> {
+pub(crate) struct Starter<'a> {
     pub(crate) exercise: &'a Exercise,
-    pub(crate) starter: Answer,
+    pub(crate) answer: Answer,
 }
 
-pub(crate) fn blanks(exercises: &[Exercise]) -> Result<Vec<Blank<'_>>> {
-    let blank =
-        |exercise| Ok(Blank { exercise, starter: Answer::read(exercise, &exercise.starter())? });
-    exercises.iter().map(blank).collect()
+pub(crate) fn starters(exercises: &[Exercise]) -> Result<Vec<Starter<'_>>> {
+    let starter =
+        |exercise| Ok(Starter { exercise, answer: Answer::read(exercise, &exercise.starter())? });
+    exercises.iter().map(starter).collect()
 }
 
-/// What an entry holds.
-pub(crate) struct Work {
-    /// One for each exercise: the starter where it has none, and an `Err` where it is not text.
+/// The content of a student's entry.
+pub(crate) struct Submission {
+    /// One for each exercise: the starter if the entry has no answer, and an `Err` if that is not text.
     pub(crate) answers: Vec<Result<Answer>>,
-    /// What `submit` wrote, if that made it.
-    pub(crate) label: Option<Label>,
+    /// Present if `submit` wrote the entry.
+    pub(crate) metadata: Option<Metadata>,
     pub(crate) flags: Vec<String>,
 }
 
-impl Work {
-    /// Fails, with the reason, if nothing can be made of the entry.
-    pub(crate) fn read(paths: &[PathBuf], blanks: &[Blank]) -> std::result::Result<Self, String> {
-        let is_wanted =
-            |path: &Path| path.ends_with(Label::FILE) || workbook_of(path, blanks).is_some();
+impl Submission {
+    /// Fails, with the reason, if the entry is unreadable.
+    pub(crate) fn read(
+        paths: &[PathBuf],
+        starters: &[Starter],
+    ) -> std::result::Result<Self, String> {
+        let is_wanted = |path: &Path| {
+            path.ends_with(Metadata::FILE) || work_folder_of(path, starters).is_some()
+        };
         let contents = Contents::read(paths, &is_wanted, Answer::MAX_BYTES)?;
-        let answers_in = |workbook: &Path| -> Vec<Result<Answer>> {
-            let answer = |Blank { exercise, starter }: &Blank| {
-                let folder = workbook.join(&exercise.name);
+        let answers_in = |work_folder: &Path| -> Vec<Result<Answer>> {
+            let answer = |Starter { exercise, answer: starter }: &Starter| {
+                let folder = work_folder.join(&exercise.name);
                 starter.overlaid(|file| contents.files.get(&folder.join(file)).map(Vec::as_slice))
             };
-            blanks.iter().map(answer).collect()
+            starters.iter().map(answer).collect()
         };
         let attempts = |answers: &[Result<Answer>]| {
             answers
                 .iter()
-                .zip(blanks)
-                .filter(|(answer, blank)| answer.as_ref() != Ok(&blank.starter))
+                .zip(starters)
+                .filter(|(answer, starter)| answer.as_ref() != Ok(&starter.answer))
                 .count()
         };
 
-        // A checkout may hold an earlier archive of its own, or a copy of work/. File times say
-        // nothing, so the fullest counts, and of two such the outermost.
-        let mut workbooks: Vec<&Path> =
-            contents.files.keys().filter_map(|path| workbook_of(path, blanks)).collect();
-        workbooks.sort();
-        workbooks.dedup();
-        workbooks.sort_by_cached_key(|path| {
+        // A checkout may contain an earlier submission, or a copy of work/. File times are
+        // unreliable, so the copy with the most answers is graded. In a tie, the outermost wins.
+        let mut work_folders: Vec<&Path> =
+            contents.files.keys().filter_map(|path| work_folder_of(path, starters)).collect();
+        work_folders.sort();
+        work_folders.dedup();
+        work_folders.sort_by_cached_key(|path| {
             (std::cmp::Reverse(attempts(&answers_in(path))), path.iter().count())
         });
-        let workbook = workbooks.first().copied().unwrap_or(Path::new("work"));
-        let answers = answers_in(workbook);
+        let work_folder = work_folders.first().copied().unwrap_or(Path::new("work"));
+        let answers = answers_in(work_folder);
 
-        let mut flags: Vec<String> = contents.oddities.iter().cloned().collect();
+        let mut flags: Vec<String> = contents.warnings.iter().cloned().collect();
         if attempts(&answers) == 0 {
             if contents.damaged {
                 return Err(flags.join("; "));
@@ -124,30 +132,30 @@ impl Work {
             let others = answers_in(other);
             attempts(&others) > 0 && others != answers
         };
-        if let Some(other) = workbooks.iter().skip(1).find(differs) {
-            flags.push(format!("it holds more than one set of answers: {workbook:?} was graded, and {other:?} was not"));
+        if let Some(other) = work_folders.iter().skip(1).find(differs) {
+            flags.push(format!("it holds more than one set of answers: {work_folder:?} was graded, and {other:?} was not"));
         }
 
-        let beside = contents.files.get(&workbook.with_file_name(Label::FILE));
+        let beside = contents.files.get(&work_folder.with_file_name(Metadata::FILE));
         let any = || {
             contents
                 .files
                 .iter()
-                .find(|(path, _)| path.ends_with(Label::FILE))
+                .find(|(path, _)| path.ends_with(Metadata::FILE))
                 .map(|(_, bytes)| bytes)
         };
-        let label = beside.or_else(any).map(|bytes| versioned::parse(bytes)).transpose();
-        let label = label.map_err(|failure| failure.what().to_owned())?;
-        if matches!(label, Some(None)) {
-            flags.push(format!("its {} is damaged", Label::FILE));
+        let metadata = beside.or_else(any).map(|bytes| versioned::parse(bytes)).transpose();
+        let metadata = metadata.map_err(|failure| failure.what().to_owned())?;
+        if matches!(metadata, Some(None)) {
+            flags.push(format!("its {} is damaged", Metadata::FILE));
         }
-        Ok(Self { answers, label: label.flatten(), flags })
+        Ok(Self { answers, metadata: metadata.flatten(), flags })
     }
 }
 
-/// The `X` of `X/EXERCISE/FILE`, if that is a file for the learner to edit.
-fn workbook_of<'a>(path: &'a Path, blanks: &[Blank]) -> Option<&'a Path> {
-    blanks.iter().find_map(|Blank { exercise, .. }| {
+/// If `path` is `WORK/EXERCISE/FILE`, and the learner may edit that file, returns `WORK`.
+fn work_folder_of<'a>(path: &'a Path, starters: &[Starter]) -> Option<&'a Path> {
+    starters.iter().find_map(|Starter { exercise, .. }| {
         let mut files = exercise.files.iter().filter(|file| path.ends_with(file));
         files.find_map(|file| {
             let folder = path.ancestors().nth(file.iter().count())?;

@@ -1,8 +1,8 @@
-//! Whose an entry is, by its name.
+//! Finds the student's id and name in the name of an entry.
 
 use super::contents::archive_stem;
 
-/// A student, as an entry's name tells.
+/// The student whom an entry's name identifies.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Student {
     pub(crate) id: String,
@@ -24,15 +24,15 @@ impl Student {
         Self { id: stem.replace(char::is_control, "?"), name: None }
     }
 
-    /// Whether an archive that says it is by `claimed` may be this student's. Students do not know
-    /// the numbers that Canvas and Moodle give them, so there the name will do.
-    pub(crate) fn may_be(&self, claimed: &str) -> bool {
+    /// Whether `claimed`, the id in a submission, is this student's id or name. The name is
+    /// accepted because students do not know the numbers that Canvas and Moodle give them.
+    pub(crate) fn matches_claim(&self, claimed: &str) -> bool {
         let words = |text: &str| -> Vec<String> {
             let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
             words.map(str::to_lowercase).collect()
         };
         let claimed = words(claimed);
-        // Canvas runs the names together, the last one first.
+        // Canvas writes the last name and then the first name, with no space.
         let is_in_any_order = |name: &String| {
             let name = words(name).concat();
             (0..claimed.len())
@@ -42,13 +42,13 @@ impl Student {
     }
 }
 
-/// `Ada Example_4711_assignsubmission_file_`, and then perhaps the file's own name.
+/// Parses `Ada Example_4711_assignsubmission_file_`, which the file's own name may follow.
 fn moodle(entry: &str) -> Option<(String, &str)> {
     let (name, id) = entry.split_once("_assignsubmission_")?.0.rsplit_once('_')?;
     is_number(id).then(|| (name.into(), id))
 }
 
-/// `exampleada_LATE_4711_98765_answers`: the name, perhaps `LATE`, the user's id, the upload's, and the file.
+/// Parses `exampleada_LATE_4711_98765_answers`: name, an optional `LATE`, user id, upload id and file name.
 fn canvas(entry: &str) -> Option<(String, &str)> {
     let parts: Vec<&str> = entry.split('_').collect();
     let first_number = parts.iter().position(|part| is_number(part)).filter(|&index| index > 0)?;
@@ -89,12 +89,12 @@ mod tests {
     }
 
     #[test]
-    fn a_claim_holds_by_the_id_or_the_whole_name() {
+    fn a_claim_matches_the_id_or_the_whole_name() {
         let student = Student::of_entry("exampleada_4711_98765_a.zip");
-        for (claimed, holds) in
+        for (claimed, matches) in
             [("4711", true), ("Ada Example", true), ("Ada", false), ("471", false), ("", false)]
         {
-            assert_eq!(student.may_be(claimed), holds, "{claimed}");
+            assert_eq!(student.matches_claim(claimed), matches, "{claimed}");
         }
     }
 

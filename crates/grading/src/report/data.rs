@@ -14,7 +14,7 @@ use crate::{
 const VERSION: u32 = 1;
 
 #[derive(Serialize)]
-struct Class<'a> {
+struct ClassJson<'a> {
     version: u32,
     assignment: &'a str,
     seed: u32,
@@ -26,7 +26,7 @@ struct Class<'a> {
 }
 
 #[derive(Serialize)]
-struct Student<'a> {
+struct StudentJson<'a> {
     id: &'a str,
     name: &'a str,
     entry: &'a str,
@@ -36,35 +36,38 @@ struct Student<'a> {
     overridden: bool,
     late: Option<&'a Lateness>,
     penalty: Points,
-    exercises: Vec<Exercise<'a>>,
+    exercises: Vec<ExerciseJson<'a>>,
     flags: &'a [String],
 }
 
 #[derive(Serialize)]
-struct Exercise<'a> {
+struct ExerciseJson<'a> {
     name: &'a str,
     outcome: Outcome,
     score: Option<Points>,
     max_score: Points,
     overridden: bool,
+    untouched: bool,
     reason: &'a str,
     cause: Option<&'a str>,
     log: Option<&'a str>,
 }
 
+/// Builds one student's JSON at a time, so that a large class is not held in memory twice.
 fn one_by_one<S: Serializer>(students: &&[Scored], output: S) -> Result<S::Ok, S::Error> {
     output.collect_seq(students.iter().map(|scored| {
-        let exercises = scored.marks().map(|mark| Exercise {
-            name: &mark.task.name,
-            outcome: mark.check.outcome,
-            score: mark.score,
-            max_score: mark.worth(),
-            overridden: mark.overridden,
-            reason: &mark.check.reason,
-            cause: mark.check.cause.as_deref(),
-            log: mark.check.log.as_ref().and_then(|path| path.to_str()),
+        let exercises = scored.answers().map(|answer| ExerciseJson {
+            name: &answer.task.name,
+            outcome: answer.check.outcome,
+            score: answer.score,
+            max_score: answer.worth(),
+            overridden: answer.overridden,
+            untouched: answer.untouched,
+            reason: &answer.check.reason,
+            cause: answer.check.cause.as_deref(),
+            log: answer.check.log.as_ref().and_then(|path| path.to_str()),
         });
-        Student {
+        StudentJson {
             id: &scored.student.id,
             name: scored.name,
             entry: &scored.student.entry,
@@ -83,7 +86,7 @@ fn one_by_one<S: Serializer>(students: &&[Scored], output: S) -> Result<S::Ok, S
 impl Results<'_> {
     /// Writes the results as one JSON value.
     pub fn write_json(&self, output: &mut dyn Write) -> io::Result<()> {
-        let class = Class {
+        let class = ClassJson {
             version: VERSION,
             assignment: &self.class.assignment,
             seed: self.class.seed,
@@ -113,7 +116,7 @@ pub(super) fn write_csv(results: &Results, output: &mut dyn Write) -> io::Result
             scored.lateness.as_ref().map(|late| late.days.to_string()).unwrap_or_default(),
             scored.penalty.to_string(),
         ];
-        cells.extend(scored.marks().map(|mark| or_blank(mark.score)));
+        cells.extend(scored.answers().map(|answer| or_blank(answer.score)));
         cells.extend([scored.flags.join("; "), VERSION.to_string()]);
         write_row(&mut output, &cells)?;
     }

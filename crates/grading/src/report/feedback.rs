@@ -1,63 +1,56 @@
-//! A text for each student. It holds no flag and no note of the instructor's, as those may name others.
+//! A text file for each student. It leaves out flags and the instructor's notes, which may name others.
 
 use std::{
-    collections::HashSet,
-    fs,
     io::{self, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
-use causes::{Cause, Context, Result};
+use causes::{Cause, Result};
 use course::Outcome;
 
-use super::{Results, one_line, write_file};
-use crate::{Check, scores::Scored};
+use super::{Results, folder::ResultsFolder, one_line};
+use crate::{CheckResult, scores::Scored};
 
-const FIRST_WORDS: &str = "Feedback on ";
-/// Short enough for a file's name at four bytes a character.
-const NAME_CHARS: usize = 60;
+const FOLDER: &str = "feedback";
+/// A file name may have 255 bytes, and a character takes up to four.
+const MAX_NAME_CHARS: usize = 60;
 
-pub(super) fn write_all(results: &Results, folder: &Path) -> Result {
-    let mut written = HashSet::new();
+pub(super) fn write_all(results: &Results, folder: &mut ResultsFolder) -> Result {
     for scored in &results.students {
-        let safe = |c: char| if c.is_alphanumeric() || "-_.@".contains(c) { c } else { '_' };
-        let stem: String =
-            scored.student.id.trim_start_matches('.').chars().map(safe).take(NAME_CHARS).collect();
-        let numbered = (2..).map(|number| format!("{stem}~{number}.txt"));
-        let mut paths =
-            [format!("{stem}.txt")].into_iter().chain(numbered).map(|name| folder.join(name));
-        let path = paths.find(|path| written.insert(path.clone())).unwrap_or_default();
-        write_file(&path, |file| write(results, scored, file))?;
+        let name = file_name(&scored.student.id, folder);
+        folder.write(name, |file| write(results, scored, file))?;
     }
-    // What an earlier run wrote for a student who has since left the class.
-    let others = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    for path in others.filter(|path| !written.contains(path)) {
-        if fs::read_to_string(&path).is_ok_and(|text| text.starts_with(FIRST_WORDS)) {
-            fs::remove_file(&path).context(format!("cannot remove {}", path.display()))?;
-        }
-    }
-    Ok(())
+    // A student may have left the class since the last run.
+    folder.remove_stale(FOLDER)
+}
+
+/// `ID.txt` with unsafe characters replaced. If another student has that name, a number is added.
+fn file_name(id: &str, folder: &ResultsFolder) -> PathBuf {
+    let safe = |c: char| if c.is_alphanumeric() || "-_.@".contains(c) { c } else { '_' };
+    let stem: String = id.trim_start_matches('.').chars().map(safe).take(MAX_NAME_CHARS).collect();
+    let numbered = (2..).map(|number| format!("{stem}~{number}.txt"));
+    let names = [format!("{stem}.txt")].into_iter().chain(numbered);
+    let mut paths = names.map(|name| Path::new(FOLDER).join(name));
+    paths.find(|path| !folder.has_written(path)).unwrap_or_default()
 }
 
 fn write(results: &Results, scored: &Scored, output: &mut dyn Write) -> io::Result<()> {
-    writeln!(
-        output,
-        "{FIRST_WORDS}{} for {}",
-        one_line(&results.class.assignment),
-        one_line(&scored.label())
-    )?;
-    writeln!(output, "\nScore: {}", scored.fraction())?;
-    scored.remarks().iter().try_for_each(|remark| writeln!(output, "{remark}"))?;
-    for mark in scored.marks() {
-        writeln!(output, "\n== {} ({}): {}", mark.task.name, mark.task.title, mark.summary())?;
-        write!(output, "{}", results.explanation(mark.check))?;
+    let (assignment, student) = (one_line(&results.class.assignment), one_line(&scored.label()));
+    writeln!(output, "Feedback on {assignment} for {student}\n\nScore: {}", scored.fraction())?;
+    for remark in scored.remarks() {
+        writeln!(output, "{remark}")?;
+    }
+    for answer in scored.answers() {
+        let task = answer.task;
+        writeln!(output, "\n== {} ({}): {}", task.name, task.title, answer.summary())?;
+        write!(output, "{}", results.explanation(answer.check))?;
     }
     Ok(())
 }
 
 impl Results<'_> {
     /// Why a check did not pass: its reason, any known cause with its fix, and the log.
-    pub(crate) fn explanation(&self, check: &Check) -> String {
+    pub(crate) fn explanation(&self, check: &CheckResult) -> String {
         if check.outcome == Outcome::Passed {
             return String::new();
         }

@@ -1,52 +1,66 @@
-//! The results as JUnit XML: a suite for each student, and a case for each exercise.
+//! The results as JUnit XML: a test suite for each student, and a test case for each exercise.
 
 use std::io::{self, Write};
 
 use course::Outcome;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Results, markup::Escaped};
-use crate::Check;
+use super::{Results, text::printable};
+use crate::{CheckResult, CheckedStudent};
 
+const ROOT_END: &str = "</testsuites>";
+
+/// quick-junit writes only whole reports, and the logs of a large class would not fit in memory.
+/// So it writes the root element alone, and then each student's suite, which we insert into the root.
 pub(super) fn write(results: &Results, output: &mut dyn Write) -> io::Result<()> {
-    let class = results.class;
-    let all = class.students.iter().flat_map(|student| &student.checks);
-    writeln!(output, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-    writeln!(output, r#"<testsuites name="{}" {}>"#, Escaped(&class.assignment), counts(all))?;
-    for student in &class.students {
-        let id = Escaped(&student.id);
-        writeln!(output, r#"  <testsuite name="{id}" {}>"#, counts(student.checks.iter()))?;
-        for (task, check) in class.tasks.iter().zip(&student.checks) {
-            write!(output, r#"    <testcase classname="{id}" name="{}">"#, Escaped(&task.name))?;
-            let element = match check.outcome {
-                Outcome::Passed => None,
-                Outcome::Failed => Some("failure"),
-                Outcome::Skipped => Some("skipped"),
-                Outcome::Error => Some("error"),
-            };
-            if let Some(element) = element {
-                let kind =
-                    check.cause.as_deref().map(|cause| format!(r#" type="{}""#, Escaped(cause)));
-                let (reason, log) = (Escaped(&check.reason), results.log(check));
-                write!(
-                    output,
-                    r#"<{element} message="{reason}"{}>{}</{element}>"#,
-                    kind.unwrap_or_default(),
-                    Escaped(&log)
-                )?;
-            }
-            writeln!(output, "</testcase>")?;
-        }
-        writeln!(output, "  </testsuite>")?;
+    let checks = || results.class.students.iter().flat_map(|student| &student.checks);
+    let count = |outcome| checks().filter(|check| check.outcome == outcome).count();
+    let mut root = Report::new(xml_text(&results.class.assignment));
+    root.tests = checks().count();
+    root.failures = count(Outcome::Failed);
+    root.errors = count(Outcome::Error);
+    root.skipped = count(Outcome::Skipped);
+    writeln!(output, "{}", without_end_tag(&root)?)?;
+    for student in &results.class.students {
+        let mut report = Report::unnamed();
+        report.add_test_suite(suite(results, student));
+        let xml = without_end_tag(&report)?;
+        let start = xml.find("<testsuite ").unwrap_or(xml.len());
+        writeln!(output, "    {}", &xml[start..])?;
     }
-    writeln!(output, "</testsuites>")
+    writeln!(output, "{ROOT_END}")
 }
 
-fn counts<'a>(checks: impl Iterator<Item = &'a Check> + Clone) -> String {
-    let count = |outcome| checks.clone().filter(|check| check.outcome == outcome).count();
-    let [failures, errors, skipped] =
-        [Outcome::Failed, Outcome::Error, Outcome::Skipped].map(count);
-    format!(
-        r#"tests="{}" failures="{failures}" errors="{errors}" skipped="{skipped}""#,
-        checks.count()
-    )
+fn without_end_tag(report: &Report) -> io::Result<String> {
+    let xml = report.to_string().map_err(io::Error::other)?;
+    Ok(xml.trim_end().trim_end_matches(ROOT_END).trim_end().into())
+}
+
+fn suite(results: &Results, student: &CheckedStudent) -> TestSuite {
+    let mut suite = TestSuite::new(xml_text(&student.id));
+    for (task, check) in results.class.tasks.iter().zip(&student.checks) {
+        let mut case = TestCase::new(xml_text(&task.name), status(results, check));
+        case.set_classname(xml_text(&student.id));
+        suite.add_test_case(case);
+    }
+    suite
+}
+
+fn status(results: &Results, check: &CheckResult) -> TestCaseStatus {
+    let mut status = match check.outcome {
+        Outcome::Passed => return TestCaseStatus::success(),
+        Outcome::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        Outcome::Error => TestCaseStatus::non_success(NonSuccessKind::Error),
+        Outcome::Skipped => TestCaseStatus::skipped(),
+    };
+    status.set_message(xml_text(&check.reason)).set_description(xml_text(&results.log(check)));
+    if let Some(cause) = &check.cause {
+        status.set_type(xml_text(cause));
+    }
+    status
+}
+
+/// quick-junit would drop each tab, and keep U+FFFF, which XML forbids.
+fn xml_text(text: &str) -> String {
+    printable(text).replace('\t', "    ")
 }

@@ -1,36 +1,41 @@
-//! Logs, read one at a time as a report needs them.
+//! Reads a check's log when a report needs it, and shortens a long one.
 
 use std::{fs::File, io::Read};
 
-use super::{Results, markup::printable};
-use crate::Check;
+use course::Verdict;
 
-/// More than a check lets a log hold.
-const READ: u64 = 4 << 20;
-const SHOWN: usize = 16 << 10;
+use super::{Results, text::printable};
+use crate::CheckResult;
+
+/// This is more than any check's log may hold.
+const MAX_READ_BYTES: u64 = 4 << 20;
+const MAX_SHOWN_BYTES: usize = 16 << 10;
 
 impl Results<'_> {
-    /// Of a long log, the start of its last command, where a compiler's first error is, and its end.
-    pub(super) fn log(&self, check: &Check) -> String {
+    /// A long log is cut to the start of its last command, where a compiler's first error is, and its end.
+    pub(super) fn log(&self, check: &CheckResult) -> String {
         let Some(path) = &check.log else { return String::new() };
         let mut bytes = Vec::new();
-        if let Err(error) =
-            File::open(self.out.join(path)).and_then(|file| file.take(READ).read_to_end(&mut bytes))
-        {
+        let read = File::open(self.out.join(path))
+            .and_then(|file| file.take(MAX_READ_BYTES).read_to_end(&mut bytes));
+        if let Err(error) = read {
             return format!("[cannot read {}: {error}]\n", path.display());
         }
         let text = |bytes| printable(&String::from_utf8_lossy(bytes));
-        let gap = |size| format!("[{size} bytes are left out here; {} has them]\n", path.display());
-        if bytes.len() <= SHOWN {
+        if bytes.len() <= MAX_SHOWN_BYTES {
             return text(&bytes);
         }
-        let start =
-            bytes.windows(3).rposition(|three| three == b"\n$ ").map_or(0, |line_end| line_end + 1);
-        let (before, last) = (if start > 0 { gap(start) } else { String::new() }, &bytes[start..]);
-        if last.len() <= SHOWN {
+        let gap = |size| format!("[{size} bytes are left out here; {} has them]\n", path.display());
+        let mut verdict = Verdict::new(check.outcome, "");
+        verdict.log = String::from_utf8_lossy(&bytes).into_owned();
+        let last = verdict.last_command().as_bytes();
+        let skipped = verdict.log.len() - last.len();
+        let before = if skipped > 0 { gap(skipped) } else { String::new() };
+        if last.len() <= MAX_SHOWN_BYTES {
             return before + &text(last);
         }
-        let (head, tail) = (&last[..SHOWN * 3 / 4], &last[last.len() - SHOWN / 4..]);
-        format!("{before}{}\n{}{}", text(head), gap(last.len() - SHOWN), text(tail))
+        let head = &last[..MAX_SHOWN_BYTES * 3 / 4];
+        let tail = &last[last.len() - MAX_SHOWN_BYTES / 4..];
+        format!("{before}{}\n{}{}", text(head), gap(last.len() - MAX_SHOWN_BYTES), text(tail))
     }
 }

@@ -1,132 +1,131 @@
-//! Scores a checked class, and writes its results in every form.
+//! Scores a checked class, and writes its results in every format.
 
 mod data;
 mod feedback;
+mod folder;
 mod html;
 mod junit;
-mod kept;
 mod log;
-mod markup;
 mod results;
+mod saved_inputs;
+mod summary;
+mod templates;
+mod text;
 
 use std::{
-    fs::{self, Permissions},
-    io::{self, BufWriter, Write},
-    os::unix::fs::PermissionsExt,
+    collections::BTreeSet,
     path::{Path, PathBuf},
 };
 
-use causes::{Context, Failure, Result};
+use causes::{Failure, Result};
 
-use self::kept::Kept;
-pub use self::{markup::one_line, results::Results};
+use self::{folder::ResultsFolder, saved_inputs::SavedInputs};
+pub use self::{results::Results, text::one_line};
 use crate::{
-    CheckedClass, Task,
+    CheckedClass, Findings, Notify, Task,
     gradebook::Roster,
-    gradescope::Attempt,
+    gradescope::GradescopeRun,
     scores::{
         LatePolicy,
-        adjustments::{self, Entry},
+        adjustments::{self, AdjustmentRow},
     },
 };
 
-const GRADEBOOK: &str = "gradebook.csv";
-const TABLE: &str = "results.csv";
+const GRADEBOOK_CSV: &str = "gradebook.csv";
+const RESULTS_CSV: &str = "results.csv";
 
 /// The instructor's own files. One that is not named is taken from the last run into the same folder.
 #[derive(Clone, Debug, Default)]
 pub struct Inputs {
     /// The class list.
     pub roster: Option<PathBuf>,
-    /// The roster's column that takes the scores. An empty one forgets the last run's.
+    /// The heading of the roster's column for the scores. An empty string clears the last run's choice.
     pub column: Option<String>,
-    /// Submission times, extensions and overrides.
+    /// A CSV of submission times, extensions and overrides.
     pub adjustments: Option<PathBuf>,
     /// In Gradescope's container, its folder `/autograder`.
     pub gradescope: Option<PathBuf>,
 }
 
-/// All that scoring needs besides the checks.
+/// Turns check results into scores, and writes the reports.
 #[derive(Debug)]
 pub struct Publisher {
     out: PathBuf,
     policy: LatePolicy,
-    kept: Kept,
+    saved: SavedInputs,
     roster: Option<Roster>,
-    entries: Vec<Entry>,
-    attempt: Option<Attempt>,
+    adjustments: Vec<AdjustmentRow>,
+    gradescope: Option<GradescopeRun>,
     notes: Vec<String>,
 }
 
 impl Publisher {
-    /// Reads the instructor's files, so that a mistake in one shows before any checking. It writes nothing.
+    /// Reads the instructor's files, and writes nothing. Call it before grading, to find their mistakes early.
     pub fn new(out: &Path, inputs: &Inputs, tasks: &[Task], policy: &LatePolicy) -> Result<Self> {
-        let mut files = [&inputs.roster, &inputs.adjustments].into_iter().flatten();
-        files.try_for_each(|file| check_not_a_result(file, out))?;
+        for file in [&inputs.roster, &inputs.adjustments].into_iter().flatten() {
+            check_not_a_result(file, out)?;
+        }
         let mut notes = Vec::new();
-        let kept = Kept::updated(out, inputs, &mut notes)?;
-        let roster = kept.roster.as_ref().map(Roster::read).transpose()?;
-        if let Some((roster, column)) = roster.as_ref().zip(kept.column.as_ref()) {
+        let saved = SavedInputs::updated(out, inputs, &mut notes)?;
+        let roster = saved.roster.as_ref().map(Roster::read).transpose()?;
+        if let (Some(roster), Some(column)) = (&roster, &saved.column) {
             roster.check_column(column)?;
         }
-        let entries = match &kept.adjustments {
+        let adjustments = match &saved.adjustments {
             Some(source) => adjustments::read(source, tasks, policy, &mut notes)?,
             None => Vec::new(),
         };
-        let attempt = inputs.gradescope.as_deref().map(Attempt::read).transpose()?;
-        Ok(Self { out: out.into(), policy: policy.clone(), kept, roster, entries, attempt, notes })
+        let gradescope = inputs.gradescope.as_deref().map(GradescopeRun::read).transpose()?;
+        let (out, policy) = (out.into(), policy.clone());
+        Ok(Self { out, policy, saved, roster, adjustments, gradescope, notes })
     }
 
-    /// Scores the class, and writes every file of results.
-    pub fn publish<'a>(&'a self, class: &'a CheckedClass) -> Result<Results<'a>> {
-        let mut results = Results::new(self, class)?;
-        let out = &self.out;
-        self.kept.save(out)?;
-        if let Some(roster) = &self.roster {
-            let book = roster.filled(
-                &results.grades(),
-                &class.assignment,
-                self.kept.column.as_deref(),
-                &class.tasks,
-            );
-            write_file(&out.join(GRADEBOOK), |file| book.write(file))?;
-            results.notes.extend(book.notes);
-        }
-        write_file(&out.join("results.json"), |file| results.write_json(file))?;
-        write_file(&out.join(TABLE), |file| data::write_csv(&results, file))?;
-        write_file(&out.join("junit.xml"), |file| junit::write(&results, file))?;
-        write_file(&out.join("report.html"), |file| html::write(&results, file))?;
-        feedback::write_all(&results, &out.join("feedback"))?;
-        if let Some(attempt) = &self.attempt {
-            attempt.report(&results)?;
+    /// Scores the class, and writes every results file.
+    ///
+    /// A file that the instructor wrote or edited is backed up in `.backups/` before it is replaced.
+    pub fn write<'a>(&'a self, findings: &'a Findings, notify: Notify) -> Result<Results<'a>> {
+        self.write_class(&findings.class, &findings.untouched, notify)
+    }
+
+    pub(crate) fn write_class<'a>(
+        &'a self,
+        class: &'a CheckedClass,
+        untouched: &BTreeSet<(usize, usize)>,
+        notify: Notify,
+    ) -> Result<Results<'a>> {
+        let mut results = Results::new(self, class, untouched)?;
+        let mut folder = ResultsFolder::open(&self.out)?;
+        let written = self.write_files(&mut results, &mut folder);
+        written.and(folder.close(notify))?;
+        if let Some(gradescope) = &self.gradescope {
+            gradescope.report(&results)?;
         }
         Ok(results)
     }
-}
 
-/// An export may well be called gradebook.csv, and lie in the folder that `--out` names.
-fn check_not_a_result(file: &Path, out: &Path) -> Result {
-    let real = |path: &Path| path.canonicalize().ok();
-    let mut results = [GRADEBOOK, TABLE].into_iter().filter_map(|name| real(&out.join(name)));
-    match results.find(|result| Some(result) == real(file).as_ref()) {
-        Some(_) => Err(Failure::usage(format!("the results would replace {}", file.display()))
-            .fix("rename that file, or name another folder with --out")),
-        None => Ok(()),
+    fn write_files(&self, results: &mut Results, folder: &mut ResultsFolder) -> Result {
+        self.saved.save(folder)?;
+        if let Some(roster) = &self.roster {
+            let (class, column) = (results.class, self.saved.column.as_deref());
+            let book = roster.filled(&results.grades(), &class.assignment, column, &class.tasks);
+            folder.write(GRADEBOOK_CSV, |file| book.write(file))?;
+            results.notes.extend(book.notes);
+        }
+        folder.write("results.json", |file| results.write_json(file))?;
+        folder.write(RESULTS_CSV, |file| data::write_csv(results, file))?;
+        folder.write("junit.xml", |file| junit::write(results, file))?;
+        folder.write("report.html", |file| html::write(results, file))?;
+        feedback::write_all(results, folder)
     }
 }
 
-/// Writes a whole file or none of it, without holding it in memory.
-fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result {
-    let folder = path.parent().unwrap_or(path);
-    let attempt = || {
-        fs::create_dir_all(folder)?;
-        let draft = tempfile::Builder::new()
-            .permissions(Permissions::from_mode(0o666))
-            .tempfile_in(folder)?;
-        let mut output = BufWriter::new(draft);
-        write(&mut output)?;
-        output.into_inner()?.persist(path)?;
-        io::Result::Ok(())
-    };
-    attempt().context(format!("cannot write {}", path.display()))
+/// A platform's export may well be called gradebook.csv, and be in the folder that `--out` names.
+fn check_not_a_result(file: &Path, out: &Path) -> Result {
+    let Ok(real) = file.canonicalize() else { return Ok(()) };
+    let is_same = |name: &&str| out.join(name).canonicalize().is_ok_and(|result| result == real);
+    if [GRADEBOOK_CSV, RESULTS_CSV].iter().any(is_same) {
+        return Err(Failure::usage(format!("the results would replace {}", file.display()))
+            .fix("rename that file, or name another folder with --out"));
+    }
+    Ok(())
 }

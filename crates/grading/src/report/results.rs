@@ -1,6 +1,6 @@
 //! Brings the checks, the roster and the instructor's adjustments together.
 
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
 use causes::{Failure, Result};
 
@@ -11,33 +11,38 @@ use crate::{
     scores::{Points, Scored, adjustments::Adjustment, counted},
 };
 
-/// A class, scored.
+/// The scores of a class.
 #[derive(Debug)]
 pub struct Results<'a> {
-    /// In the order of the class.
+    /// The students who submitted, sorted by id.
     pub students: Vec<Scored<'a>>,
-    /// Who is on the roster with no submission.
+    /// The students who are on the roster, but submitted nothing.
     pub missing: Vec<String>,
-    /// Whose submission has no row in the roster, and why.
+    /// The submissions that match no single row of the roster, each with the reason.
     pub unknown: Vec<String>,
     /// What the instructor should know, each in a sentence or two.
     pub notes: Vec<String>,
     pub(crate) class: &'a CheckedClass,
     pub(crate) deadline: Option<String>,
     pub(super) out: &'a Path,
-    rows: Vec<Seat>,
+    rows: Vec<RowMatch>,
 }
 
-/// Who sits in a row of the roster.
+/// What a row of the roster was matched with.
 #[derive(Clone, Copy, Debug)]
-enum Seat {
+enum RowMatch {
+    /// An index into `students`.
     Student(usize),
-    /// With the score that the instructor gave, if any.
+    /// No submission. It holds the score that the instructor gave, if any.
     Absent(Option<Points>),
 }
 
 impl<'a> Results<'a> {
-    pub(super) fn new(publisher: &'a Publisher, class: &'a CheckedClass) -> Result<Self> {
+    pub(super) fn new(
+        publisher: &'a Publisher,
+        class: &'a CheckedClass,
+        untouched: &BTreeSet<(usize, usize)>,
+    ) -> Result<Self> {
         let Publisher { roster, policy, .. } = publisher;
         let listed = roster.as_ref().map_or(&[][..], |roster| &roster.people);
         let mut results = Self {
@@ -48,7 +53,7 @@ impl<'a> Results<'a> {
             class,
             deadline: policy.describe(),
             out: &publisher.out,
-            rows: vec![Seat::Absent(None); listed.len()],
+            rows: vec![RowMatch::Absent(None); listed.len()],
         };
         let mut names: Vec<&str> = class
             .students
@@ -65,7 +70,7 @@ impl<'a> Results<'a> {
         {
             match row {
                 Ok(row) => {
-                    results.rows[row] = Seat::Student(index);
+                    results.rows[row] = RowMatch::Student(index);
                     people[index].ids.extend_from_slice(&listed[row].ids);
                     if !listed[row].name.is_empty() {
                         names[index] = &listed[row].name;
@@ -75,13 +80,18 @@ impl<'a> Results<'a> {
                 Err(why) => results.unknown.push(format!("{}: {why}", people[index].label())),
             }
         }
-        let absent: Vec<usize> =
-            (0..listed.len()).filter(|&row| matches!(results.rows[row], Seat::Absent(_))).collect();
+        let absent: Vec<usize> = (0..listed.len())
+            .filter(|&row| matches!(results.rows[row], RowMatch::Absent(_)))
+            .collect();
         people.extend(absent.iter().map(|&row| listed[row].clone()));
         let mut adjustments = results.adjustments_of(&people, publisher)?.into_iter();
         for ((student, name), adjustment) in class.students.iter().zip(names).zip(&mut adjustments)
         {
-            results.students.push(Scored::new(student, name, &class.tasks, adjustment, policy));
+            let row = results.students.len();
+            let untouched =
+                untouched.range((row, 0)..(row + 1, 0)).map(|&(_, task)| task).collect();
+            let scored = Scored::new(student, name, &class.tasks, untouched, adjustment, policy);
+            results.students.push(scored);
         }
         let worth: Points = class.tasks.iter().map(|task| Points::new(task.points)).sum();
         for (row, Adjustment { total, exercises, .. }) in absent.into_iter().zip(adjustments) {
@@ -93,7 +103,7 @@ impl<'a> Results<'a> {
             } else if total > Some(worth) {
                 results.notes.push(format!("An override gives {label} more than full points."));
             }
-            results.rows[row] = Seat::Absent(total);
+            results.rows[row] = RowMatch::Absent(total);
             let given = total.map(|total| format!(": given {total} by hand")).unwrap_or_default();
             results.missing.push(label + &given);
         }
@@ -101,28 +111,28 @@ impl<'a> Results<'a> {
         Ok(results)
     }
 
-    /// One for each of `people`.
+    /// Matches the rows of the adjustments file to `people`, and returns one adjustment for each person.
     fn adjustments_of(
         &mut self,
         people: &[Person],
         publisher: &Publisher,
     ) -> Result<Vec<Adjustment>> {
         let directory = Directory::new(people);
-        let given = publisher.attempt.as_ref().map(|attempt| attempt.adjustment.clone());
+        let given = publisher.gradescope.as_ref().map(|run| run.adjustment.clone());
         let mut adjustments = vec![given.unwrap_or_default(); people.len()];
-        for entry in &publisher.entries {
-            match directory.with_id_or_name(&entry.id) {
-                &[person] => adjustments[person].add(entry, &publisher.policy)?,
+        for row in &publisher.adjustments {
+            match directory.with_id_or_name(&row.id) {
+                &[person] => adjustments[person].add(row, &publisher.policy)?,
                 [] => self.notes.push(format!(
                     "{}: no student is {:?}, so the row counts for nothing.",
-                    entry.place, entry.id
+                    row.location, row.id
                 )),
                 several => {
                     let labels: Vec<String> =
                         several.iter().map(|&person| people[person].label()).collect();
-                    let what = format!("{:?} fits {}", entry.id, labels.join(" and "));
+                    let what = format!("{:?} fits {}", row.id, labels.join(" and "));
                     return Err(Failure::usage(what)
-                        .at(&entry.place)
+                        .at(&row.location)
                         .fix("name the student by another id, and grade again"));
                 }
             }
@@ -130,6 +140,7 @@ impl<'a> Results<'a> {
         Ok(adjustments)
     }
 
+    /// Adds notes about missing submission times and ungraded exercises.
     fn note_gaps(&mut self, publisher: &Publisher) {
         let count =
             |test: fn(&Scored) -> bool| self.students.iter().filter(|scored| test(scored)).count();
@@ -156,11 +167,11 @@ impl<'a> Results<'a> {
         }
     }
 
-    /// One for each row of the roster.
+    /// The grade for each row of the roster.
     pub(super) fn grades(&self) -> Vec<Grade<'_>> {
-        let grade = |seat: &Seat| match *seat {
-            Seat::Student(index) => Grade::Scored(&self.students[index]),
-            Seat::Absent(given) => given.map_or(Grade::Missing, Grade::Given),
+        let grade = |row: &RowMatch| match *row {
+            RowMatch::Student(index) => Grade::Scored(&self.students[index]),
+            RowMatch::Absent(given) => given.map_or(Grade::Missing, Grade::Given),
         };
         self.rows.iter().map(grade).collect()
     }

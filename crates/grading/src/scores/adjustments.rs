@@ -7,7 +7,7 @@ use jiff::ZonedDateTime;
 
 use super::{
     Extension, LatePolicy, Points,
-    time::{self, Custom, Role},
+    time::{self, Locale, Role},
 };
 use crate::{
     Task,
@@ -26,12 +26,12 @@ const FORMAT: &[&str] = &["version"];
 const NAME: &[&str] = &["name", "fullname"];
 const SETTINGS: [&[&str]; 4] = [SUBMITTED, EXTENSION, EXTENSION_DAYS, SCORE];
 
-/// What the instructor says of one student.
+/// One student's submission time, extension and overrides.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Adjustment {
     pub(crate) submitted: Option<ZonedDateTime>,
     pub(crate) extension: Option<Extension>,
-    /// By the task's place in the assignment.
+    /// Score overrides, by the task's index.
     pub(crate) exercises: BTreeMap<usize, Points>,
     pub(crate) total: Option<Points>,
     pub(crate) notes: Vec<String>,
@@ -39,16 +39,16 @@ pub(crate) struct Adjustment {
 
 /// A row of the file.
 #[derive(Debug)]
-pub(crate) struct Entry {
+pub(crate) struct AdjustmentRow {
     pub(crate) id: String,
     /// The file and the line.
-    pub(crate) place: String,
+    pub(crate) location: String,
     pub(crate) adjustment: Adjustment,
 }
 
 impl Adjustment {
-    /// Adds another row of the same student's.
-    pub(crate) fn add(&mut self, entry: &Entry, policy: &LatePolicy) -> Result {
+    /// Merges in another row for the same student. It is an error if the two disagree.
+    pub(crate) fn add(&mut self, entry: &AdjustmentRow, policy: &LatePolicy) -> Result {
         fn differ<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {
             one.zip(other).is_some_and(|(one, other)| one != other)
         }
@@ -62,7 +62,7 @@ impl Adjustment {
         ];
         if let Some((what, _)) = clashes.iter().find(|(_, clash)| *clash) {
             let what = format!("an earlier row gives {:?} another {what}", entry.id);
-            return Err(Failure::usage(what).at(&entry.place).fix("keep the one that counts"));
+            return Err(Failure::usage(what).at(&entry.location).fix("keep only the correct row"));
         }
         self.submitted = self.submitted.take().or(new.submitted);
         self.extension = self.extension.take().or(new.extension);
@@ -74,13 +74,13 @@ impl Adjustment {
     }
 }
 
-/// Reads the file, and tells `notes` of columns that mean nothing to us.
+/// Reads the file. Each column that is not understood gets a line in `notes`.
 pub(crate) fn read(
     source: &Source,
     tasks: &[Task],
     policy: &LatePolicy,
     notes: &mut Vec<String>,
-) -> Result<Vec<Entry>> {
+) -> Result<Vec<AdjustmentRow>> {
     let known = [&SETTINGS[..], &[ID_HEADINGS, EXERCISE, ZONE, NOTE, FORMAT, NAME]].concat();
     let sheet = Sheet::read(source, &known.concat())?;
     if sheet.column(ID_HEADINGS).is_none() || sheet.column(&SETTINGS.concat()).is_none() {
@@ -101,13 +101,13 @@ pub(crate) fn read(
         .rows
         .iter()
         .flat_map(|row| [SUBMITTED, EXTENSION].map(|names| sheet.cell(row, names)));
-    let custom = Custom { zone: policy.zone(), day_first: time::day_first(times) };
+    let locale = Locale { zone: policy.zone(), day_first: time::day_first(times) };
     let mut by_id = BTreeMap::<String, Adjustment>::new();
     let entry = |row: &Row| {
-        let place = format!("{}, line {}", source.name, row.line);
-        let adjustment = adjustment(&sheet, row, tasks, custom)
-            .map_err(|what| Failure::usage(what).at(&place))?;
-        let entry = Entry { id: sheet.cell(row, ID_HEADINGS).into(), place, adjustment };
+        let location = format!("{}, line {}", source.name, row.line);
+        let adjustment = adjustment(&sheet, row, tasks, locale)
+            .map_err(|what| Failure::usage(what).at(&location))?;
+        let entry = AdjustmentRow { id: sheet.cell(row, ID_HEADINGS).into(), location, adjustment };
         by_id.entry(entry.id.to_lowercase()).or_default().add(&entry, policy)?;
         Ok(entry)
     };
@@ -118,42 +118,42 @@ fn adjustment(
     sheet: &Sheet,
     row: &Row,
     tasks: &[Task],
-    custom: Custom,
+    locale: Locale,
 ) -> std::result::Result<Adjustment, String> {
     let cell = |names| Some(sheet.cell(row, names)).filter(|text| !["", "-"].contains(text));
     if let Some(version) = cell(FORMAT).filter(|&version| version != VERSION) {
         return Err(format!(
-            "it is of format {version:?}, and this release reads {VERSION}: use a newer release"
+            "it has format {version:?}, and this release reads format {VERSION}: use a newer release"
         ));
     }
     cell(ID_HEADINGS).ok_or("the row names no student: give every row an id")?;
     let zone = cell(ZONE).map(time::zone).transpose()?;
-    let custom = Custom { zone: zone.as_ref().or(custom.zone), ..custom };
-    let time = |text, role| time::parse(text, role, custom);
+    let locale = Locale { zone: zone.as_ref().or(locale.zone), ..locale };
+    let time = |text, role| time::parse(text, role, locale);
     let by = |text: &str| time::length(text).map(Extension::By);
     let mut adjustment = Adjustment::default();
     adjustment.notes.extend(cell(NOTE).map(str::to_owned));
     adjustment.submitted = cell(SUBMITTED).map(|text| time(text, Role::Moment)).transpose()?;
-    adjustment.extension = match (cell(EXTENSION), cell(EXTENSION_DAYS)) {
-        (None, None) => None,
-        (Some(_), Some(_)) => return Err("the row has two extensions: keep one".into()),
-        (None, Some(days)) => {
-            let whole = Points::parse(days).and_then(|days| by(&format!("{days} days")));
-            Some(
-                whole
-                    .ok_or(format!("{days:?} is no whole number of days: write one, such as 2"))?,
-            )
-        }
-        (Some(text), None) if Points::parse(text).is_some() => {
-            return Err(format!(
-                "the extension {text:?} has no unit: write, say, 2 days or 36 hours"
-            ));
-        }
-        (Some(text), None) => Some(match by(text) {
-            Some(extension) => extension,
-            None => Extension::Until(time(text, Role::Deadline)?),
-        }),
-    };
+    adjustment.extension =
+        match (cell(EXTENSION), cell(EXTENSION_DAYS)) {
+            (None, None) => None,
+            (Some(_), Some(_)) => return Err("the row has two extensions: keep one".into()),
+            (None, Some(days)) => {
+                let whole = Points::parse(days).and_then(|days| by(&format!("{days} days")));
+                Some(whole.ok_or(format!(
+                    "{days:?} is not a whole number of days: write one, such as 2"
+                ))?)
+            }
+            (Some(text), None) if Points::parse(text).is_some() => {
+                return Err(format!(
+                    "the extension {text:?} has no unit: write it like 2 days or 36 hours"
+                ));
+            }
+            (Some(text), None) => Some(match by(text) {
+                Some(extension) => extension,
+                None => Extension::Until(time(text, Role::Deadline)?),
+            }),
+        };
     let task = cell(EXERCISE).map(|name| task_named(name, tasks)).transpose()?;
     match (cell(SCORE), task) {
         (_, Some(_)) if adjustment.extension.is_some() => {
@@ -175,7 +175,7 @@ fn task_named(name: &str, tasks: &[Task]) -> std::result::Result<usize, String> 
     })
 }
 
-/// Points, or a percentage of what `tasks` are worth.
+/// Parses points, or a percentage of what `tasks` are worth.
 fn score(text: &str, tasks: &[Task]) -> std::result::Result<Points, String> {
     let worth: f64 = tasks.iter().map(|task| task.points).sum();
     let points = match text.strip_suffix('%') {
@@ -184,5 +184,7 @@ fn score(text: &str, tasks: &[Task]) -> std::result::Result<Points, String> {
         }
         None => Points::parse(text),
     };
-    points.ok_or(format!("{text:?} is no score: write, say, 7.5 or 80%, with two decimals at most"))
+    points.ok_or(format!(
+        "{text:?} is not a score: write it like 7.5 or 80%, with two decimals at most"
+    ))
 }

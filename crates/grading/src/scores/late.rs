@@ -4,20 +4,20 @@ use jiff::{RoundMode, Span, ToSpan, Unit, ZonedDateTime, ZonedDateTimeDifference
 use machine::toml_file::parsed;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::time::{self, Custom, Role};
+use super::time::{self, Locale, Role};
 
 /// The table `[late]` of an assignment file. The default has no deadline.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(try_from = "Written")]
+#[serde(try_from = "LateTable")]
 pub struct LatePolicy {
-    written: Written,
+    written: LateTable,
     deadline: Option<ZonedDateTime>,
     zone: Option<TimeZone>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Written {
+struct LateTable {
     #[serde(deserialize_with = "parsed")]
     deadline: Option<String>,
     zone: Option<String>,
@@ -33,24 +33,24 @@ pub(crate) enum Extension {
     Until(ZonedDateTime),
 }
 
-/// How a submission stands to its deadline.
+/// How late a submission was, if at all.
 #[derive(Clone, Debug, Serialize)]
 pub struct Lateness {
-    /// When it came.
+    /// When it was submitted.
     pub submitted: String,
     /// When it was due, with any extension.
     pub due: String,
-    /// How many days had begun since.
+    /// The days late. A part of a day counts as a whole one.
     pub days: i32,
-    /// The share of the earned points that it loses.
+    /// The percentage of the earned points that it loses.
     pub percent: f64,
 }
 
-impl TryFrom<Written> for LatePolicy {
+impl TryFrom<LateTable> for LatePolicy {
     type Error = String;
 
-    fn try_from(written: Written) -> Result<Self, String> {
-        let Written { percent_per_day, max_percent, .. } = written;
+    fn try_from(written: LateTable) -> Result<Self, String> {
+        let LateTable { percent_per_day, max_percent, .. } = written;
         if ![percent_per_day, max_percent.unwrap_or(0.0)]
             .iter()
             .all(|share| (0.0..=100.0).contains(share))
@@ -62,7 +62,7 @@ impl TryFrom<Written> for LatePolicy {
         }
         let zone = written.zone.as_deref().map(time::zone).transpose()?;
         let read = |text| {
-            time::parse(text, Role::Deadline, Custom { zone: zone.as_ref(), day_first: None })
+            time::parse(text, Role::Deadline, Locale { zone: zone.as_ref(), day_first: None })
         };
         let deadline = written.deadline.as_deref().map(read).transpose()?;
         Ok(Self { written, deadline, zone })
@@ -76,15 +76,15 @@ impl Serialize for LatePolicy {
 }
 
 impl LatePolicy {
-    /// Whether the assignment says nothing of time.
+    /// Whether the assignment has no `[late]` settings.
     pub(crate) fn is_unset(&self) -> bool {
         *self == Self::default()
     }
 
     /// The deadline and the penalty, for a student to read.
     pub fn describe(&self) -> Option<String> {
-        let Written { percent_per_day, max_percent, grace_minutes, .. } = self.written;
-        let mut text = format!("Due {}", time::shown(self.deadline.as_ref()?));
+        let LateTable { percent_per_day, max_percent, grace_minutes, .. } = self.written;
+        let mut text = format!("Due {}", time::display(self.deadline.as_ref()?));
         if grace_minutes > 0 {
             text += &format!(", with {grace_minutes} minutes of grace");
         }
@@ -127,16 +127,19 @@ impl LatePolicy {
         submitted: &ZonedDateTime,
         extension: Option<&Extension>,
     ) -> Option<Lateness> {
-        let Written { percent_per_day, max_percent, grace_minutes, .. } = self.written;
+        let LateTable { percent_per_day, max_percent, grace_minutes, .. } = self.written;
         let due = self.due(extension)?;
         let submitted = submitted.with_time_zone(due.time_zone().clone());
-        let begun =
+        let whole_days =
             ZonedDateTimeDifference::new(&submitted).smallest(Unit::Day).mode(RoundMode::Ceil);
-        let days = match submitted > due.saturating_add(i32::from(grace_minutes).minutes()) {
-            true => due.until(begun).ok()?.get_days(),
-            false => 0,
-        };
+        let is_late = submitted > due.saturating_add(i32::from(grace_minutes).minutes());
+        let days = if is_late { due.until(whole_days).ok()?.get_days() } else { 0 };
         let percent = (f64::from(days) * percent_per_day).min(max_percent.unwrap_or(100.0));
-        Some(Lateness { submitted: time::shown(&submitted), due: time::shown(&due), days, percent })
+        Some(Lateness {
+            submitted: time::display(&submitted),
+            due: time::display(&due),
+            days,
+            percent,
+        })
     }
 }

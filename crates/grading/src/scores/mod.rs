@@ -1,4 +1,4 @@
-//! From checks to scores: points, lateness and overrides.
+//! Turns check results into scores, with late penalties and overrides.
 
 pub(crate) mod adjustments;
 mod late;
@@ -13,38 +13,42 @@ pub use self::{
     late::{LatePolicy, Lateness},
     points::Points,
 };
-use crate::{Check, CheckedStudent, Task, gradebook::Person};
+use crate::{CheckResult, CheckedStudent, Task, gradebook::Person};
 
-/// One student's result.
+/// One student's score.
 #[derive(Debug)]
 pub struct Scored<'a> {
     /// What the checks found.
     pub student: &'a CheckedStudent,
     /// From the roster, or else from the entry's name. It may be empty.
     pub name: &'a str,
-    /// The points after any penalty or override. There are none if nothing could be graded.
+    /// The points after any penalty or override. `None` if nothing could be graded.
     pub score: Option<Points>,
     /// What the graded exercises are worth.
     pub max_score: Points,
-    /// What the others are worth.
+    /// What the ungraded exercises are worth.
     pub ungraded: Points,
     /// Known if there is a deadline and a submission time.
     pub lateness: Option<Lateness>,
-    /// What lateness cost.
+    /// The points that were deducted for lateness.
     pub penalty: Points,
-    /// What a person should look at.
+    /// What the instructor should look at.
     pub flags: Vec<String>,
     tasks: &'a [Task],
+    /// The indices of the tasks whose answer is still the starter.
+    untouched: Vec<usize>,
     pub(crate) adjustment: Adjustment,
 }
 
-/// One answer's result.
-pub(crate) struct Mark<'a> {
+/// One answer's score.
+pub(crate) struct AnswerScore<'a> {
     pub(crate) task: &'a Task,
-    pub(crate) check: &'a Check,
-    /// A skip has none, nor has a fault of the grader.
+    pub(crate) check: &'a CheckResult,
+    /// `None` after a skip or an error, unless the instructor gave a score.
     pub(crate) score: Option<Points>,
     pub(crate) overridden: bool,
+    /// Whether the answer is still the starter.
+    pub(crate) untouched: bool,
 }
 
 impl<'a> Scored<'a> {
@@ -52,6 +56,7 @@ impl<'a> Scored<'a> {
         student: &'a CheckedStudent,
         name: &'a str,
         tasks: &'a [Task],
+        untouched: Vec<usize>,
         adjustment: Adjustment,
         policy: &LatePolicy,
     ) -> Self {
@@ -67,31 +72,33 @@ impl<'a> Scored<'a> {
             penalty: Points::ZERO,
             flags: student.flags.clone(),
             tasks,
+            untouched,
             adjustment,
         };
         scored.add_up();
-        scored.flag();
+        scored.add_flags();
         scored
     }
 
     fn add_up(&mut self) {
         let total = self.adjustment.total;
         let worth = |graded: bool| {
-            let marks = self.marks().filter(|mark| mark.score.or(total).is_some() == graded);
-            marks.map(|mark| mark.worth()).sum()
+            let answers =
+                self.answers().filter(|answer| answer.score.or(total).is_some() == graded);
+            answers.map(|answer| answer.worth()).sum()
         };
         (self.max_score, self.ungraded) = (worth(true), worth(false));
         self.score = total;
-        if total.is_none() && self.marks().any(|mark| mark.score.is_some()) {
-            let earned = self.marks().filter_map(|mark| mark.score).sum::<Points>().get();
+        if total.is_none() && self.answers().any(|answer| answer.score.is_some()) {
+            let earned = self.answers().filter_map(|answer| answer.score).sum::<Points>().get();
             let percent = self.lateness.as_ref().map_or(0.0, |lateness| lateness.percent);
             self.penalty = Points::new(earned * percent / 100.0);
             self.score = Some(Points::new(earned - self.penalty.get()));
         }
     }
 
-    fn flag(&mut self) {
-        let over = self.marks().any(|mark| mark.score > Some(mark.worth()));
+    fn add_flags(&mut self) {
+        let over = self.answers().any(|answer| answer.score > Some(answer.worth()));
         if over || self.adjustment.total > Some(self.max_score) {
             self.flags.push("an override gives more than full points".into());
         }
@@ -103,7 +110,7 @@ impl<'a> Scored<'a> {
         }
     }
 
-    pub(crate) fn marks(&self) -> impl Iterator<Item = Mark<'_>> {
+    pub(crate) fn answers(&self) -> impl Iterator<Item = AnswerScore<'_>> {
         self.tasks.iter().zip(&self.student.checks).enumerate().map(|(index, (task, check))| {
             let given = self.adjustment.exercises.get(&index).copied();
             let earned = match check.outcome {
@@ -111,16 +118,23 @@ impl<'a> Scored<'a> {
                 Outcome::Failed => Some(Points::ZERO),
                 Outcome::Skipped | Outcome::Error => None,
             };
-            Mark { task, check, score: given.or(earned), overridden: given.is_some() }
+            let untouched = self.untouched.contains(&index);
+            AnswerScore {
+                task,
+                check,
+                score: given.or(earned),
+                overridden: given.is_some(),
+                untouched,
+            }
         })
     }
 
-    /// The score for a gradebook, which would take an ungraded exercise for a zero.
+    /// The score, once every exercise is graded. In a gradebook, a partial total would look like a low one.
     pub(crate) fn final_score(&self) -> Option<Points> {
         self.score.filter(|_| self.ungraded == Points::ZERO)
     }
 
-    /// None are counted where the time is unknown.
+    /// 0 if the submission time is unknown.
     pub(crate) fn days_late(&self) -> i32 {
         self.lateness.as_ref().map_or(0, |lateness| lateness.days)
     }
@@ -130,7 +144,7 @@ impl<'a> Scored<'a> {
         Person { ids: vec![self.student.id.clone()], name: self.name.into() }.label()
     }
 
-    /// Such as `7.5 / 10`.
+    /// The score and its maximum, such as `7.5 / 10`.
     pub fn fraction(&self) -> String {
         self.score.map_or("not graded".into(), |score| format!("{score} / {}", self.max_score))
     }
@@ -163,12 +177,12 @@ impl<'a> Scored<'a> {
     }
 }
 
-impl Mark<'_> {
+impl AnswerScore<'_> {
     pub(crate) fn worth(&self) -> Points {
         Points::new(self.task.points)
     }
 
-    /// Such as `failed, 0 / 2`.
+    /// The outcome and the score, such as `failed, 0 / 2`.
     pub(crate) fn summary(&self) -> String {
         let by_hand = if self.overridden { ", set by the instructor" } else { "" };
         match self.score {
@@ -178,7 +192,7 @@ impl Mark<'_> {
     }
 }
 
-/// Such as `1 day` or `2 days`.
+/// A count with its noun, such as `1 day` or `2 days`.
 pub(crate) fn counted(count: impl ToString, noun: &str) -> String {
     let count = count.to_string();
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })

@@ -4,7 +4,7 @@ use std::{fmt, iter::Sum};
 
 use serde::{Serialize, Serializer};
 
-/// A score, to the hundredth that gradebooks keep.
+/// A score, rounded to hundredths as in a gradebook.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub struct Points(f64);
 
@@ -20,7 +20,7 @@ impl Points {
         self.0
     }
 
-    /// Reads `7`, `7.5` or `7,5`. With three decimals, the mark may as well separate thousands.
+    /// Reads `7`, `7.5` or `7,5`. Three decimals are refused, since `1,000` may mean a thousand.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let text = text.replace(',', ".");
         let is_clear = text.split_once('.').is_none_or(|(_, decimals)| decimals.len() != 3);
@@ -42,9 +42,10 @@ impl fmt::Display for Points {
 
 impl Serialize for Points {
     fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
-        match self.0.fract() == 0.0 {
-            true => output.serialize_i64(self.0 as i64),
-            false => output.serialize_f64(self.0),
+        if self.0.fract() == 0.0 {
+            output.serialize_i64(self.0 as i64)
+        } else {
+            output.serialize_f64(self.0)
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Times as people, spreadsheets and learning platforms spell them.
+//! Parses times as people, spreadsheets and learning platforms write them.
 
 use jiff::{
     Span, ZonedDateTime,
@@ -8,10 +8,10 @@ use jiff::{
 
 const MONTHS: &str =
     "january february march april may june july august september october november december";
-const FILLERS: &str = "at monday tuesday wednesday thursday friday saturday sunday";
+const IGNORED_WORDS: &str = "at monday tuesday wednesday thursday friday saturday sunday";
 const LAST_SECOND: i8 = 59;
 
-/// What a time stands for, which decides what its unwritten parts are.
+/// What a time is used for. This decides how its missing parts are filled in.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Role {
     /// It lasts to the end of the minute, or of the day, that is written.
@@ -20,16 +20,17 @@ pub(crate) enum Role {
     Moment,
 }
 
-/// What is known of the place where a time was written.
+/// The conventions of whoever wrote a time.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Custom<'a> {
+pub(crate) struct Locale<'a> {
     /// The zone of a time that names none.
     pub(crate) zone: Option<&'a TimeZone>,
     /// Whether 3/4/2026 is in April.
     pub(crate) day_first: Option<bool>,
 }
 
-/// Whether the day comes first, if dates such as 14/3/2026 among `times` tell, and all agree.
+/// Whether the day comes before the month, judging by unambiguous dates such as 14/3/2026.
+/// `None` if there are none, or if they disagree.
 pub(crate) fn day_first<'a>(times: impl Iterator<Item = &'a str>) -> Option<bool> {
     let mut evidence = times.filter_map(|text| {
         let mut numbers = text.split(['/', '-']).map(str::parse::<u8>);
@@ -51,7 +52,7 @@ pub(crate) fn zone(text: &str) -> Result<TimeZone, String> {
         _ => None,
     };
     found.ok_or(format!(
-        "{text:?} is no time zone here: write an offset such as -05:00, \
+        "{text:?} is not a known time zone: write an offset such as -05:00, \
          or a name such as America/Chicago, which needs the package tzdata"
     ))
 }
@@ -68,26 +69,26 @@ fn fixed_offset(text: &str) -> Option<Offset> {
     Offset::from_seconds(if sign == "-" { -seconds } else { seconds }).ok().filter(|_| minutes < 60)
 }
 
-pub(crate) fn parse(text: &str, role: Role, custom: Custom) -> Result<ZonedDateTime, String> {
-    let unreadable = || format!("{text:?} is no time: write it as 2026-03-01 23:59");
+pub(crate) fn parse(text: &str, role: Role, locale: Locale) -> Result<ZonedDateTime, String> {
+    let unreadable = || format!("{text:?} is not a valid time: write it as 2026-03-01 23:59");
     let (day, clock) = match text.find(':') {
         Some(colon) => text.split_at(text[..colon].trim_end_matches(char::is_numeric).len()),
         None => (text, ""),
     };
     let before_t = day.strip_suffix(['T', 't']).filter(|rest| rest.ends_with(char::is_numeric));
     let date = date(before_t.unwrap_or(day)).ok_or_else(unreadable)?.or_else(|[one, other]| {
-        custom.day_first.map(|day_first| if day_first { other } else { one }).ok_or(format!(
-            "{text:?} may be {one} or {other}: write it so, or format the column as yyyy-mm-dd hh:mm"
+        locale.day_first.map(|day_first| if day_first { other } else { one }).ok_or(format!(
+            "{text:?} may be {one} or {other}: write the one you mean, or format the column as yyyy-mm-dd hh:mm"
         ))
     })?;
-    let (time, place) = match (clock, role) {
+    let (time, zone_name) = match (clock, role) {
         ("", Role::Deadline) => (Time::constant(23, 59, LAST_SECOND, 0), ""),
         ("", Role::Moment) => {
             return Err(format!("{text:?} has no time of day: add one, as in {date} 23:59"));
         }
         _ => time_of_day(clock, role).ok_or_else(unreadable)?,
     };
-    let zone = match (place, custom.zone) {
+    let zone = match (zone_name, locale.zone) {
         ("", Some(home)) => home.clone(),
         ("", None) => {
             return Err(format!(
@@ -95,7 +96,7 @@ pub(crate) fn parse(text: &str, role: Role, custom: Custom) -> Result<ZonedDateT
                  or set zone = \"America/Chicago\" under [late] in the assignment file"
             ));
         }
-        _ => zone(place)?,
+        _ => zone(zone_name)?,
     };
     zone.to_ambiguous_zoned_datetime(date.to_datetime(time)).unambiguous().map_err(|_| {
         format!(
@@ -104,7 +105,7 @@ pub(crate) fn parse(text: &str, role: Role, custom: Custom) -> Result<ZonedDateT
     })
 }
 
-/// The date, or both that it may be: with the month first, and with the day first.
+/// Parses a date. An ambiguous one gives `Err` with both readings: month first, then day first.
 fn date(text: &str) -> Option<Result<Date, [Date; 2]>> {
     let lower = text.to_lowercase();
     let (mut numbers, mut month) = (Vec::new(), None);
@@ -112,7 +113,7 @@ fn date(text: &str) -> Option<Result<Date, [Date; 2]>> {
         let abbreviates = |name: &str| word.len() >= name.len().min(3) && name.starts_with(word);
         if let Some(index) = MONTHS.split(' ').position(abbreviates) {
             month = Some(index as i16 + 1);
-        } else if !FILLERS.split(' ').any(abbreviates) {
+        } else if !IGNORED_WORDS.split(' ').any(abbreviates) {
             numbers.push(word.parse::<i16>().ok()?);
         }
     }
@@ -149,24 +150,24 @@ fn time_of_day(text: &str, role: Role) -> Option<(Time, &str)> {
     };
     let rest = rest.trim();
     let (word, after) = rest.split_once(' ').unwrap_or((rest, ""));
-    let (hour, place) = match (word.to_lowercase().replace('.', "").as_str(), hour) {
+    let (hour, zone_name) = match (word.to_lowercase().replace('.', "").as_str(), hour) {
         ("am", 1..=12) => (hour % 12, after),
         ("pm", 1..=12) => (hour % 12 + 12, after),
         ("am" | "pm", _) => return None,
         _ => (hour, rest),
     };
-    Some((Time::new(hour, minute, second, 0).ok()?, place.trim()))
+    Some((Time::new(hour, minute, second, 0).ok()?, zone_name.trim()))
 }
 
 /// A length of time that is not negative, such as `2 days` or `36h`.
 pub(crate) fn length(text: &str) -> Option<Span> {
-    // The library would take 12:30 for twelve and a half hours.
+    // jiff would read 12:30 as twelve and a half hours.
     let span: Span = text.to_lowercase().parse().ok().filter(|_| !text.contains(':'))?;
     (!span.is_negative()).then_some(span)
 }
 
-/// As the reports show a time.
-pub(crate) fn shown(time: &ZonedDateTime) -> String {
+/// Formats a time for the reports.
+pub(crate) fn display(time: &ZonedDateTime) -> String {
     time.strftime("%Y-%m-%d %H:%M:%S %:z").to_string()
 }
 
@@ -177,7 +178,7 @@ mod tests {
     use super::*;
 
     fn in_chicago(text: &str, role: Role) -> Result<String, String> {
-        parse(text, role, Custom { zone: Some(&zone("America/Chicago")?), day_first: None })
+        parse(text, role, Locale { zone: Some(&zone("America/Chicago")?), day_first: None })
             .map(|time| time.timestamp().to_string())
     }
 
@@ -220,17 +221,17 @@ mod tests {
         for (text, cause) in [
             ("3/4/2026 10:00", "may be 2026-03-04 or 2026-04-03"),
             ("2026-03-04", "no time of day"),
-            ("2026-03-04 10:00 CST", "no time zone here"),
+            ("2026-03-04 10:00 CST", "not a known time zone"),
             ("2026-11-01 01:30", "clocks change"),
             ("2026-03-08 02:30", "clocks change"),
-            ("2026-02-30 10:00", "is no time"),
-            ("2026-03-04 13:00 am", "is no time"),
-            ("46085.5", "is no time"),
+            ("2026-02-30 10:00", "is not a valid time"),
+            ("2026-03-04 13:00 am", "is not a valid time"),
+            ("46085.5", "is not a valid time"),
         ] {
             assert!(in_chicago(text, Role::Moment).unwrap_err().contains(cause), "{text}");
         }
         assert!(
-            parse("2026-03-04 10:00", Role::Moment, Custom::default())
+            parse("2026-03-04 10:00", Role::Moment, Locale::default())
                 .unwrap_err()
                 .contains("has no time zone")
         );
@@ -243,7 +244,7 @@ mod tests {
         fn what_is_shown_reads_back(second in 86_400..4_000_000_000_i64, quarters in -48..56_i32) {
             let zone = TimeZone::fixed(Offset::from_seconds(quarters * 900).unwrap());
             let time = jiff::Timestamp::from_second(second).unwrap().to_zoned_datetime(zone);
-            prop_assert_eq!(parse(&shown(&time), Role::Deadline, Custom::default()), Ok(time));
+            prop_assert_eq!(parse(&display(&time), Role::Deadline, Locale::default()), Ok(time));
         }
 
         #[test]

@@ -7,7 +7,7 @@ use std::{fs, path::PathBuf};
 use causes::Result;
 use course::Outcome;
 use grading::{
-    Check, CheckedClass, CheckedStudent, Task,
+    CheckResult, CheckedClass, CheckedStudent, Findings, Task,
     report::{Inputs, Publisher},
     scores::LatePolicy,
 };
@@ -22,6 +22,7 @@ pub const MARKUP: &str = "</pre></td><script>document.title='taken'</script><img
 
 pub struct Class {
     pub checked: CheckedClass,
+    pub untouched: Vec<(usize, usize)>,
     pub late: LatePolicy,
     folder: TempDir,
 }
@@ -37,8 +38,12 @@ impl Class {
         let tasks = [("link", 2.0), ("ring", 3.0), ("kernel", 5.0)].map(task).into();
         let students = students.iter().map(|(who, outcomes)| student(who, outcomes)).collect();
         let checked = CheckedClass { assignment: "Lab 1".into(), seed: 7, tasks, students };
-        let class =
-            Self { checked, late: toml::from_str(LATE).unwrap(), folder: TempDir::new().unwrap() };
+        let class = Self {
+            checked,
+            untouched: Vec::new(),
+            late: toml::from_str(LATE).unwrap(),
+            folder: TempDir::new().unwrap(),
+        };
         class.write("out/logs/failed.log", format!("$ cc main.c\nmain.c:3: {LINK_ERROR}\n"));
         class.write("out/logs/passed.log", "$ mpirun -n 2 ./main\nall is well\n");
         class
@@ -55,7 +60,7 @@ impl Class {
         path
     }
 
-    /// One of the results' files.
+    /// Reads a file of the results folder.
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path("out").join(name)).unwrap()
     }
@@ -64,10 +69,16 @@ impl Class {
         Publisher::new(&self.path("out"), inputs, &self.checked.tasks, &self.late)
     }
 
-    /// Gives results.json.
+    pub fn try_publish(&self, inputs: &Inputs) -> Result {
+        let mut findings = Findings::from(self.checked.clone());
+        findings.untouched.extend(&self.untouched);
+        self.prepare(inputs)?.write(&findings, &drop).map(drop)
+    }
+
+    /// Writes the results, and returns results.json.
     #[track_caller]
     pub fn publish(&self, inputs: &Inputs) -> Value {
-        self.prepare(inputs).unwrap().publish(&self.checked).unwrap();
+        self.try_publish(inputs).unwrap();
         serde_json::from_str(&self.read("results.json")).unwrap()
     }
 
@@ -79,11 +90,11 @@ impl Class {
         Inputs { roster: Some(self.write("roster.csv", text)), ..Inputs::default() }
     }
 
-    /// The inputs are refused before any checking, in these words.
+    /// Asserts that the inputs are refused before any checking, with this text.
     #[track_caller]
-    pub fn refuses(&self, inputs: &Inputs, words: &str) {
+    pub fn refuses(&self, inputs: &Inputs, expected: &str) {
         let failure = self.prepare(inputs).unwrap_err();
-        assert!(failure.to_string().contains(words), "no {words:?} in: {failure}");
+        assert!(failure.to_string().contains(expected), "no {expected:?} in: {failure}");
         assert_eq!(failure.status(), causes::Status::Usage);
     }
 }
@@ -102,7 +113,7 @@ fn student(who: &str, outcomes: &str) -> CheckedStudent {
             's' => (Outcome::Skipped, "it needs a GPU", None, None),
             _ => (Outcome::Error, "the disk is full", None, None),
         };
-        Check {
+        CheckResult {
             outcome,
             reason: reason.into(),
             cause: cause.map(String::from),
@@ -113,14 +124,14 @@ fn student(who: &str, outcomes: &str) -> CheckedStudent {
     CheckedStudent { id: id.into(), name, entry: format!("{id}.zip"), checks, flags: Vec::new() }
 }
 
-/// One key of every student.
+/// The value at a JSON pointer, for every student.
 pub fn each(results: &Value, key: &str) -> Value {
     let students = results["students"].as_array().unwrap().iter();
     students.map(|student| student.pointer(key).cloned().unwrap_or_default()).collect()
 }
 
 #[track_caller]
-pub fn assert_has(text: impl ToString, words: &str) {
+pub fn assert_has(text: impl ToString, expected: &str) {
     let text = text.to_string();
-    assert!(text.contains(words), "no {words:?} in:\n{text}");
+    assert!(text.contains(expected), "no {expected:?} in:\n{text}");
 }

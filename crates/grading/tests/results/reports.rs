@@ -15,14 +15,14 @@ fn feedback_has_the_real_error_and_nothing_of_others() {
     let feedback = class.read("feedback/a.txt");
     let fix =
         Cause::from_id(class.checked.students[0].checks[0].cause.as_ref().unwrap()).unwrap().fix();
-    for words in [
+    for expected in [
         "Score: 3 / 5",
         "not counted: 5 points",
         LINK_ERROR,
         fix,
         "skipped, not graded\nit needs a GPU",
     ] {
-        assert_has(&feedback, words);
+        assert_has(&feedback, expected);
     }
     assert!(!feedback.contains("Bo Sample") && !feedback.contains("Was ill"));
 
@@ -35,11 +35,55 @@ fn feedback_has_the_real_error_and_nothing_of_others() {
 #[test]
 fn untouched_starters_are_one_cause_of_failure() {
     let mut class = Class::of(&[("a", "fff")]);
-    class.checked.students[0].checks[0].reason = "not attempted: it does not link".into();
-    class.checked.students[0].checks[1].reason = "not attempted: it hangs".into();
+    class.untouched = vec![(0, 0), (0, 1)];
+    // A reason is only text, whatever it says.
+    class.checked.students[0].checks[2].reason = "not attempted: it hangs".into();
     class.publish(&Inputs::default());
     assert_has(class.read("report.html"), "<th>2</th><td>not attempted<");
     assert_has(class.read("report.html"), "<th>1</th><td>mpi-not-linked: ");
+}
+
+#[test]
+#[allow(deprecated, reason = "it tests the released function")]
+fn the_released_publish_still_groups_untouched_starters() {
+    let mut class = Class::of(&[("a", "fpp")]);
+    let check: &mut grading::Check = &mut class.checked.students[0].checks[0];
+    check.reason = "not attempted: it hangs".into();
+    class.prepare(&Inputs::default()).unwrap().publish(&class.checked).unwrap();
+    assert_has(class.read("report.html"), "<th>1</th><td>not attempted<");
+}
+
+#[test]
+fn a_regrade_loses_no_edit_to_a_result() {
+    let mut class = Class::of(&[("a", "ppf"), ("gone", "ppp")]);
+    class.publish(&class.roster("id\na\n"));
+    let edit = |file: &str| {
+        let text = class.read(file) + "See me.\n";
+        class.write(&format!("out/{file}"), &text);
+        text
+    };
+    let [gradebook, feedback, gone] =
+        ["gradebook.csv", "feedback/a.txt", "feedback/gone.txt"].map(edit);
+    class.checked.students.pop();
+    class.publish(&Inputs::default());
+    assert_eq!(class.read(".backups/grade-1/gradebook.csv"), gradebook);
+    assert_eq!(class.read(".backups/grade-1/feedback/a.txt"), feedback);
+    assert_eq!(class.read("feedback/gone.txt"), gone);
+    assert!(!class.path("out/.backups/grade-1/report.html").exists());
+}
+
+#[test]
+fn the_page_escapes_all_that_a_student_wrote() {
+    let mut class = Class::of(&[("a", "fpp")]);
+    let text = format!("\u{202e}\x1b{MARKUP}");
+    let student = &mut class.checked.students[0];
+    (student.id, student.entry, student.flags) = (text.clone(), text.clone(), vec![text.clone()]);
+    (student.checks[0].reason, student.checks[0].cause) = (text.clone(), None);
+    class.write("out/logs/failed.log", &text);
+    class.publish(&class.roster("id\nb\n"));
+    let page = class.read("report.html");
+    assert_has(&page, "&lt;img src=x &quot;&amp;amp;");
+    assert!(!page.contains("<img") && !page.contains(['\u{202e}', '\x1b']));
 }
 
 #[test]
@@ -53,8 +97,8 @@ fn a_flood_keeps_its_first_error_and_its_end() {
     for file in ["feedback/a.txt", "junit.xml", "report.html"] {
         let text = class.read(file);
         assert!(text.len() < 40_000, "{file}");
-        for words in [LINK_ERROR, "logs/failed.log has them", "last word"] {
-            assert_has(&text, words);
+        for expected in ["undefined reference", "failed.log has them", "last word"] {
+            assert_has(&text, expected);
         }
     }
 }
@@ -63,8 +107,10 @@ fn a_flood_keeps_its_first_error_and_its_end() {
 fn junit_is_well_formed_whatever_was_printed() {
     let mut class = Class::of(&[("a", "pfs"), ("b", "eff")]);
     class.checked.students[0].id = MARKUP.into();
-    class
-        .write("out/logs/failed.log", [b"\x1b\0\xef\xbf\xbf", MARKUP.as_bytes(), b"\xff"].concat());
+    class.write(
+        "out/logs/failed.log",
+        [b"\x1b\0\xef\xbf\xbf", MARKUP.as_bytes(), b"\t\xff"].concat(),
+    );
     class.publish(&Inputs::default());
     let text = class.read("junit.xml");
     let xml = roxmltree::Document::parse(&text).unwrap();
@@ -79,7 +125,7 @@ fn junit_is_well_formed_whatever_was_printed() {
         assert_eq!(all(element).count(), count);
     }
     assert_eq!(all("testsuite").next().unwrap().attribute("name"), Some(MARKUP));
-    assert_eq!(all("failure").next().unwrap().text().unwrap(), format!("{MARKUP}\u{fffd}"));
+    assert_eq!(all("failure").next().unwrap().text().unwrap(), format!("{MARKUP}    \u{fffd}"));
 }
 
 #[test]

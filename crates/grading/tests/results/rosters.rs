@@ -142,7 +142,7 @@ fn an_override_never_picks_between_two_students() {
     let class = Class::of(&[("101/exampleada", "ppp"), ("102/samplebo", "ppp")]);
     let inputs =
         Inputs { roster: class.roster(CANVAS).roster, ..class.adjustments("id,score\n102,1") };
-    let failure = class.prepare(&inputs).unwrap().publish(&class.checked).unwrap_err();
+    let failure = class.try_publish(&inputs).unwrap_err();
     assert_has(failure, "line 2: \"102\" fits Example, Ada (101) and Sample, Bo (102)");
 }
 
@@ -157,7 +157,7 @@ fn ids_that_differ_only_in_zeros_stay_apart_and_no_row_is_claimed_twice() {
 #[test]
 fn a_roster_that_cannot_be_read_says_why() {
     let class = Class::of(&[("a", "ppp")]);
-    for (bytes, words) in [
+    for (bytes, expected) in [
         (&b""[..], "is empty"),
         (b"id,name\n1,Zo\xeb\n", "save it as \"CSV UTF-8\""),
         (b"PK\x03\x04\0\0", "is not text"),
@@ -166,7 +166,7 @@ fn a_roster_that_cannot_be_read_says_why() {
         (b"id\n1.23457E+11\n", "line 2: a spreadsheet has rounded an id"),
         (&vec![b'x'; 17 << 20], "over the limit of 16 MiB"),
     ] {
-        class.refuses(&class.roster(bytes), words);
+        class.refuses(&class.roster(bytes), expected);
     }
     class.refuses(
         &Inputs { roster: Some(class.path("none.csv")), ..Inputs::default() },

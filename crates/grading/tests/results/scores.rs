@@ -112,7 +112,7 @@ fn a_regrade_remembers_the_instructors_files() {
     assert_has(class.read("gradebook.csv"), "a,8,10,");
     assert_eq!(score(&class.adjustments("id,score\n")), 2);
     class.write("out/kept.json", r#"{"version": 2}"#);
-    class.refuses(&Inputs::default(), "it is of format 2");
+    class.refuses(&Inputs::default(), "it has format 2");
     class.write("out/kept.json", "{");
     class.refuses(&Inputs::default(), "kept.json is damaged");
 }
@@ -120,13 +120,13 @@ fn a_regrade_remembers_the_instructors_files() {
 #[test]
 fn a_mistake_in_the_adjustments_is_named() {
     let mut class = Class::of(&[("a", "ppp")]);
-    for (text, words) in [
+    for (text, expected) in [
         ("id,points\na,1", "needs a column id, and one of submitted"),
         ("id,score\n,1", "line 2: the row names no student"),
-        ("id,score\na,ten", "line 2: \"ten\" is no score"),
-        ("id,score\na,-1", "is no score"),
-        ("id,score\na,NaN", "is no score"),
-        ("id;score\na;1,000", "is no score"),
+        ("id,score\na,ten", "line 2: \"ten\" is not a score"),
+        ("id,score\na,-1", "is not a score"),
+        ("id,score\na,NaN", "is not a score"),
+        ("id;score\na;1,000", "is not a score"),
         ("id,score\na,7,5", "line 2: the row has more cells"),
         ("id,score\na,1\nA,2", "line 3: an earlier row gives \"A\" another score"),
         ("id,score,override\na,1,2", "two columns mean"),
@@ -134,9 +134,9 @@ fn a_mistake_in_the_adjustments_is_named() {
         ("id,exercise,extension\na,ring,2 days", "its own row"),
         ("id,extension\na,2", "has no unit"),
         ("id,submitted\na,03/04/2026 10:00", "may be 2026-03-04 or 2026-04-03"),
-        ("id,score,version\na,1,2", "of format \"2\""),
+        ("id,score,version\na,1,2", "has format \"2\""),
     ] {
-        class.refuses(&class.adjustments(text), words);
+        class.refuses(&class.adjustments(text), expected);
     }
     let results = class.publish(&class.adjustments("id,score,extention\na,1,2 days"));
     assert_has(&results["notes"], r#"The column \"extention\""#);
@@ -153,13 +153,13 @@ fn a_policy_is_checked_and_reads_back() {
         "Due 2026-03-06 17:00:00 -06:00. Each day begun after that costs 2.5% of the points earned."
     );
     assert_eq!(toml::from_str(&toml::to_string(&policy).unwrap()), Ok(policy));
-    for (text, words) in [
+    for (text, expected) in [
         ("deadline = 2026-03-06", "has no time zone"),
         ("percent_per_day = 5", "needs a deadline"),
         ("max_percent = nan", "from 0 to 100"),
-        ("zone = 'Mars/Olympus'", "is no time zone"),
+        ("zone = 'Mars/Olympus'", "is not a known time zone"),
         ("penalty = 5", "unknown field"),
     ] {
-        assert_has(toml::from_str::<LatePolicy>(text).unwrap_err(), words);
+        assert_has(toml::from_str::<LatePolicy>(text).unwrap_err(), expected);
     }
 }

@@ -7,16 +7,17 @@ use grading::Grading;
 use machine::Launcher;
 use runner::{Course, Request, Setting, note};
 
+use super::progress::ProgressDisplay;
 use crate::teaching::Grade;
 
 impl Grade {
     pub(super) fn run(self, course: &Course) -> Result {
         let Self { submissions, out, seed, shard, merge, expose, site, no_modules, .. } = self;
         let assignment = self.assignment.load(course)?;
-        let publisher = self.reports.prepare(&out, &assignment.tasks(), &assignment.late)?;
+        let output = self.reports.prepare(&out, &assignment.tasks(), &assignment.late)?;
         if let Some(folder) = expose.iter().find(|folder| !folder.exists()) {
             return Err(Failure::usage(format!("there is no {}", folder.display()))
-                .fix("give --expose a folder that is there"));
+                .fix("give --expose an existing folder"));
         }
         // No scheduler can be reached from a sandbox.
         let launcher = Some(Launcher::Local);
@@ -24,12 +25,13 @@ impl Grade {
         let jobs = self.jobs.or(thread::available_parallelism().ok()).map_or(1, usize::from);
         let sandboxed = !self.no_sandbox;
         let grading = Grading { submissions, out, sandboxed, expose, seed, jobs, shard, merge };
-        let class = grading.check(&assignment, &setting)?;
+        let display = ProgressDisplay::new();
+        let findings = grading.run(&assignment, &setting, &|event| display.show(event))?;
         if shard.is_none() {
-            return publisher.publish(&class);
+            return output.publish(&findings);
         }
         note(
-            "This shard is done. After the last, grade once more with no --shard, and --merge each one's --out",
+            "This shard is done. When all are, grade once more without --shard, and give --merge their --out folders.",
         );
         Ok(())
     }

@@ -6,10 +6,11 @@ use causes::Result;
 use grading::Assignment;
 use runner::note;
 
+use super::progress;
 use crate::print;
 
 pub(super) fn pack(assignment: &Assignment, zip: &Path) -> Result {
-    let skipped = grading::write_autograder(assignment, zip)?;
+    let skipped = grading::create_autograder(assignment, zip, &progress::show)?;
     if !skipped.is_empty() {
         note(format_args!(
             "Note: these need a GPU, its toolkit or Slurm, so Gradescope will leave them ungraded: {}",

@@ -2,6 +2,7 @@
 
 mod grade;
 mod gradescope;
+mod progress;
 mod reports;
 mod submit;
 
@@ -37,7 +38,7 @@ impl AssignmentFlag {
 }
 
 fn hand_out(assignment: &Assignment, folder: &Path) -> Result {
-    grading::write_handout(assignment, folder)?;
+    grading::create_handout(assignment, folder, &progress::show)?;
     let tasks = assignment.tasks();
     print(&format!(
         "{} holds revision {} of {}: {} exercise(s), {} point(s), and no solution.\n{}",

@@ -8,16 +8,18 @@ use std::{
 use causes::{Context, Result};
 use course::Outcome;
 use grading::{
-    CheckedClass, Task,
+    Findings, Task,
     report::{self, Inputs, Results, one_line},
     scores::{LatePolicy, Scored},
 };
 use runner::note;
 
+use super::progress;
 use crate::{print, table, teaching::Reports};
 
-pub(crate) struct Publisher {
-    files: report::Publisher,
+/// Where the results go: into the results folder, and to standard output.
+pub(crate) struct ResultsOutput {
+    publisher: report::Publisher,
     out: PathBuf,
     json: bool,
 }
@@ -29,22 +31,22 @@ impl Reports {
         out: &Path,
         tasks: &[Task],
         late: &LatePolicy,
-    ) -> Result<Publisher> {
+    ) -> Result<ResultsOutput> {
         let inputs = Inputs {
             roster: self.roster.clone(),
             column: self.column.clone(),
             adjustments: self.adjustments.clone(),
             gradescope: self.gradescope.clone(),
         };
-        let files = report::Publisher::new(out, &inputs, tasks, late)?;
-        Ok(Publisher { files, out: out.into(), json: self.json })
+        let publisher = report::Publisher::new(out, &inputs, tasks, late)?;
+        Ok(ResultsOutput { publisher, out: out.into(), json: self.json })
     }
 }
 
-impl Publisher {
+impl ResultsOutput {
     /// Writes every report, and prints the results.
-    pub(crate) fn publish(&self, class: &CheckedClass) -> Result {
-        let results = self.files.publish(class)?;
+    pub(crate) fn publish(&self, findings: &Findings) -> Result {
+        let results = self.publisher.write(findings, &progress::show)?;
         if self.json {
             let mut output = BufWriter::new(io::stdout());
             match results.write_json(&mut output).and_then(|()| output.flush()) {

@@ -6,6 +6,7 @@ use causes::Result;
 use grading::Assignment;
 use runner::Course;
 
+use super::progress;
 use crate::{print, table, teaching::Submit};
 
 impl Submit {
@@ -14,7 +15,8 @@ impl Submit {
         if let Some(archive) = &self.restore {
             return restore(&assignment, archive);
         }
-        let packed = grading::pack(&assignment, self.id.as_deref(), self.out.as_deref())?;
+        let (id, out) = (self.id.as_deref(), self.out.as_deref());
+        let packed = grading::write_submission(&assignment, id, out, &progress::show)?;
         let row = |(file, size): &(PathBuf, usize)| {
             [format!("  {}", file.display()), format!("{size} bytes")]
         };
@@ -38,7 +40,7 @@ impl Submit {
 }
 
 fn restore(assignment: &Assignment, archive: &Path) -> Result {
-    let restored = grading::restore(assignment, archive)?;
+    let restored = grading::restore_submission(assignment, archive, &progress::show)?;
     for (name, backup) in &restored {
         let kept =
             backup.iter().map(|folder| format!("; your edits here are in {}", folder.display()));
@@ -48,7 +50,7 @@ fn restore(assignment: &Assignment, archive: &Path) -> Result {
 }
 
 pub(super) fn update(course: &Course, handout: &Path) -> Result {
-    let updated = grading::update(course, handout)?;
+    let updated = grading::update_course(course, handout, &progress::show)?;
     let changed = updated.changed.iter().map(|file| format!("Updated {}\n", file.display()));
     let kept = updated.kept.iter().map(|(own, new)| {
         format!("Kept your {}; compare it with the new {}\n", own.display(), new.display())

@@ -8,11 +8,11 @@ search.addEventListener("input", () => {
   for (const row of rows) row.hidden = !folded(row.cells[0].textContent).includes(folded(search.value));
 });
 
-// What has no score sorts below a zero.
+// A cell with no score sorts below a zero.
 const points = (cell) => Number(cell.dataset.key || -1);
-const words = new Intl.Collator(undefined, { numeric: true });
+const collator = new Intl.Collator(undefined, { numeric: true });
 const compare = (one, other) =>
-  "key" in one.dataset ? points(one) - points(other) : words.compare(one.textContent, other.textContent);
+  "key" in one.dataset ? points(one) - points(other) : collator.compare(one.textContent, other.textContent);
 
 grid.tHead.addEventListener("click", (event) => {
   const heading = event.target.closest("th");

@@ -1,0 +1,90 @@
+//! Writes the reports into the results folder, and backs up any file there that we did not write.
+//!
+//! `written.json` records the digest of each report. A file with another digest was edited by the
+//! instructor, or was never ours.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use causes::{Context, Result};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::{Notify, backup::Backup, digest, versioned};
+
+const RECORD_FILE: &str = "written.json";
+
+/// The digest of each report, by its path in the results folder.
+#[derive(Default, Serialize, Deserialize)]
+struct Record {
+    files: BTreeMap<PathBuf, String>,
+}
+
+pub(super) struct ResultsFolder<'a> {
+    path: &'a Path,
+    last_run: Record,
+    this_run: Record,
+    backup: Backup,
+}
+
+impl<'a> ResultsFolder<'a> {
+    pub(super) fn open(path: &'a Path) -> Result<Self> {
+        fs::create_dir_all(path).context(format!("cannot create {}", path.display()))?;
+        let last_run = versioned::read(&path.join(RECORD_FILE))?.unwrap_or_default();
+        Ok(Self { path, last_run, this_run: Record::default(), backup: Backup::new(path, "grade") })
+    }
+
+    /// Writes a report atomically. `render` may be called twice.
+    pub(super) fn write(
+        &mut self,
+        name: impl AsRef<Path>,
+        render: impl Fn(&mut dyn Write) -> io::Result<()>,
+    ) -> Result {
+        let (name, path) = (name.as_ref(), self.path.join(&name));
+        let is_safe_to_replace = digest::of_file(&path).is_some_and(|existing| {
+            self.last_run.files.get(name) == Some(&existing)
+                || digest::of_stream(&mut io::sink(), &render).is_ok_and(|new| new == existing)
+        });
+        if !is_safe_to_replace {
+            self.backup.save(&path, name)?;
+        }
+        files::write_with(&path, |file| {
+            self.this_run.files.insert(name.into(), digest::of_stream(file, &render)?);
+            Ok(())
+        })
+    }
+
+    /// Writes one of our versioned JSON files.
+    pub(super) fn write_json<T>(&self, name: &str, content: &T) -> Result
+    where
+        T: Serialize + DeserializeOwned,
+    {
+        versioned::replace(&self.path.join(name), content, &self.backup)
+    }
+
+    pub(super) fn has_written(&self, name: &Path) -> bool {
+        self.this_run.files.contains_key(name)
+    }
+
+    /// Removes the unedited files in `subfolder` that the last run wrote and this run did not.
+    pub(super) fn remove_stale(&self, subfolder: &str) -> Result {
+        for path in files::entries(&self.path.join(subfolder))? {
+            let name = Path::new(subfolder).join(files::name_of(&path));
+            let Some(recorded) = self.last_run.files.get(&name) else { continue };
+            if !self.has_written(&name) && digest::of_file(&path).as_ref() == Some(recorded) {
+                fs::remove_file(&path).context(format!("cannot remove {}", path.display()))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Records what was written, and tells the user about any backup.
+    pub(super) fn close(self, notify: Notify) -> Result {
+        let recorded = self.write_json(RECORD_FILE, &self.this_run);
+        self.backup.announce(notify);
+        recorded
+    }
+}

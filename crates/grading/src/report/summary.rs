@@ -1,0 +1,188 @@
+//! Statistics of the whole class, for the top of the HTML report.
+
+use std::{cmp::Reverse, collections::HashMap};
+
+use causes::Cause;
+use course::Outcome;
+use serde::Serialize;
+
+use super::Results;
+use crate::{
+    Task,
+    checked::NOT_ATTEMPTED,
+    scores::{AnswerScore, Scored},
+};
+
+const BINS: usize = 10;
+const CAUSES_SHOWN: usize = 8;
+const EXAMPLES_SHOWN: usize = 4;
+
+/// What `templates/summary.html` shows.
+#[derive(Serialize)]
+pub(super) struct Summary<'a> {
+    /// Each headline figure, after its label.
+    figures: Vec<(&'static str, String)>,
+    flags: Vec<Flag<'a>>,
+    histogram: Vec<Bin>,
+    pass_rates: Vec<PassRate<'a>>,
+    /// The commonest causes of failure, the most frequent first.
+    causes: Vec<FailureGroup<'a>>,
+    /// How many more causes there are.
+    rarer_causes: usize,
+}
+
+#[derive(Serialize)]
+struct Flag<'a> {
+    row: usize,
+    student: String,
+    text: &'a str,
+}
+
+/// The students whose percentage is in a range.
+#[derive(Serialize)]
+struct Bin {
+    lowest: usize,
+    highest: usize,
+    count: usize,
+    /// As a percentage of the tallest bin.
+    height: usize,
+}
+
+#[derive(Serialize)]
+struct PassRate<'a> {
+    task: &'a Task,
+    counts: [(Outcome, usize); 4],
+    label: String,
+}
+
+/// The answers that failed for the same reason.
+#[derive(Default, Serialize)]
+struct FailureGroup<'a> {
+    description: String,
+    count: usize,
+    examples: Vec<Example<'a>>,
+}
+
+/// A cell of the grid.
+#[derive(Serialize)]
+struct Example<'a> {
+    row: usize,
+    column: usize,
+    student: &'a str,
+    exercise: &'a str,
+}
+
+impl<'a> Summary<'a> {
+    pub(super) fn of(results: &'a Results) -> Self {
+        let percentages = sorted_percentages(results);
+        let mut causes = failure_groups(results);
+        let rarer_causes = causes.len().saturating_sub(CAUSES_SHOWN);
+        causes.truncate(CAUSES_SHOWN);
+        Self {
+            figures: figures(results, &percentages),
+            flags: flags(results),
+            histogram: histogram(&percentages),
+            pass_rates: pass_rates(results),
+            causes,
+            rarer_causes,
+        }
+    }
+}
+
+/// Each student's score, as a percentage of the points that were graded.
+fn sorted_percentages(results: &Results) -> Vec<f64> {
+    let percentage = |scored: &Scored| Some(100.0 * scored.score?.get() / scored.max_score.get());
+    let mut all: Vec<f64> =
+        results.students.iter().filter_map(percentage).filter(|value| value.is_finite()).collect();
+    all.sort_by(f64::total_cmp);
+    all
+}
+
+fn figures(results: &Results, percentages: &[f64]) -> Vec<(&'static str, String)> {
+    let count =
+        |test: fn(&Scored) -> bool| results.students.iter().filter(|scored| test(scored)).count();
+    let mut figures = vec![("Students", results.students.len().to_string())];
+    if !percentages.is_empty() {
+        let size = percentages.len();
+        let mean = percentages.iter().sum::<f64>() / size as f64;
+        let median = percentages[(size - 1) / 2].midpoint(percentages[size / 2]);
+        figures.extend([("Mean", format!("{mean:.0}%")), ("Median", format!("{median:.0}%"))]);
+    }
+    figures.extend([
+        ("Late", count(|scored| scored.days_late() > 0).to_string()),
+        ("Flagged", count(|scored| !scored.flags.is_empty()).to_string()),
+        ("Not fully graded", count(|scored| scored.final_score().is_none()).to_string()),
+    ]);
+    figures
+}
+
+fn flags<'a>(results: &'a Results) -> Vec<Flag<'a>> {
+    let mut flags = Vec::new();
+    for (row, scored) in results.students.iter().enumerate() {
+        flags.extend(scored.flags.iter().map(|text| Flag { row, student: scored.label(), text }));
+    }
+    flags
+}
+
+fn histogram(percentages: &[f64]) -> Vec<Bin> {
+    let mut counts = [0; BINS];
+    for percentage in percentages {
+        // Round first: in floating point, a score of exactly 70% may fall just short of 70.
+        counts[((percentage * 100.0).round() as usize * BINS / 10_000).min(BINS - 1)] += 1;
+    }
+    let tallest = counts.into_iter().max().unwrap_or(0).max(1);
+    let bin = |(index, count): (usize, usize)| {
+        let highest = if index + 1 == BINS { 100 } else { (index + 1) * 100 / BINS - 1 };
+        Bin { lowest: index * 100 / BINS, highest, count, height: 100 * count / tallest }
+    };
+    counts.into_iter().enumerate().map(bin).collect()
+}
+
+fn pass_rates<'a>(results: &'a Results) -> Vec<PassRate<'a>> {
+    let rate = |(column, task)| {
+        let count = |outcome| {
+            let students = results.class.students.iter();
+            let checks = students.filter_map(|student| student.checks.get::<usize>(column));
+            checks.filter(|check| check.outcome == outcome).count()
+        };
+        let passed = count(Outcome::Passed);
+        let label = match passed + count(Outcome::Failed) {
+            0 => "not graded".into(),
+            graded => format!("{:.0}% of {graded}", 100.0 * passed as f64 / graded as f64),
+        };
+        let outcomes = [Outcome::Passed, Outcome::Failed, Outcome::Error, Outcome::Skipped];
+        PassRate { task, counts: outcomes.map(|outcome| (outcome, count(outcome))), label }
+    };
+    results.class.tasks.iter().enumerate().map(rate).collect()
+}
+
+fn failure_groups<'a>(results: &'a Results) -> Vec<FailureGroup<'a>> {
+    let mut groups = HashMap::<String, FailureGroup>::new();
+    for (row, scored) in results.students.iter().enumerate() {
+        for (column, answer) in scored.answers().enumerate() {
+            if answer.check.outcome != Outcome::Failed {
+                continue;
+            }
+            let group = groups.entry(describe_failure(&answer)).or_insert_with_key(|description| {
+                FailureGroup { description: description.clone(), ..FailureGroup::default() }
+            });
+            group.count += 1;
+            if group.examples.len() < EXAMPLES_SHOWN {
+                let (student, exercise) = (&scored.student.id, &answer.task.name);
+                group.examples.push(Example { row, column, student, exercise });
+            }
+        }
+    }
+    let mut groups: Vec<_> = groups.into_values().collect();
+    groups.sort_by_cached_key(|group| (Reverse(group.count), group.description.clone()));
+    groups
+}
+
+fn describe_failure(answer: &AnswerScore) -> String {
+    // What a starter gets wrong is not the student's mistake.
+    if answer.untouched {
+        return NOT_ATTEMPTED.into();
+    }
+    let Some(id) = &answer.check.cause else { return answer.check.reason.clone() };
+    Cause::from_id(id).map_or(id.clone(), |cause| format!("{id}: {}", cause.meaning()))
+}
