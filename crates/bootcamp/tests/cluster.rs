@@ -98,7 +98,8 @@ fn the_queue_is_not_timed_and_ctrl_c_leaves_it() {
         until squeue -h -t running | grep -q .; do sleep 0.1; done
         waiting() { squeue -h -t pending | grep -q .; }
 
-        "$0" run 1 -n 1 & until waiting; do sleep 0.1; done
+        # A script's `&` ignores SIGINT, and the command would leave it ignored.
+        env --default-signal=INT "$0" run 1 -n 1 & until waiting; do sleep 0.1; done
         kill -INT $!; wait $! || echo "interrupted with $?"
         if waiting; then exit 9; fi
 

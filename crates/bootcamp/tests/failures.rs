@@ -15,7 +15,9 @@ use support::*;
 const STUBBORN: &str = "trap '' TERM INT; setsid sleep 600 & echo $! $$; sleep 600";
 
 fn run_step1_of(pack: &Path) -> Command {
-    let mut run = command(pack.join("bootcamp"));
+    // The tests themselves may have been started with SIGINT ignored, by `&` in a script.
+    let mut run = command("env");
+    run.arg("--default-signal=INT").arg(pack.join("bootcamp"));
     run.args("run 1 -n 2 --launcher local --site none".split(' '));
     run
 }
