@@ -1,4 +1,4 @@
-//! Guards every MPI program of the course against a swapped MPI.
+//! Stops the build of any program that uses this crate if the MPI has changed since its last build.
 
 fn main() -> build_support::Result {
     build_support::refuse_swapped_mpi()?;

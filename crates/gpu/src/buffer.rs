@@ -1,10 +1,12 @@
-use std::marker::PhantomData;
+//! Arrays in device memory, and the copies that wait for the device's own queue.
+
+use std::{marker::PhantomData, sync::Arc};
 
 use causes::{Failure, Result};
 
-use crate::{Arg, backend, kernel::Value};
+use crate::{Arg, Device, backend, kernel::Value};
 
-/// A number that host and device lay out alike, and for which any bits are a value.
+/// A number type that has the same layout on host and device, and no invalid bit patterns.
 pub trait Scalar: Copy + Default + sealed::Sealed {}
 
 mod sealed {
@@ -26,19 +28,26 @@ pub(crate) fn as_bytes<T: Scalar>(values: &[T]) -> &[u8] {
 
 /// An array in a device's memory, freed when it is dropped.
 pub struct Buffer<T> {
-    pub(crate) memory: backend::Memory,
+    /// Shared with any collective that a group holds back, which so keeps the memory alive.
+    pub(crate) memory: Arc<backend::Memory>,
+    pub(crate) device: Device,
     len: usize,
     element: PhantomData<T>,
 }
 
 impl<T: Scalar> Buffer<T> {
-    pub(crate) fn new(memory: backend::Memory, len: usize) -> Self {
-        Self { memory, len, element: PhantomData }
+    pub(crate) fn new(device: &Device, memory: backend::Memory, len: usize) -> Self {
+        Self { memory: Arc::new(memory), device: device.clone(), len, element: PhantomData }
     }
 
     /// How many values it holds.
     pub fn count(&self) -> usize {
         self.len
+    }
+
+    /// Whether it was allocated on `device`.
+    pub fn is_on(&self, device: &Device) -> bool {
+        self.device.context == device.context
     }
 
     /// Copies `values` in, after the work already queued: `cuMemcpyHtoD`, `hipMemcpy`,
@@ -56,7 +65,7 @@ impl<T: Scalar> Buffer<T> {
         Ok(values)
     }
 
-    /// The same, into memory that is already there.
+    /// Like [`copy_to_host`](Self::copy_to_host), but into a slice that you provide.
     pub fn copy_into(&self, values: &mut [T]) -> Result {
         same_count(self.len, values.len())?;
         let size = size_of_val(values);
@@ -65,34 +74,35 @@ impl<T: Scalar> Buffer<T> {
         self.memory.read(bytes)
     }
 
-    /// Queues a copy of `other`, which is on the same device: `cuMemcpyDtoDAsync`, `hipMemcpyAsync`,
+    /// Queues a copy of `other`, which must be on the same device: `cuMemcpyDtoDAsync`, `hipMemcpyAsync`,
     /// `clEnqueueCopyBuffer`.
     pub fn copy_from_device(&mut self, other: &Self) -> Result {
+        self.device.check_owns("buffer", &other.device)?;
         same_count(other.len, self.len)?;
         self.memory.copy_from(&other.memory, self.len * size_of::<T>())
     }
 
-    /// Its address on the device. The host must not follow it, and it waits for no kernel.
+    /// Its address on the device, which the host must not dereference. This does not wait for kernels.
     pub fn device_pointer(&self) -> Result<*mut T> {
         Ok(self.memory.address()?.cast())
     }
 }
 
 pub(crate) fn same_count(from: usize, to: usize) -> Result {
-    match from == to {
-        true => Ok(()),
-        false => Err(Failure::new(format!("cannot copy {from} values into a buffer of {to}"))),
+    if from != to {
+        return Err(Failure::new(format!("cannot copy {from} values into a buffer of {to}")));
     }
+    Ok(())
 }
 
 impl<'a, T: Scalar> From<&'a mut Buffer<T>> for Arg<'a> {
     fn from(buffer: &'a mut Buffer<T>) -> Self {
-        Arg(Value::Memory(&buffer.memory))
+        Self::from(&*buffer)
     }
 }
 
 impl<'a, T: Scalar> From<&'a Buffer<T>> for Arg<'a> {
     fn from(buffer: &'a Buffer<T>) -> Self {
-        Arg(Value::Memory(&buffer.memory))
+        Arg(Value::Memory(&buffer.memory, &buffer.device))
     }
 }

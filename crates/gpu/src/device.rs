@@ -1,65 +1,95 @@
+//! An open device: allocating, loading kernels, launching and waiting.
+
 use std::sync::Arc;
 
 use causes::{Failure, Result};
 
-use crate::{Arg, Buffer, DeviceInfo, Grid, Image, Kernel, Scalar, backend, trace};
+use crate::{Arg, Buffer, DeviceInfo, Grid, Image, Kernel, Scalar, backend, kernel::Value, trace};
 
 /// An open device, with one queue of work that it runs in order.
+///
+/// Cloning it, or opening the same device again, gives another handle to the same queue.
 #[derive(Clone)]
 pub struct Device {
-    info: DeviceInfo,
+    info: Arc<DeviceInfo>,
     pub(crate) context: Arc<backend::Context>,
 }
 
 impl Device {
     /// `cuDevicePrimaryCtxRetain`, `hipSetDevice`, or `clCreateContext` and `clCreateCommandQueue`.
     pub fn open(info: &DeviceInfo) -> Result<Self> {
-        Ok(Self { info: info.clone(), context: Arc::new(backend::Context::open(info.id)?) })
+        Ok(Self { info: Arc::new(info.clone()), context: backend::Context::open(info.id)? })
     }
 
-    /// What it is.
+    /// The description that it was opened with.
     pub fn info(&self) -> &DeviceInfo {
         &self.info
     }
 
-    /// Room for `len` values, not set to anything: `cuMemAlloc`, `hipMalloc`, `clCreateBuffer`.
+    /// Allocates `len` values, and does not initialise them: `cuMemAlloc`, `hipMalloc`, `clCreateBuffer`.
     pub fn alloc<T: Scalar>(&self, len: usize) -> Result<Buffer<T>> {
-        Ok(Buffer::new(backend::Memory::alloc(&self.context, bytes::<T>(len)?)?, len))
+        Ok(Buffer::new(self, backend::Memory::alloc(&self.context, bytes::<T>(len)?)?, len))
     }
 
-    /// The same, with an address to hand to MPI. Only OpenCL needs another call for it, `clSVMAlloc`.
+    /// Like [`alloc`](Self::alloc), but the buffer has an address that can be passed to MPI.
+    /// Only OpenCL needs a different call for that, `clSVMAlloc`.
     pub fn alloc_addressable<T: Scalar>(&self, len: usize) -> Result<Buffer<T>> {
-        Ok(Buffer::new(backend::Memory::alloc_addressable(&self.context, bytes::<T>(len)?)?, len))
+        Ok(Buffer::new(
+            self,
+            backend::Memory::alloc_addressable(&self.context, bytes::<T>(len)?)?,
+            len,
+        ))
     }
 
     /// Loads `image` and finds a kernel in it: `cuModuleLoadData`, `hipModuleLoadData`, or
     /// `clBuildProgram`, which compiles it first.
+    ///
+    /// An image that is truncated, or in a format that the device cannot take, is an error.
     pub fn kernel(&self, image: &Image, name: &str) -> Result<Kernel> {
         match image.built_by {
             "" => trace(format_args!("build {name} from {} for {}", image.name, self.info)),
             command => trace(format_args!("load {name} on {}, built by: {command}", self.info)),
         }
         let function = backend::Function::load(&self.context, &self.info, image, name)?;
-        Ok(Kernel { name: name.into(), function })
+        Ok(Kernel { name: name.into(), device: self.clone(), function })
     }
 
     /// Queues a kernel and returns at once: `cuLaunchKernel`, `hipModuleLaunchKernel`,
     /// `clEnqueueNDRangeKernel`.
     ///
     /// # Safety
-    /// `args` must match the kernel's parameters, the buffers must be this device's, and the kernel
-    /// must stay inside them. No compiler checks any of this.
+    /// `args` must match the kernel's parameters, and the kernel must stay inside its buffers and
+    /// write only to those that are passed by `&mut`. No compiler checks any of this.
     pub unsafe fn launch(&self, kernel: &Kernel, grid: Grid, args: &[Arg<'_>]) -> Result {
+        self.check_owns("kernel", &kernel.device)?;
+        for arg in args {
+            if let Value::Memory(_, owner) = arg.0 {
+                self.check_owns("buffer", owner)?;
+            }
+        }
         let Grid { blocks, threads } = grid;
         trace(format_args!("launch {}<<<{blocks}, {threads}>>> on {}", kernel.name, self.info));
-        // SAFETY: the caller's promise.
+        // SAFETY: all belongs to this device, and the caller guarantees that the arguments fit.
         unsafe { kernel.function.launch(&self.context, grid, args) }
     }
 
     /// Waits for all queued work, and reports its errors: `cuCtxSynchronize`,
-    /// `hipDeviceSynchronize`, `clFinish`. A kernel's `printf` has appeared by then.
+    /// `hipDeviceSynchronize`, `clFinish`. What a kernel prints has appeared when this returns.
     pub fn synchronize(&self) -> Result {
         self.context.synchronize()
+    }
+
+    /// Refuses a `resource` whose `owner` is another device. This device might not be able to
+    /// address it, and the owner would not wait for our queue before freeing it.
+    pub(crate) fn check_owns(&self, resource: &str, owner: &Device) -> Result {
+        if self.context == owner.context {
+            return Ok(());
+        }
+        Err(Failure::new(format!(
+            "this {resource} belongs to {}, not to {}",
+            owner.info, self.info
+        ))
+        .fix(format!("create the {resource} on the device that uses it")))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The devices there are, and which of them a program should use.
+//! Lists the devices, and chooses those that a program should use.
 
 use std::{env, fmt, str::FromStr};
 
@@ -16,7 +16,7 @@ pub struct DeviceId {
     pub index: usize,
 }
 
-/// What a device is, from the least wanted to the most.
+/// The kind of a device. The order is that of preference: a GPU compares greatest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum DeviceKind {
     /// The host's processor, behind an OpenCL driver.
@@ -41,7 +41,7 @@ pub enum Pointers {
 /// A device, before it is opened.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DeviceInfo {
-    /// Its place in this process's list.
+    /// Its number in this process's list of devices.
     pub id: DeviceId,
     /// The driver's name for it.
     pub name: String,
@@ -49,14 +49,14 @@ pub struct DeviceInfo {
     pub kind: DeviceKind,
     /// Such as `sm_90` or `gfx942`. OpenCL does not say.
     pub arch: Option<String>,
-    /// Its address in the machine, which unlike `id` is the same in every process.
+    /// Its PCI address. Unlike `id`, this is the same in every process.
     pub pci_bus_id: Option<String>,
     /// Whether MPI can read its memory.
     pub pointers: Pointers,
 }
 
 impl DeviceInfo {
-    /// A text that is the same for two processes of one machine only if they mean the same device.
+    /// A key for comparing devices between the processes of one machine: equal keys mean the same device.
     pub fn identity(&self) -> String {
         // Each process may call its own GPU "0".
         self.pci_bus_id.clone().unwrap_or_else(|| format!("{} {}", self.id, visible_devices()))
@@ -68,13 +68,14 @@ pub fn devices() -> Result<Vec<DeviceInfo>> {
     backend::devices()
 }
 
-/// The devices to work on, never none: those of `wanted`, or else the best platform's best kind.
+/// The devices that `wanted` names. If it names none, the devices of the best kind, on the first
+/// platform that has that kind. The result is never empty.
 pub fn select(wanted: &[DeviceId]) -> Result<Vec<DeviceInfo>> {
     select_among(devices()?, wanted)
 }
 
 fn select_among(all: Vec<DeviceInfo>, wanted: &[DeviceId]) -> Result<Vec<DeviceInfo>> {
-    // Of equals `max_by_key` takes the last, hence `rev`.
+    // `max_by_key` returns the last of equal elements, and we want the first.
     let Some(best) = all.iter().rev().max_by_key(|device| device.kind).cloned() else {
         return Err(Failure::unavailable(format!("{} sees no device", crate::BACKEND))
             .because(Cause::NoGpuVisible)
@@ -103,7 +104,7 @@ fn select_among(all: Vec<DeviceInfo>, wanted: &[DeviceId]) -> Result<Vec<DeviceI
     wanted.iter().map(find).collect()
 }
 
-/// The variables by which a scheduler hides GPUs from a process, as they are set now.
+/// The current values of the environment variables with which a scheduler hides GPUs from a process.
 pub fn visible_devices() -> String {
     let variables = ["CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"];
     let shown = variables.map(|name| {
@@ -118,7 +119,7 @@ impl FromStr for DeviceId {
     fn from_str(text: &str) -> std::result::Result<Self, String> {
         let number = |part: &str| {
             part.trim().parse().map_err(|_| {
-                format!("`{text}` is no device: write 1, or PLATFORM:DEVICE such as 0:1")
+                format!("`{text}` is not a device number: write 1, or PLATFORM:DEVICE such as 0:1")
             })
         };
         Ok(match text.split_once(':') {

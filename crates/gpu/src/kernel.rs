@@ -1,6 +1,11 @@
-use crate::{Scalar, backend, buffer::as_bytes};
+//! Device code, and what a launch takes: a kernel, a grid and arguments.
+
+use crate::{Device, Scalar, backend, buffer::as_bytes};
 
 /// Device code, embedded in the binary by [`include_kernels!`](crate::include_kernels).
+///
+/// You may also fill one in yourself: with a fatbin, a cubin or PTX for an NVIDIA GPU, an offload
+/// bundle or a code object for an AMD GPU, or source for OpenCL.
 #[derive(Clone, Copy, Debug)]
 pub struct Image {
     /// The source file's name.
@@ -24,6 +29,7 @@ macro_rules! include_kernels {
 /// A function that runs on a device.
 pub struct Kernel {
     pub(crate) name: String,
+    pub(crate) device: Device,
     pub(crate) function: backend::Function,
 }
 
@@ -32,15 +38,15 @@ pub struct Kernel {
 pub struct Grid {
     /// The number of blocks.
     pub blocks: u32,
-    /// The threads in each.
+    /// The number of threads in each block.
     pub threads: u32,
 }
 
-/// A kernel's argument: a buffer or a number, with `.into()`.
+/// A kernel's argument. Make one from a number or a reference to a buffer, with `.into()`.
 pub struct Arg<'a>(pub(crate) Value<'a>);
 
 pub(crate) enum Value<'a> {
-    Memory(&'a backend::Memory),
+    Memory(&'a backend::Memory, &'a Device),
     Bytes(Vec<u8>),
 }
 

@@ -1,12 +1,34 @@
-//! One small API over CUDA, HIP and OpenCL.
+//! One small API over CUDA, HIP and OpenCL. A Cargo feature chooses the backend.
 //!
-//! Each function makes the vendor's call that its documentation names, in the order CUDA, HIP,
-//! OpenCL. As there, a launch only queues work: nothing waits for it until you synchronize or copy.
+//! [`select`] lists the devices to use, and [`Device::open`] opens one. A [`Device`] allocates
+//! [`Buffer`]s, loads [`Kernel`]s from an [`Image`] and launches them. A [`Stream`] copies in the
+//! background, and the `collectives` module sums across devices.
+//!
+//! ```no_run
+//! # fn main() -> causes::Result {
+//! let device = gpu::Device::open(&gpu::select(&[])?[0])?;
+//! let mut buffer = device.alloc::<f32>(3)?;
+//! buffer.copy_from_host(&[1.0, 2.0, 3.0])?;
+//! assert_eq!(buffer.copy_to_host()?, [1.0, 2.0, 3.0]);
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! Each function's documentation names the vendor's call that it makes, in the order CUDA, HIP,
+//! OpenCL. As in those APIs, a launch only queues work: nothing waits for it until you synchronize
+//! or copy to the host.
+//!
+//! These rules hold on every backend:
+//! - Values may be dropped in any order. What queued work still uses is freed after that work.
+//! - A buffer, kernel or event of another device is refused with an error.
+//! - Every type is `Send` and `Sync`.
 
 mod buffer;
 #[cfg(feature = "collectives")]
 pub mod collectives;
 mod device;
+#[cfg(any(test, not(backend = "opencl")))]
+mod image;
 mod info;
 mod kernel;
 #[cfg(backend = "opencl")]
@@ -16,6 +38,8 @@ pub mod params;
 mod stream;
 #[cfg(not(backend = "opencl"))]
 mod vendor;
+
+use std::sync::LazyLock;
 
 #[cfg(backend = "opencl")]
 use opencl as backend;
@@ -28,14 +52,27 @@ pub use info::{DeviceId, DeviceInfo, DeviceKind, Pointers, devices, select, visi
 pub use kernel::{Arg, Grid, Image, Kernel};
 pub use stream::{Event, Pinned, Stream};
 
-/// The backend that this binary was built with, as people write it.
+/// The name of the backend that this binary was built with, such as `CUDA`.
 pub const BACKEND: &str = backend::NAME;
 
-/// Says what the device is given to do, if `BOOTCAMP_TRACE=1`, which `run -v` sets.
+// A program that compiles on one backend must compile on the others.
+const _: () = {
+    const fn send_and_sync<T: Send + Sync>() {}
+    send_and_sync::<(Device, Buffer<f32>, Kernel, Arg<'_>, Stream, Event, Pinned)>();
+    #[cfg(feature = "collectives")]
+    send_and_sync::<collectives::Communicator>();
+};
+
+/// Locks `mutex`. No code of the caller runs under our locks, so its panic cannot corrupt them.
+#[cfg(any(backend = "opencl", feature = "collectives"))]
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
+/// Prints a line about a call to the device, if `BOOTCAMP_TRACE=1`. `run -v` sets that.
 fn trace(event: std::fmt::Arguments<'_>) {
-    static ON: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
-        std::env::var("BOOTCAMP_TRACE").is_ok_and(|value| value == "1")
-    });
+    static ON: LazyLock<bool> =
+        LazyLock::new(|| std::env::var("BOOTCAMP_TRACE").is_ok_and(|value| value == "1"));
     if *ON {
         // One write, so that the lines of several ranks do not interleave.
         let line = format!("trace: {event}\n");

@@ -1,4 +1,4 @@
-//! Whether the MPI can read a GPU's memory. The standard has no call for that, but most MPIs do.
+//! Whether the MPI can read a GPU's memory. The standard has no call for that, but most MPIs add one.
 
 use std::{
     env,
@@ -14,9 +14,9 @@ use crate::library;
 /// An MPI's answer to "may I hand you device pointers?".
 #[derive(Debug)]
 pub enum Awareness {
-    /// It may; this says how we know.
+    /// MPI can read device memory. The text says how we know.
     Yes(String),
-    /// It would crash; this has the cause and the ways out.
+    /// MPI would crash. The failure has the cause and the fixes.
     No(Failure),
     /// The MPI offers no way to ask.
     Unknown,
@@ -25,7 +25,7 @@ pub enum Awareness {
 /// Whether the MPI that is running can read this device's memory.
 pub fn gpu_awareness(device: &DeviceInfo) -> Awareness {
     match device.pointers {
-        Pointers::Gpu(vendor) => knows_gpus_of(vendor),
+        Pointers::Gpu(vendor) => awareness_for(vendor),
         Pointers::SharedWithHost => {
             Awareness::Yes("any MPI can read OpenCL's shared virtual memory".into())
         }
@@ -39,7 +39,7 @@ pub fn gpu_awareness(device: &DeviceInfo) -> Awareness {
     }
 }
 
-fn knows_gpus_of(vendor: Vendor) -> Awareness {
+fn awareness_for(vendor: Vendor) -> Awareness {
     let kind = MpiKind::of_banner(&library());
     let switch = kind.gpu_switch_text(vendor);
     let switch_is_on = kind
@@ -50,27 +50,28 @@ fn knows_gpus_of(vendor: Vendor) -> Awareness {
 
     if kind == MpiKind::CrayMpich {
         // With the switch on and GTL missing, MPI_Init would already have ended the job.
-        return match switch_is_on {
-            true => Awareness::Yes(switch),
-            false => Awareness::No(
-                refusal.because(Cause::CrayGpuSupportOff).fix(format!("export {switch}")),
-            ),
-        };
+        if switch_is_on {
+            return Awareness::Yes(switch);
+        }
+        return Awareness::No(
+            refusal.because(Cause::CrayGpuSupportOff).fix(format!("export {switch}")),
+        );
     }
     let queries: &[&CStr] = match vendor {
         Vendor::Nvidia => &[c"MPIX_Query_cuda_support"],
         Vendor::Amd => &[c"MPIX_Query_rocm_support", c"MPIX_Query_hip_support"],
     };
-    match queries.iter().find_map(|name| Some((name.to_string_lossy(), ask(name)?))) {
+    match queries.iter().find_map(|name| Some((name.to_string_lossy(), call_query(name)?))) {
         None => Awareness::Unknown,
         Some((query, true)) => Awareness::Yes(format!("{query}() says so")),
         Some((query, false)) => {
             let refusal =
                 refusal.because(Cause::MpiNotGpuAware).detail(format!("{query}() returned 0"));
             let refusal = refusal.fix("load an MPI that was built with GPU support");
-            Awareness::No(match switch_is_on {
-                true => refusal,
-                false => refusal.fix(format!("if this one was, export {switch}")),
+            Awareness::No(if switch_is_on {
+                refusal
+            } else {
+                refusal.fix(format!("if this MPI has GPU support, export {switch}"))
             })
         }
     }
@@ -78,7 +79,7 @@ fn knows_gpus_of(vendor: Vendor) -> Awareness {
 
 /// Calls one of the MPI's extensions, if it has it. Linking it by name would tie the binary to
 /// the MPIs that do.
-fn ask(query: &CStr) -> Option<bool> {
+fn call_query(query: &CStr) -> Option<bool> {
     // SAFETY: `query` ends in a NUL, and RTLD_DEFAULT searches only what is already loaded.
     let address = unsafe { libc::dlsym(libc::RTLD_DEFAULT, query.as_ptr()) };
     // SAFETY: every MPIX_Query_*_support is `int (void)`, and a null address becomes `None`.

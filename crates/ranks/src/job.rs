@@ -9,8 +9,8 @@ use crate::World;
 
 /// Runs `work` between `MPI_Init` and `MPI_Finalize`.
 ///
-/// An error or a panic on one rank is printed, and ends the job by `MPI_Abort`. Left alone, that
-/// rank would wait in `MPI_Finalize` for the others, and they for it.
+/// An error or a panic on one rank is printed, and ends the job by `MPI_Abort`. Otherwise that
+/// rank would wait in `MPI_Finalize` for the others, while they wait for it in a collective.
 pub fn run(work: impl FnOnce(&World) -> Result) -> ExitCode {
     let Some(universe) = mpi::initialize() else {
         return Failure::new("MPI_Init: MPI was already started in this process").report();
@@ -18,10 +18,10 @@ pub fn run(work: impl FnOnce(&World) -> Result) -> ExitCode {
     let world = universe.world();
     let rank = world.rank();
     panic::set_hook(Box::new(move |panic| {
-        let place = panic.location().map(|place| format!(" at {place}")).unwrap_or_default();
+        let location = panic.location().map(|at| format!(" at {at}")).unwrap_or_default();
         let formatted = panic.payload().downcast_ref::<String>().map(String::as_str);
         let message = formatted.or(panic.payload().downcast_ref::<&str>().copied());
-        let failure = Failure::new(format!("panicked{place}"))
+        let failure = Failure::new(format!("panicked{location}"))
             .detail(message.unwrap_or("with no message"))
             .fix("this is a bug in the program: look at that line");
         abort(rank, failure)
@@ -40,9 +40,9 @@ fn abort(rank: i32, failure: Failure) -> ! {
     World::world().abort(status)
 }
 
-/// Under another MPI's launcher each process starts a world of its own, and all seems well.
+/// Under another MPI's launcher each process becomes rank 0 of 1, and no call reports an error.
 fn refuse_singletons(world: &World) -> Result {
-    // The innermost launcher first: mpirun may itself run under a scheduler.
+    // The innermost launcher comes first, because mpirun may itself run under a scheduler.
     let announced = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS", "FLUX_JOB_SIZE"]
         .into_iter()
         .find_map(|name| Some((name, env::var(name).ok()?.parse::<i32>().ok()?)));
@@ -59,8 +59,8 @@ fn refuse_singletons(world: &World) -> Result {
     }
 }
 
-/// Gives every rank its result back if all succeeded. Otherwise the lowest rank that failed gets
-/// its error, and the others wait for the abort, so a failure that all share is printed once.
+/// Returns `result` if it is `Ok` on every rank. Otherwise only the lowest failed rank returns, and
+/// the others wait for its abort, so an error that all ranks share is printed once.
 ///
 /// It is a collective: every rank must call it.
 pub fn together<T>(world: &World, result: Result<T>) -> Result<T> {
@@ -73,7 +73,7 @@ pub fn together<T>(world: &World, result: Result<T>) -> Result<T> {
     result
 }
 
-/// The MPI library that was loaded, in a few words: `MPI_Get_library_version`.
+/// The name and version of the MPI library that was loaded: `MPI_Get_library_version`.
 pub fn library() -> String {
     let banner = mpi::environment::library_version().unwrap_or_default();
     let headline = banner.split([',', '\n', '\0']).next().unwrap_or_default();

@@ -1,4 +1,20 @@
-//! What the steps need of MPI beyond the `mpi` crate, which they also call directly.
+//! What an MPI program needs beyond the `mpi` crate, which it also calls directly.
+//!
+//! [`run`] starts and ends MPI, and aborts the job when one rank fails. [`node`] gives the local
+//! rank. With the `gpu` feature, `gpu_awareness` asks whether MPI can read device memory, and
+//! `Staging` sums device buffers through the host with any MPI.
+//!
+//! ```no_run
+//! use mpi::traits::Communicator;
+//!
+//! fn main() -> std::process::ExitCode {
+//!     ranks::run(|world| {
+//!         let local_rank = ranks::node(world).rank();
+//!         println!("Rank {} is local rank {local_rank} on {}", world.rank(), ranks::host());
+//!         Ok(())
+//!     })
+//! }
+//! ```
 
 #[cfg(feature = "gpu")]
 mod awareness;

@@ -1,4 +1,4 @@
-//! Where ranks are.
+//! Which node a rank is on, and which ranks share that node.
 
 use mpi::{datatype::PartitionMut, traits::*};
 
@@ -15,9 +15,9 @@ pub fn node(world: &World) -> World {
     world.split_shared(world.rank())
 }
 
-/// Every rank's `text`, in rank order: `MPI_Allgatherv`.
+/// Every rank's `text`, in rank order: `MPI_Allgatherv`. It is a collective.
 pub fn gather_text(ranks: &World, text: &str) -> Vec<String> {
-    // An empty slice has the address 1, which Open MPI takes for `MPI_IN_PLACE`.
+    // An empty slice has the address 1, which Open MPI mistakes for `MPI_IN_PLACE`. So add a byte.
     let text = format!("{text}\0");
     let mut lengths = vec![0; ranks.size() as usize];
     ranks.all_gather_into(&(text.len() as i32), &mut lengths[..]);

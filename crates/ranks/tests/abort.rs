@@ -1,5 +1,5 @@
-//! One rank's failure ends the whole job, and is printed. The launcher starts this very test as
-//! its ranks.
+//! One rank's failure ends the whole job, and is printed. The launcher starts this test
+//! binary again as the ranks.
 
 use std::{env, time::Duration};
 
@@ -9,7 +9,7 @@ use toolkits::{Env, Mpi};
 
 const HOW: &str = "LAST_RANK_FAILS_BY";
 
-fn be_a_rank(how: &str) {
+fn rank_main(how: &str) {
     ranks::run(|world| {
         if world.rank() == world.size() - 1 {
             assert!(how != "panic", "on purpose");
@@ -40,7 +40,7 @@ fn stderr_of_failed_job(how: &str) -> String {
 #[test]
 fn an_error_and_a_panic_each_end_the_job() {
     if let Ok(how) = env::var(HOW) {
-        return be_a_rank(&how);
+        return rank_main(&how);
     }
     let error = stderr_of_failed_job("error");
     assert!(

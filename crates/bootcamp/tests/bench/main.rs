@@ -113,7 +113,7 @@ fn a_test_that_cannot_run_is_listed_with_the_reason() {
 fn tuned_sizes_are_written_used_and_switched_off() {
     let (_turn, folder) = (turn(), tempfile::tempdir().unwrap());
     let file = folder.path().join("mine.csv");
-    fs::write(&file, "Version;Device;Chunk_bytes;Work_group\r\n1;another GPU;4096;8\r\n").unwrap();
+    fs::write(&file, "Version,Device,Chunk_bytes,Work_group\r\n1,another GPU,4096,8\r\n").unwrap();
     let ran = bench("-e 16K --json").arg("--tune").arg(&file).ends(0);
     let of_groups = right_rows(&ran).into_iter().filter(|row| row["test"] == "tune-group");
     let best = of_groups.min_by_key(|row| row["median_us"].as_f64().unwrap().to_bits()).unwrap();

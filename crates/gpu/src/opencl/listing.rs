@@ -25,7 +25,7 @@ fn list() -> Result<Vec<Listed>> {
     for (number, platform) in
         check("clGetPlatformIDs", cl::get_platform_ids())?.into_iter().enumerate()
     {
-        // A driver whose card is absent, or denied to this login, must not hide the other drivers.
+        // A driver whose card is absent, or closed to this user, must not hide the other drivers.
         let devices = cl::get_device_ids(platform, None, None).unwrap_or_default();
         let id = |index| DeviceId { platform: Some(number), index };
         listed.extend(
@@ -77,7 +77,7 @@ pub(super) fn shares_memory(device: cl::DeviceId) -> bool {
     bits(device, ffi::CL_DEVICE_SVM_CAPABILITIES) != 0
 }
 
-/// Coarse-grained shared memory has addresses too, but the host may follow them only after a map.
+/// Coarse-grained shared memory has addresses too, but the host must map them before it dereferences them.
 pub(super) fn shares_fine_grained(device: cl::DeviceId) -> bool {
     bits(device, ffi::CL_DEVICE_SVM_CAPABILITIES) & ffi::CL_DEVICE_SVM_FINE_GRAIN_BUFFER != 0
 }

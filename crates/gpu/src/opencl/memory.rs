@@ -11,17 +11,14 @@ use ocl_core::{self as cl, ffi};
 
 use super::{Context, check, check_raw, listing};
 
-/// Cloning shares the memory, so a collective that is held back in a group keeps its buffer alive.
-#[derive(Clone)]
 pub(crate) struct Memory {
     context: Arc<Context>,
-    place: Place,
+    allocation: Allocation,
 }
 
-#[derive(Clone)]
-enum Place {
+enum Allocation {
     Buffer(cl::Mem),
-    Shared(Arc<Shared>),
+    Shared(Shared),
 }
 
 struct Shared {
@@ -38,7 +35,7 @@ unsafe impl Sync for Shared {}
 #[derive(Clone, Copy)]
 pub(super) struct Transfer<'a> {
     pub(super) queue: &'a cl::CommandQueue,
-    pub(super) blocks: bool,
+    pub(super) blocking: bool,
     pub(super) offset: usize,
     pub(super) bytes: usize,
 }
@@ -64,55 +61,54 @@ impl Memory {
         let buffer = check("clCreateBuffer", unsafe {
             cl::create_buffer(&context.context, flags, len, bytes)
         })?;
-        Ok(Self { context: context.clone(), place: Place::Buffer(buffer) })
+        Ok(Self { context: context.clone(), allocation: Allocation::Buffer(buffer) })
     }
 
     pub(crate) fn alloc_addressable(context: &Arc<Context>, bytes: usize) -> Result<Self> {
         let fine_grained = listing::shares_fine_grained(context.device);
         if !fine_grained && !listing::shares_memory(context.device) {
             let failure = Failure::unavailable(
-                "this device has no shared virtual memory, so no buffer of it has an address",
+                "this device has no shared virtual memory, so its buffers have no address",
             );
             return Err(failure.because(Cause::OpenclNoSharedMemory));
         }
         let flags = ffi::CL_MEM_READ_WRITE
             | if fine_grained { ffi::CL_MEM_SVM_FINE_GRAIN_BUFFER } else { 0 };
-        // SAFETY: the driver has this call, as it has just claimed shared virtual memory.
+        // SAFETY: the driver has this call, because it reports shared virtual memory.
         let address =
             NonNull::new(unsafe { ffi::clSVMAlloc(context.context.as_ptr(), flags, bytes, 0) });
         let address = address
             .ok_or_else(|| super::failure("clSVMAlloc", ffi::CL_MEM_OBJECT_ALLOCATION_FAILURE))?;
         let shared = Shared { context: context.clone(), address };
-        Ok(Self { context: context.clone(), place: Place::Shared(Arc::new(shared)) })
+        Ok(Self { context: context.clone(), allocation: Allocation::Shared(shared) })
     }
 
     pub(crate) fn address(&self) -> Result<*mut c_void> {
-        match &self.place {
-            Place::Shared(shared) => Ok(shared.address.as_ptr()),
-            Place::Buffer(_) => Err(Failure::new("an OpenCL buffer has no address")
+        match &self.allocation {
+            Allocation::Shared(shared) => Ok(shared.address.as_ptr()),
+            Allocation::Buffer(_) => Err(Failure::new("an OpenCL buffer has no address")
                 .fix("allocate it with `alloc_addressable`")),
         }
     }
 
-    pub(crate) fn write(&mut self, bytes: &[u8]) -> Result {
+    pub(crate) fn write(&self, bytes: &[u8]) -> Result {
         let copy =
-            Transfer { queue: &self.context.queue, blocks: true, offset: 0, bytes: bytes.len() };
+            Transfer { queue: &self.context.queue, blocking: true, offset: 0, bytes: bytes.len() };
         // SAFETY: the call blocks, and `Buffer` passes exactly as many bytes as it allocated.
         unsafe { self.enqueue_write(copy, bytes.as_ptr().cast()) }
     }
 
     pub(crate) fn read(&self, bytes: &mut [u8]) -> Result {
         let copy =
-            Transfer { queue: &self.context.queue, blocks: true, offset: 0, bytes: bytes.len() };
+            Transfer { queue: &self.context.queue, blocking: true, offset: 0, bytes: bytes.len() };
         // SAFETY: as in `write`.
         unsafe { self.enqueue_read(copy, bytes.as_mut_ptr().cast()) }
     }
 
-    pub(crate) fn copy_from(&mut self, other: &Self, bytes: usize) -> Result {
+    pub(crate) fn copy_from(&self, other: &Self, bytes: usize) -> Result {
         let queue = &self.context.queue;
-        let copy = Transfer { queue, blocks: false, offset: 0, bytes };
-        match (&self.place, &other.place) {
-            (Place::Buffer(to), Place::Buffer(from)) => check(
+        match (&self.allocation, &other.allocation) {
+            (Allocation::Buffer(to), Allocation::Buffer(from)) => check(
                 "clEnqueueCopyBuffer",
                 cl::enqueue_copy_buffer::<u8, _, _, _>(
                     queue,
@@ -125,23 +121,31 @@ impl Memory {
                     None::<()>,
                 ),
             ),
-            // SAFETY: both hold that many bytes, and freeing shared memory waits for this queue.
-            (_, Place::Shared(from)) => unsafe { self.enqueue_write(copy, from.address.as_ptr()) },
-            // SAFETY: likewise.
-            (Place::Shared(to), _) => unsafe { other.enqueue_read(copy, to.address.as_ptr()) },
+            (Allocation::Shared(to), Allocation::Shared(from)) => {
+                let copy = Transfer { queue, blocking: false, offset: 0, bytes };
+                // SAFETY: both hold that many bytes, and freeing either waits for this queue.
+                unsafe { copy.between(to.at(0), from.at(0)) }
+            }
+            // No call copies between the two kinds. Passing the shared address as host memory
+            // would let the driver read it too early, or while it is not mapped.
+            _ => {
+                let mut on_host = vec![0; bytes];
+                other.read(&mut on_host)?;
+                self.write(&on_host)
+            }
         }
     }
 
     pub(super) unsafe fn enqueue_write(&self, copy: Transfer<'_>, from: *const c_void) -> Result {
-        let Transfer { queue, blocks, offset, bytes } = copy;
-        match &self.place {
+        let Transfer { queue, blocking, offset, bytes } = copy;
+        match &self.allocation {
             // SAFETY: the caller has that many bytes on both sides, until the copy is done.
-            Place::Buffer(buffer) => check_raw("clEnqueueWriteBuffer", unsafe {
+            Allocation::Buffer(buffer) => check_raw("clEnqueueWriteBuffer", unsafe {
                 let (queue, buffer) = (queue.as_ptr(), buffer.as_ptr());
                 ffi::clEnqueueWriteBuffer(
                     queue,
                     buffer,
-                    blocks.into(),
+                    blocking.into(),
                     offset,
                     bytes,
                     from,
@@ -150,21 +154,21 @@ impl Memory {
                     null_mut(),
                 )
             }),
-            // SAFETY: likewise.
-            Place::Shared(shared) => unsafe { copy.between(shared.at(offset), from) },
+            // SAFETY: as for a buffer.
+            Allocation::Shared(shared) => unsafe { copy.between(shared.at(offset), from) },
         }
     }
 
     pub(super) unsafe fn enqueue_read(&self, copy: Transfer<'_>, to: *mut c_void) -> Result {
-        let Transfer { queue, blocks, offset, bytes } = copy;
-        match &self.place {
+        let Transfer { queue, blocking, offset, bytes } = copy;
+        match &self.allocation {
             // SAFETY: the caller has that many bytes on both sides, until the copy is done.
-            Place::Buffer(buffer) => check_raw("clEnqueueReadBuffer", unsafe {
+            Allocation::Buffer(buffer) => check_raw("clEnqueueReadBuffer", unsafe {
                 let (queue, buffer) = (queue.as_ptr(), buffer.as_ptr());
                 ffi::clEnqueueReadBuffer(
                     queue,
                     buffer,
-                    blocks.into(),
+                    blocking.into(),
                     offset,
                     bytes,
                     to,
@@ -173,19 +177,19 @@ impl Memory {
                     null_mut(),
                 )
             }),
-            // SAFETY: likewise.
-            Place::Shared(shared) => unsafe { copy.between(to, shared.at(offset)) },
+            // SAFETY: as for a buffer.
+            Allocation::Shared(shared) => unsafe { copy.between(to, shared.at(offset)) },
         }
     }
 
     /// Makes this memory a kernel's argument.
     pub(super) fn bind(&self, kernel: &cl::Kernel, index: u32) -> Result {
-        match &self.place {
-            Place::Buffer(buffer) => {
+        match &self.allocation {
+            Allocation::Buffer(buffer) => {
                 check("clSetKernelArg", cl::set_kernel_arg(kernel, index, cl::ArgVal::mem(buffer)))
             }
             // SAFETY: the address came from `clSVMAlloc`.
-            Place::Shared(shared) => check_raw("clSetKernelArgSVMPointer", unsafe {
+            Allocation::Shared(shared) => check_raw("clSetKernelArgSVMPointer", unsafe {
                 ffi::clSetKernelArgSVMPointer(kernel.as_ptr(), index, shared.address.as_ptr())
             }),
         }
@@ -194,10 +198,10 @@ impl Memory {
 
 impl Transfer<'_> {
     unsafe fn between(self, to: *mut c_void, from: *const c_void) -> Result {
-        let (queue, blocks) = (self.queue.as_ptr(), self.blocks.into());
+        let (queue, blocking) = (self.queue.as_ptr(), self.blocking.into());
         // SAFETY: the caller has that many bytes at both addresses.
         check_raw("clEnqueueSVMMemcpy", unsafe {
-            ffi::clEnqueueSVMMemcpy(queue, blocks, to, from, self.bytes, 0, null(), null_mut())
+            ffi::clEnqueueSVMMemcpy(queue, blocking, to, from, self.bytes, 0, null(), null_mut())
         })
     }
 }

@@ -1,4 +1,4 @@
-//! OpenCL, through the thin wrappers of `ocl-core`, and its raw `ffi` where that has gaps.
+//! OpenCL, through the thin wrappers of `ocl-core`, and through its raw `ffi` where it has none.
 
 #[cfg(feature = "collectives")]
 pub(crate) mod collectives;
@@ -6,7 +6,11 @@ mod listing;
 mod memory;
 mod stream;
 
-use std::{ffi::CString, ptr, sync::Arc};
+use std::{
+    ffi::CString,
+    ptr,
+    sync::{Arc, Mutex, Weak},
+};
 
 use causes::{Context as _, Failure, Result};
 use num_traits::FromPrimitive;
@@ -17,7 +21,7 @@ pub(crate) use self::{
     memory::Memory,
     stream::{Event, Pinned, Stream},
 };
-use crate::{Arg, DeviceId, DeviceInfo, Grid, Image, kernel::Value};
+use crate::{Arg, DeviceId, DeviceInfo, Grid, Image, kernel::Value, lock};
 
 pub(crate) const NAME: &str = "OpenCL";
 
@@ -53,7 +57,23 @@ pub(crate) struct Context {
 }
 
 impl Context {
-    pub(crate) fn open(id: DeviceId) -> Result<Self> {
+    /// A device has one context at a time, like CUDA's primary context. So a device that is opened
+    /// twice can use its own buffers through either handle, on every backend.
+    pub(crate) fn open(id: DeviceId) -> Result<Arc<Self>> {
+        static OPEN: Mutex<Vec<(DeviceId, Weak<Context>)>> = Mutex::new(Vec::new());
+
+        let mut open = lock(&OPEN);
+        let existing = open.iter().find(|(open_id, _)| *open_id == id);
+        if let Some(context) = existing.and_then(|(_, context)| context.upgrade()) {
+            return Ok(context);
+        }
+        let context = Arc::new(Self::create(id)?);
+        open.retain(|(open_id, _)| *open_id != id);
+        open.push((id, Arc::downgrade(&context)));
+        Ok(context)
+    }
+
+    fn create(id: DeviceId) -> Result<Self> {
         let (platform, device) = listing::handles(id)?;
         let properties = cl::ContextProperties::new().platform(platform);
         let context =
@@ -68,7 +88,14 @@ impl Context {
     }
 }
 
-pub(crate) struct Function(cl::Kernel);
+impl PartialEq for Context {
+    fn eq(&self, other: &Self) -> bool {
+        self.context.as_ptr() == other.context.as_ptr()
+    }
+}
+
+/// An OpenCL kernel stores its arguments, so only one thread at a time may set them and launch it.
+pub(crate) struct Function(Mutex<cl::Kernel>);
 
 impl Function {
     pub(crate) fn load(
@@ -85,13 +112,13 @@ impl Function {
         let built =
             cl::build_program(&program, Some(&[context.device]), &CString::default(), None, None);
         check("clBuildProgram", built).map_err(|failure| failure.at(image.name))?;
-        Ok(Self(check("clCreateKernel", cl::create_kernel(&program, name))?))
+        Ok(Self(Mutex::new(check("clCreateKernel", cl::create_kernel(&program, name))?)))
     }
 
     pub(crate) unsafe fn launch(&self, context: &Context, grid: Grid, args: &[Arg<'_>]) -> Result {
         // OpenCL counts all the threads, where CUDA counts the blocks.
         let group = grid.threads as usize;
-        // SAFETY: the caller of `Device::launch` vouches for the arguments.
+        // SAFETY: the caller of `Device::launch` guarantees that the arguments fit.
         unsafe { self.enqueue(context, grid.blocks as usize * group, Some(group), args) }
     }
 
@@ -103,10 +130,11 @@ impl Function {
         group: Option<usize>,
         args: &[Arg<'_>],
     ) -> Result {
-        let kernel = self.0.as_ptr();
+        let locked = lock(&self.0);
+        let kernel = locked.as_ptr();
         for (index, arg) in (0..).zip(args) {
             match &arg.0 {
-                Value::Memory(memory) => memory.bind(&self.0, index)?,
+                Value::Memory(memory, _) => memory.bind(&locked, index)?,
                 // SAFETY: the driver copies that many bytes.
                 Value::Bytes(bytes) => check_raw("clSetKernelArg", unsafe {
                     ffi::clSetKernelArg(kernel, index, bytes.len(), bytes.as_ptr().cast())
@@ -115,7 +143,7 @@ impl Function {
         }
         let (queue, group) =
             (context.queue.as_ptr(), group.as_ref().map_or(ptr::null(), ptr::from_ref));
-        // SAFETY: each size has the one dimension that is declared; the caller vouches for the rest.
+        // SAFETY: each size has the one dimension that is declared; the caller guarantees the rest.
         check_raw("clEnqueueNDRangeKernel", unsafe {
             ffi::clEnqueueNDRangeKernel(
                 queue,

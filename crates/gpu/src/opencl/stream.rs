@@ -1,4 +1,4 @@
-//! A stream is one more command queue, and an event a marker in it.
+//! A stream is an extra command queue, and an event is a marker in it.
 
 use std::{ffi::c_void, sync::Arc};
 
@@ -22,9 +22,9 @@ impl Stream {
         to: *mut c_void,
         bytes: usize,
     ) -> Result {
-        // SAFETY: the promise of `Stream::download`'s caller.
+        // SAFETY: the caller of `Stream::download` keeps both sides valid until the copy is done.
         unsafe {
-            from.enqueue_read(Transfer { queue: &self.0, blocks: false, offset, bytes }, to)
+            from.enqueue_read(Transfer { queue: &self.0, blocking: false, offset, bytes }, to)
         }?;
         check("clFlush", cl::flush(&self.0))
     }
@@ -36,9 +36,9 @@ impl Stream {
         offset: usize,
         bytes: usize,
     ) -> Result {
-        // SAFETY: the promise of `Stream::upload`'s caller.
+        // SAFETY: the caller of `Stream::upload` keeps both sides valid until the copy is done.
         unsafe {
-            to.enqueue_write(Transfer { queue: &self.0, blocks: false, offset, bytes }, from)
+            to.enqueue_write(Transfer { queue: &self.0, blocking: false, offset, bytes }, from)
         }?;
         check("clFlush", cl::flush(&self.0))
     }
@@ -51,7 +51,7 @@ impl Stream {
         width: usize,
         rows: usize,
     ) -> Result {
-        // SAFETY: as in `upload`, for the rows have no gaps between them.
+        // SAFETY: as in `upload`, because the rows have no gaps between them.
         unsafe { self.upload(from, to, offset, width * rows) }
     }
 
@@ -71,7 +71,7 @@ impl Stream {
 
 impl Drop for Stream {
     fn drop(&mut self) {
-        // A copy that is still queued may outlive its memory.
+        // Otherwise a queued copy could outlive the memory that it uses.
         let _ = self.synchronize();
     }
 }

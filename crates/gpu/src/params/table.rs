@@ -1,10 +1,10 @@
-//! The CSV file of [`Params`], as `bench --tune` writes it and as a spreadsheet saves it again.
+//! The CSV file of [`Params`] that `bench --tune` writes.
 
-use std::{fs::File, io::Read, ops::RangeInclusive, path::Path};
+use std::{collections::BTreeSet, fs::File, io::Read, ops::RangeInclusive, path::Path};
 
-use causes::{Context, Failure, Result, command_name};
+use causes::{Failure, Result, command_name};
 
-use super::Params;
+use super::{Params, csv};
 
 const VERSION: usize = 1;
 const COLUMNS: [&str; 4] = ["version", "device", "chunk_bytes", "work_group"];
@@ -12,7 +12,7 @@ const MAX_BYTES: u64 = 1 << 20;
 const CHUNK_BYTES: RangeInclusive<usize> = 1 << 10..=1 << 26;
 const WORK_GROUP: RangeInclusive<usize> = 1..=1024;
 
-/// Devices' names, each with its sizes.
+/// A list of device names, each with its sizes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Table(Vec<(String, Params)>);
 
@@ -31,28 +31,28 @@ impl Table {
                 Err(Failure::usage(error.to_string()).fix("name a CSV file, saved as UTF-8"))
             }
         };
-        let anew = format!("write a new one: {} bench --tune FILE", command_name());
-        table.map_err(|failure| failure.at(file.display()).fix(anew))
+        let start_over = format!("write a new one: {} bench --tune FILE", command_name());
+        table.map_err(|failure| failure.at(file.display()).fix(start_over))
     }
 
     pub(super) fn parse(text: &str) -> Result<Self> {
-        let text = text.replace("\r\n", "\n");
-        let mut lines = text.split(['\n', '\r']).zip(1..);
-        // A title may stand above the header.
-        let header = lines.find_map(|(line, _)| {
-            b",;\t".iter().find_map(|&separator| Header::of(line, separator))
-        });
-        let header = header.ok_or_else(|| {
-            Failure::usage("line 1: there is no header, here or below")
-                .fix(format!("put this above the rows: {}", COLUMNS.join(",")))
+        let mut rows =
+            csv::rows(text).filter(|row| row.cells.iter().any(|cell| !cell.trim().is_empty()));
+        let first = rows.next().unwrap_or_default();
+        let header = Header::parse(&first.cells).map_err(|reason| {
+            Failure::usage(format!("line {}: {reason}", first.line(text))).fix(format!(
+                "save the file with commas between the cells, and make this its first row: {}",
+                COLUMNS.join(",")
+            ))
         })?;
-        let mut table = Self::default();
-        for (line, number) in lines {
-            let at_line = |what: String| {
-                Failure::usage(format!("line {number}: {what}")).fix("mend that line")
+        let (mut table, mut seen) = (Self::default(), BTreeSet::new());
+        for row in rows {
+            let at_line = |reason: String| {
+                Failure::usage(format!("line {}: {reason}", row.line(text)))
+                    .fix("correct that line")
             };
-            let Some((device, params)) = header.row(line).map_err(at_line)? else { continue };
-            if table.0.iter().any(|(earlier, _)| earlier.eq_ignore_ascii_case(&device)) {
+            let (device, params) = header.parse_row(&row.cells).map_err(at_line)?;
+            if !seen.insert(device.to_ascii_lowercase()) {
                 return Err(at_line(format!("{device:?} already has a row")));
             }
             table.0.push((device, params));
@@ -60,7 +60,7 @@ impl Table {
         Ok(table)
     }
 
-    /// The row with the longest name that is part of the device's: `NVIDIA H100` serves every H100.
+    /// Finds the longest name that `device` contains, so a row for `NVIDIA H100` serves every H100.
     pub(super) fn find(&self, device: &str) -> Option<Params> {
         let device = single_spaced(device).to_lowercase();
         let fitting = self.0.iter().filter(|(name, _)| device.contains(&name.to_lowercase()));
@@ -76,42 +76,47 @@ impl Table {
 
     /// The file's contents.
     pub fn to_csv(&self) -> Result<Vec<u8>> {
-        let mut csv = csv::Writer::from_writer(Vec::new());
-        let rows = self.0.iter().map(|(device, Params { chunk_bytes, work_group })| {
-            [VERSION.to_string(), device.clone(), chunk_bytes.to_string(), work_group.to_string()]
-        });
-        for row in [COLUMNS.map(String::from)].into_iter().chain(rows) {
-            csv.write_record(row).context("cannot write a CSV row")?;
+        let mut file = csv::line(&COLUMNS);
+        for (device, Params { chunk_bytes, work_group }) in &self.0 {
+            let [version, chunk_bytes] = [VERSION, *chunk_bytes].map(|number| number.to_string());
+            file.extend(csv::line(&[&version, device, &chunk_bytes, &work_group.to_string()]));
         }
-        csv.into_inner().context("cannot write CSV")
+        Ok(file)
     }
 }
 
 struct Header {
-    separator: u8,
     width: usize,
-    /// Where each of `COLUMNS` is.
-    places: Vec<usize>,
+    /// The position of each of `COLUMNS`.
+    positions: Vec<usize>,
 }
 
 impl Header {
-    fn of(line: &str, separator: u8) -> Option<Self> {
-        let names = cells(line, separator);
-        let place = |column: &&str| {
-            names.iter().position(|name| name.replace([' ', '-'], "_").eq_ignore_ascii_case(column))
+    fn parse(names: &[String]) -> std::result::Result<Self, String> {
+        let position = |column: &&str| {
+            let is_column =
+                |name: &str| name.trim().replace([' ', '-'], "_").eq_ignore_ascii_case(column);
+            let mut found = (0..names.len()).filter(|&at| is_column(&names[at]));
+            match (found.next(), found.next()) {
+                (Some(at), None) => Ok(at),
+                (Some(_), Some(_)) => Err(format!("the header has two columns named {column}")),
+                (None, _) => {
+                    let row: String = names.join(",").chars().take(60).collect();
+                    Err(format!(
+                        "there is no header with a column named {column}: the first row is {row:?}"
+                    ))
+                }
+            }
         };
-        let places = COLUMNS.iter().map(place).collect::<Option<_>>()?;
-        Some(Self { separator, width: names.len(), places })
+        let positions = COLUMNS.iter().map(position).collect::<std::result::Result<_, _>>()?;
+        Ok(Self { width: names.len(), positions })
     }
 
-    /// `None` for an empty row.
-    fn row(&self, line: &str) -> std::result::Result<Option<(String, Params)>, String> {
-        let cells = cells(line, self.separator);
-        let Some(last) = cells.iter().rposition(|cell| !cell.is_empty()) else { return Ok(None) };
-        if last >= self.width {
-            return Err(format!("it has {} cells, and the header has {}", last + 1, self.width));
+    fn parse_row(&self, cells: &[String]) -> std::result::Result<(String, Params), String> {
+        if cells.iter().skip(self.width).any(|cell| !cell.trim().is_empty()) {
+            return Err(format!("it has {} cells, and the header has {}", cells.len(), self.width));
         }
-        let cell = |column: usize| cells.get(self.places[column]).map_or("", String::as_str);
+        let cell = |column: usize| cells.get(self.positions[column]).map_or("", |cell| cell.trim());
         let number = |column: usize, range: RangeInclusive<usize>| {
             let (name, text, (least, most)) = (COLUMNS[column], cell(column), range.into_inner());
             let number = whole_number(text).filter(|number| (least..=most).contains(number));
@@ -134,20 +139,11 @@ impl Header {
             chunk_bytes: number(2, CHUNK_BYTES)?,
             work_group: number(3, WORK_GROUP)? as u32,
         };
-        Ok(Some((cell(1).into(), params)))
+        Ok((single_spaced(cell(1)), params))
     }
 }
 
-fn cells(line: &str, separator: u8) -> Vec<String> {
-    let reader = csv::ReaderBuilder::new()
-        .has_headers(false)
-        .delimiter(separator)
-        .from_reader(line.as_bytes());
-    let record = reader.into_records().next().and_then(|record| record.ok()).unwrap_or_default();
-    record.iter().map(single_spaced).collect()
-}
-
-/// A name that was copied from a web page may have no-break spaces, and a driver's several in a row.
+/// A name from a web page may have no-break spaces, and one from a driver may have repeated spaces.
 fn single_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
@@ -166,14 +162,36 @@ mod tests {
     const HEADER: &str = "version,device,chunk_bytes,work_group\n";
 
     #[test]
-    fn a_spreadsheet_s_copy_reads_as_the_original() {
+    fn a_file_that_the_first_release_wrote_is_read_and_written_back_unchanged() {
+        let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/tuned-by-0.1.0.csv");
+        let table = Table::read(&file).unwrap();
+        assert_eq!(table.find("A, \"B\""), Some(Params { chunk_bytes: 4096, work_group: 8 }));
+        assert_eq!(table.to_csv().unwrap(), std::fs::read(file).unwrap());
+    }
+
+    #[test]
+    fn a_copy_that_a_spreadsheet_saved_reads_as_the_original() {
         let clean = Table::parse(&format!("{HEADER}1,\"A, B\",4096,64\n")).unwrap();
         for saved in [
-            "\u{feff}Version;Device;Chunk Bytes;WORK_GROUP\r\n;;;\r\n1;A, B; 4096 ;64;\r\n\r\n",
-            "My sizes\r\rdevice\twork_group\tchunk_bytes\tversion\tnote\rA, B\t64\t4096\t1\tfast",
+            "\u{feff}Version,Device,Chunk Bytes,WORK_GROUP\r\n,,,\r\n1,\"A, B\", 4096 ,64,\r\n\r\n",
+            "device,work_group,chunk_bytes,version,note\r\"A, B\",64,4096,1,\"very\nfast\"",
             "version,device,chunk_bytes,work_group\n1.0,\"A,\u{a0}B\",4096.0,64.0",
         ] {
             assert_eq!(Table::parse(saved).unwrap(), clean);
+        }
+    }
+
+    #[test]
+    fn another_separator_or_a_title_is_refused_with_the_fix() {
+        let clean = format!("{HEADER}1,a,4096,64\n");
+        let two_versions = format!("version,{clean}");
+        let titled = format!("My sizes\n{clean}");
+        for saved in
+            [&clean.replace(',', ";"), &clean.replace(',', "\t"), &titled, &two_versions, ""]
+        {
+            let failure = Table::parse(saved).unwrap_err();
+            assert!(failure.what().starts_with("line 1: "), "{failure}");
+            assert!(failure.fixes()[0].contains("with commas between the cells"), "{failure}");
         }
     }
 
@@ -217,7 +235,7 @@ mod tests {
         }
 
         #[test]
-        fn any_rows_are_read_or_blamed(rows in "[14096a,;\"\r\n ]{0,40}") {
+        fn any_rows_are_read_or_refused_with_a_line_number(rows in "[14096a,;\"\r\n ]{0,40}") {
             if let Err(failure) = Table::parse(&format!("{HEADER}{rows}")) {
                 prop_assert!(failure.what().starts_with("line "));
             }

@@ -1,11 +1,11 @@
-//! The sum inside a node, by vector instructions.
+//! Adds arrays of floats with vector instructions, for the sum within a node.
 
 /// As many floats as stay in registers while every term is added to them.
 const BLOCK: usize = 64;
 
 /// Adds each of `terms`, which are as long as `sums`, in one pass over memory.
 pub(super) fn add_all(sums: &mut [f32], terms: &[&[f32]]) {
-    // A binary must start on any x86-64, so the compiler uses the wider registers only where told.
+    // A binary must start on any x86-64, so the compiler uses AVX2 only where it is told to.
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
         #[target_feature(enable = "avx2")]

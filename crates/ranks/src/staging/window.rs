@@ -1,4 +1,5 @@
-//! Memory that a node's ranks share: slots, each with a lane of floats for every rank.
+//! Memory that a node's ranks share. It is divided into slots, and each slot into one array of
+//! floats, a lane, for every rank.
 
 use std::{
     mem::MaybeUninit,
@@ -7,6 +8,7 @@ use std::{
     sync::atomic::{Ordering, fence},
 };
 
+use causes::{Failure, Result};
 use mpi::{ffi, traits::*};
 
 use crate::World;
@@ -24,8 +26,14 @@ pub(super) struct Window {
 impl Window {
     /// `MPI_Win_allocate_shared`, which the `mpi` crate does not wrap. It is a collective, and MPI
     /// itself ends the job if it fails.
-    pub(super) fn new(node: World, slots: usize, lane_length: usize) -> Self {
-        let length = slots * node.size() as usize * lane_length;
+    pub(super) fn new(node: World, slots: usize, lane_length: usize) -> Result<Self> {
+        let lanes = slots * node.size() as usize;
+        // A size that wrapped around would put the lanes outside the window.
+        if lane_length > (isize::MAX as usize - 2 * PAGE) / size_of::<f32>() / lanes {
+            return Err(Failure::usage("the chunk size is too large for any machine's memory")
+                .fix("use chunks of a few MiB"));
+        }
+        let length = lanes * lane_length;
         let all_bytes = length * size_of::<f32>() + 2 * PAGE;
         let own_bytes = if node.rank() == 0 { all_bytes } else { 0 };
         let (mut base, mut size, mut unit) = (null_mut::<u8>(), 0, 0);
@@ -44,11 +52,11 @@ impl Window {
             ffi::MPI_Win_shared_query(handle.assume_init(), 0, &mut size, &mut unit, base);
             handle.assume_init()
         };
-        // Each rank has the memory at an address of its own, so one of them says where to start.
+        // Each rank maps the memory at a different address, so rank 0 chooses the offset for all.
         let mut skipped = base.align_offset(PAGE);
         node.process_at_rank(0).broadcast_into(&mut skipped);
         let floats = slice_from_raw_parts_mut(base.wrapping_add(skipped).cast(), length);
-        Self { node, handle, floats, lane_length }
+        Ok(Self { node, handle, floats, lane_length })
     }
 
     pub(super) fn rank(&self) -> usize {
@@ -67,14 +75,14 @@ impl Window {
         self.floats
     }
 
-    /// A pointer and no slice, as other processes and the device write here too.
+    /// Returns a raw pointer instead of a slice, because other processes and the device write here too.
     pub(super) fn lane(&self, slot: usize, rank: usize, part: Range<usize>) -> *mut [f32] {
         let start = (slot * self.ranks() + rank) * self.lane_length + part.start;
         slice_from_raw_parts_mut(self.floats.cast::<f32>().wrapping_add(start), part.len())
     }
 
     /// Waits for the node's other ranks. Each then sees what all have written.
-    pub(super) fn meet(&self) {
+    pub(super) fn barrier(&self) {
         fence(Ordering::SeqCst);
         self.node.barrier();
         fence(Ordering::SeqCst);
