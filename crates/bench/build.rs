@@ -1,4 +1,4 @@
-//! Step 3's kernels and step 5's libraries, in one binary.
+//! Compiles the kernels, and links MPI, the GPU runtime and, if it is wanted, NCCL or RCCL.
 
 fn main() -> build_support::Result {
     build_support::compile_kernels("kernels/rates")?;

@@ -29,7 +29,7 @@ fn main() -> causes::Result {
         .generate_comments(false)
         .layout_tests(false)
         .parse_callbacks(Box::new(UnversionedNames))
-        // On NVIDIA each HIP call is an inline function round a CUDA one, with no symbol to link.
+        // On NVIDIA each HIP call is an inline wrapper around a CUDA call, with no symbol to link.
         // bindgen then writes a shim in C that gives each a symbol.
         .wrap_static_fns(true)
         .wrap_static_fns_path(out.join("shim"))

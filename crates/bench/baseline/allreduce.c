@@ -1,4 +1,4 @@
-// The yardstick for "Rust costs nothing": bench's host, GPU-aware and NCCL allreduce, timed as in
+// The C baseline that Rust is compared with: bench's host, GPU-aware and NCCL allreduce, timed as in
 // src/timing.rs. With -DWITH_CUDA it needs -lcudart -lnccl; without, it has only the host path.
 //
 //   mpicc -O2 allreduce.c -o allreduce && mpirun -n 2 ./allreduce host 4 1024

@@ -8,7 +8,7 @@ extern "C" __global__ void saxpy(float a, const float4* __restrict__ x, float4* 
     y[i] = make_float4(a * from.x + to.x, a * from.y + to.y, a * from.z + to.z, a * from.w + to.w);
 }
 
-// 32 chains that do not wait for each other. The compiler cannot know a and b, so none is left out.
+// 32 independent chains of FMAs. The compiler cannot know a and b, so it cannot optimise any away.
 extern "C" __global__ void fma_chains(float a, float b, int rounds, float* sums) {
     size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
     float chains[32], sum = 0;

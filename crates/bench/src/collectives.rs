@@ -1,4 +1,4 @@
-//! NCCL or RCCL, in a build that has it.
+//! The `collectives` path. A build without that feature gets placeholders with the same names.
 
 pub(crate) use self::library::*;
 
@@ -8,20 +8,20 @@ pub(crate) const ABSENT: &str =
 #[cfg(feature = "collectives")]
 mod library {
     use causes::Result;
-    pub(crate) use gpu::collectives::{Communicator, allow_shared_gpu};
+    pub(crate) use gpu::collectives::{Communicator, VENDOR_LIBRARY, allow_shared_gpu};
     use mpi::traits::{Communicator as _, Root as _};
 
-    use crate::rig::Rig;
+    use crate::testbed::Testbed;
 
     pub(crate) fn library() -> Option<String> {
         Some(gpu::collectives::library())
     }
 
-    /// As in step 5.
-    pub(crate) fn join(rig: &Rig<'_>) -> Result<Communicator> {
-        let mut id = if rig.rank() == 0 { gpu::collectives::unique_id()? } else { [0; 128] };
-        rig.world.process_at_rank(0).broadcast_into(&mut id[..]);
-        Communicator::init_rank(&rig.device, rig.world.size(), &id, rig.world.rank())
+    /// Makes a communicator of all ranks, as step 5 does.
+    pub(crate) fn join(testbed: &Testbed<'_>) -> Result<Communicator> {
+        let mut id = if testbed.rank() == 0 { gpu::collectives::unique_id()? } else { [0; 128] };
+        testbed.world.process_at_rank(0).broadcast_into(&mut id[..]);
+        Communicator::init_rank(&testbed.device, testbed.world.size(), &id, testbed.world.rank())
     }
 }
 
@@ -30,9 +30,11 @@ mod library {
     use causes::{Failure, Result};
     use gpu::Buffer;
 
-    use crate::rig::Rig;
+    use crate::testbed::Testbed;
 
-    /// It has no values, so none of its methods can be reached.
+    pub(crate) const VENDOR_LIBRARY: Option<&str> = None;
+
+    /// This type has no values, so its methods can never be called.
     pub(crate) enum Communicator {}
 
     impl Communicator {
@@ -53,7 +55,7 @@ mod library {
         None
     }
 
-    pub(crate) fn join(_: &Rig<'_>) -> Result<Communicator> {
+    pub(crate) fn join(_: &Testbed<'_>) -> Result<Communicator> {
         Err(Failure::unavailable(super::ABSENT))
     }
 }

@@ -1,12 +1,13 @@
-//! What the figures were measured on, without which they cannot be compared.
+//! The report's header: the machine and the settings, which a reader needs to compare results.
 
 use std::{collections::BTreeSet, env, fs, thread};
 
 use bench_flags::Size;
 
-use crate::{collectives, rig::Rig};
+use crate::{collectives, testbed::Testbed};
 
-/// The variables that choose how MPI, UCX, UCC, libfabric and NCCL move data. Launchers set many others.
+/// Prefixes of the environment variables that choose how MPI, UCX, UCC, libfabric and NCCL move data.
+/// Launchers set many others, which are left out.
 const SETTINGS: [&str; 18] = [
     "OMPI_MCA_pml",
     "OMPI_MCA_btl",
@@ -28,11 +29,11 @@ const SETTINGS: [&str; 18] = [
     "RCCL_",
 ];
 
-/// Each fact with its label, as rank 0 sees it. It is a collective.
-pub(crate) fn gather(rig: &Rig<'_>) -> Vec<(&'static str, String)> {
+/// The header's lines, each as a label and a text. It is a collective.
+pub(crate) fn gather(testbed: &Testbed<'_>) -> Vec<(&'static str, String)> {
     let distinct =
-        |text: &str| ranks::gather_text(rig.world, text).into_iter().collect::<BTreeSet<_>>();
-    let (device, nodes) = (rig.device.info(), distinct(&ranks::host()).len());
+        |text: &str| ranks::gather_text(testbed.world, text).into_iter().collect::<BTreeSet<_>>();
+    let (device, nodes) = (testbed.device.info(), distinct(&ranks::host()).len());
     let other_kinds: Vec<String> =
         distinct(&device.name).into_iter().filter(|name| *name != device.name).collect();
 
@@ -43,27 +44,30 @@ pub(crate) fn gather(rig: &Rig<'_>) -> Vec<(&'static str, String)> {
     let cpus = processors.lines().filter(|line| line.starts_with("processor")).count();
     let own_cpus = thread::available_parallelism().map_or(1, usize::from);
 
-    let (chunk, group) = (Size(rig.params.chunk_bytes), rig.params.work_group);
+    let (chunk, group) = (Size(testbed.params.chunk_bytes), testbed.params.work_group);
     let mut facts = vec![
         (
             "Ranks",
-            format!("{} on {nodes} node(s), the first of them {}", rig.ranks(), ranks::host()),
+            format!("{} on {nodes} node(s), the first of them {}", testbed.ranks(), ranks::host()),
         ),
         ("Host", format!("{model}, {cpus} CPU(s), of which rank 0 may use {own_cpus}")),
         ("Device", [vec![device.to_string()], other_kinds].concat().join(", and ")),
         ("MPI", ranks::library()),
         ("Settings", settings()),
         ("Collectives", collectives::library().unwrap_or("none in this build".into())),
-        ("Sizes", format!("chunks of {chunk}, work-groups of {group}, from {}", rig.params_source)),
+        (
+            "Sizes",
+            format!("chunks of {chunk}, work-groups of {group}, from {}", testbed.params_source),
+        ),
     ];
-    if rig.is_on_cpu() {
+    if testbed.is_on_cpu() {
         facts.push((
             "Stand-in",
             "the device is the host's own CPU, so this shows nothing of a GPU".into(),
         ));
-    } else if rig.sharers > 1 {
-        let sharers = rig.sharers;
-        facts.push(("Sharing", format!("{sharers} ranks share a GPU and its link, so this shows nothing of NVLink or a network")));
+    } else if testbed.ranks_per_device > 1 {
+        let ranks_per_device = testbed.ranks_per_device;
+        facts.push(("Sharing", format!("{ranks_per_device} ranks share a GPU and its link, so this shows nothing of NVLink or a network")));
     }
     facts
 }

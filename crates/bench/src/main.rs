@@ -6,7 +6,7 @@ mod header;
 mod measures;
 mod pattern;
 mod report;
-mod rig;
+mod testbed;
 mod timing;
 
 use std::process::ExitCode;
@@ -17,7 +17,7 @@ use clap::Parser;
 use gpu::DeviceId;
 use ranks::World;
 
-use crate::{report::Report, rig::Rig};
+use crate::{report::Report, testbed::Testbed};
 
 /// Times allreduce, messages and the device over each data path, and checks the data.
 #[derive(Parser)]
@@ -44,15 +44,15 @@ fn main() -> ExitCode {
 
 fn bench(world: &World, args: &Args) -> Result {
     ranks::together(world, args.flags.check())?;
-    let rig = Rig::new(world, args)?;
-    let mut report = ranks::together(world, Report::start(&rig, header::gather(&rig)))?;
+    let testbed = Testbed::new(world, args)?;
+    let mut report = ranks::together(world, Report::start(&testbed, header::gather(&testbed)))?;
     match &args.flags.tune {
-        Some(file) => measures::tune(&rig, &mut report, file)?,
+        Some(file) => measures::tune(&testbed, &mut report, file)?,
         None => args.flags.tests().into_iter().try_for_each(|test| match test {
-            Test::Allreduce => measures::allreduce(&rig, &mut report),
-            Test::Latency | Test::Bandwidth => measures::messages(&rig, &mut report, test),
-            Test::Allgatherv => measures::allgatherv(&rig, &mut report),
-            Test::Device => measures::device(&rig, &mut report),
+            Test::Allreduce => measures::allreduce(&testbed, &mut report),
+            Test::Latency | Test::Bandwidth => measures::messages(&testbed, &mut report, test),
+            Test::Allgatherv => measures::allgatherv(&testbed, &mut report),
+            Test::Device => measures::device(&testbed, &mut report),
         })?,
     }
     ranks::together(world, report.finish())

@@ -1,4 +1,4 @@
-//! The data that is sent, and what must arrive.
+//! The test data that each rank sends, and the results that are expected from it.
 
 /// A prime, so that a chunk in the wrong place shows. Sums of such numbers are exact in a float,
 /// in any order, up to 66,000 ranks.
@@ -8,7 +8,8 @@ const PERIOD: usize = 251;
 pub(crate) struct Pattern([f32; PERIOD]);
 
 impl Pattern {
-    /// What `rank` sends in a measurement of `count` values. What an earlier one left behind differs.
+    /// What `rank` sends in a measurement of `count` values. It depends on `count`, so values that
+    /// are left over from a measurement of another size do not pass as correct.
     pub(crate) fn of(rank: usize, count: usize) -> Self {
         Self::from_fn(|index| ((index * 7 + rank * 13 + count) % PERIOD + 1) as f32)
     }
@@ -32,16 +33,18 @@ impl Pattern {
         values
     }
 
-    /// How many of `values` differ from it.
-    pub(crate) fn wrong(&self, values: &[f32]) -> u64 {
+    /// How many of `values` differ from the pattern.
+    pub(crate) fn count_wrong(&self, values: &[f32]) -> u64 {
         let in_period = |got: &[f32]| {
-            got.iter().zip(&self.0).map(|(got, due)| u32::from(got != due)).sum::<u32>()
+            let differs = got.iter().zip(&self.0).map(|(got, expected)| u32::from(got != expected));
+            // `sum` would check each addition for overflow, and so would not be vectorised.
+            differs.fold(0, u32::wrapping_add)
         };
         values.chunks(PERIOD).map(|got| u64::from(in_period(got))).sum()
     }
 }
 
-/// What an output starts as. It equals nothing, so a value that is never written counts as wrong.
+/// The initial contents of an output. NaN equals nothing, so a value that is never written counts as wrong.
 pub(crate) fn poison(count: usize) -> Vec<f32> {
     vec![f32::NAN; count]
 }

@@ -1,4 +1,5 @@
-//! How anything is timed. `baseline/allreduce.c` follows the same method.
+//! Times a call: a warm-up, then the median of several batches.
+//! `baseline/allreduce.c` follows the same method.
 
 use std::time::Instant;
 
@@ -7,9 +8,9 @@ use causes::Result;
 use mpi::{collective::SystemOperation, traits::*};
 use ranks::World;
 
-// All in seconds.
+// These three are in seconds.
 const WARM_UP: f64 = 0.01;
-/// Calls are timed in batches this long, beside which the clock and the barrier cost nothing.
+/// Calls are timed in batches this long, so that the cost of the clock and the barrier is negligible.
 const BATCH: f64 = 0.002;
 const ALL_SAMPLES: f64 = 0.1;
 
@@ -23,7 +24,7 @@ pub(crate) trait Work {
     }
 
     /// How many values of the latest result are wrong on this rank.
-    fn wrong(&mut self) -> Result<u64>;
+    fn count_wrong(&mut self) -> Result<u64>;
 }
 
 /// The time of one call on the slowest rank, in seconds, and the wrong values of all ranks.
@@ -45,9 +46,9 @@ impl Timing {
 
 /// Times `work` on all of `ranks`. The result is checked after the first call and after the last.
 pub(crate) fn measure(ranks: &World, flags: &BenchFlags, work: &mut impl Work) -> Result<Timing> {
-    // The first call may connect, compile or fault pages in, so it says nothing of the next.
+    // The first call may connect, compile or fault pages in, so its time is discarded.
     time_batch(ranks, work, 1)?;
-    let wrong_at_first = work.wrong()?;
+    let wrong_at_first = work.count_wrong()?;
 
     let mut per_call = time_batch(ranks, work, 1)?;
     let warm_up =
@@ -63,12 +64,16 @@ pub(crate) fn measure(ranks: &World, flags: &BenchFlags, work: &mut impl Work) -
     times.sort_by(f64::total_cmp);
 
     let mut wrong = 0;
-    ranks.all_reduce_into(&work.wrong()?.max(wrong_at_first), &mut wrong, SystemOperation::sum());
+    ranks.all_reduce_into(
+        &work.count_wrong()?.max(wrong_at_first),
+        &mut wrong,
+        SystemOperation::sum(),
+    );
     let quartiles = [quantile(&times, 0.25), quantile(&times, 0.75)];
     Ok(Timing { median: quantile(&times, 0.5), quartiles, samples, wrong })
 }
 
-/// Every rank gets the same answer, and so goes on to make the same number of calls.
+/// Returns the slowest rank's time per call to every rank, so all choose the same batch sizes from it.
 fn time_batch(ranks: &World, work: &mut impl Work, calls: usize) -> Result<f64> {
     ranks.barrier();
     let start = Instant::now();
@@ -82,9 +87,9 @@ fn time_batch(ranks: &World, work: &mut impl Work, calls: usize) -> Result<f64> 
 }
 
 fn quantile(sorted: &[f64], fraction: f64) -> f64 {
-    let place = fraction * (sorted.len() - 1) as f64;
-    let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);
-    below + (above - below) * place.fract()
+    let position = fraction * (sorted.len() - 1) as f64;
+    let (below, above) = (sorted[position.floor() as usize], sorted[position.ceil() as usize]);
+    below + (above - below) * position.fract()
 }
 
 #[cfg(test)]

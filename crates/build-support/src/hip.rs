@@ -1,3 +1,5 @@
+//! Finds HIP's headers, for the build scripts that generate bindings from them.
+
 use std::path::PathBuf;
 
 use causes::Result;
@@ -8,11 +10,11 @@ use toolkits::{Backend, Cuda, Env, Rocm, Vendor};
 pub struct HipPlatform {
     /// AMD, or NVIDIA with `HIP_PLATFORM=nvidia`.
     pub vendor: Vendor,
-    /// The `-D` that picks the platform, and the `-I`s.
+    /// Compiler flags: the `-D` that picks the platform, and the include paths.
     pub flags: Vec<String>,
     /// `hip_runtime_api.h`.
     pub header: PathBuf,
-    /// What to set before bindgen runs, so that it finds that libclang.
+    /// The environment variables to set before bindgen runs, so that it finds libclang.
     pub bindgen_variables: Vec<(&'static str, PathBuf)>,
 }
 

@@ -1,3 +1,5 @@
+//! Compiles a package's kernels, and writes the Rust code that embeds them.
+
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -15,13 +17,13 @@ pub fn compile_kernels(stem: &str) -> Result {
     let backend = backend(&env)?;
     let source = format!("{stem}.{}", if backend == Backend::OpenCl { "cl" } else { "cu" });
     let source = fs::canonicalize(&source).context(format!("cannot read {source}"))?;
-    // The whole folder, as a kernel may include its neighbours.
+    // Watch the whole folder, because a kernel may include other files from it.
     println!("cargo::rerun-if-changed={}", source.parent().unwrap_or(&source).display());
 
     let image = match backend.vendor(&env) {
         Some(vendor) => compile(&env, backend, vendor, &source)?,
         // An OpenCL driver compiles for its own device, when the program runs.
-        None => Image {
+        None => DeviceCode {
             code: source.clone(),
             section: ".rodata.kernels",
             archs: String::new(),
@@ -32,7 +34,7 @@ pub fn compile_kernels(stem: &str) -> Result {
         .context("cannot write kernels.rs")
 }
 
-struct Image {
+struct DeviceCode {
     code: PathBuf,
     /// The vendors' tools, and `bootcamp linkage`, look for device code in these ELF sections.
     section: &'static str,
@@ -40,27 +42,31 @@ struct Image {
     command: String,
 }
 
-fn compile(env: &Env, backend: Backend, vendor: Vendor, source: &Path) -> Result<Image> {
+fn compile(env: &Env, backend: Backend, vendor: Vendor, source: &Path) -> Result<DeviceCode> {
     let (mut command, section) = match vendor {
         Vendor::Nvidia => (nvcc(env, backend)?, ".nv_fatbin"),
         Vendor::Amd => (rocm_compiler(env)?, ".hip_fatbin"),
     };
     let (archs, _) = Archs::resolve(env, vendor)?;
     let code = out_dir()?.join("kernels.fatbin");
-    // A toolkit that is upgraded in place changes no variable.
+    // Upgrading a toolkit in place changes no environment variable, so watch the compiler too.
     println!("cargo::rerun-if-changed={}", command.get_program().display());
 
     command.args(archs.compiler_flags()).arg(source).arg("-o").arg(&code);
-    let words = [command.get_program()].into_iter().chain(command.get_args());
-    let line = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
+    let arguments = [command.get_program()].into_iter().chain(command.get_args());
+    let command_line =
+        arguments.map(|argument| argument.to_string_lossy()).collect::<Vec<_>>().join(" ");
 
-    let output = command.output().context(format!("cannot start {line}"))?;
-    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    let output = command.output().context(format!("cannot start {command_line}"))?;
+    let messages = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     if !output.status.success() {
         let failure = Failure::new(format!("{} did not compile", source.display()));
-        return Err(failure.because(cause_of(&said)).detail(format!("$ {line}")).detail(said));
+        return Err(failure
+            .because(cause_of(&messages))
+            .detail(format!("$ {command_line}"))
+            .detail(messages));
     }
-    Ok(Image { code, section, archs: archs.to_string(), command: line })
+    Ok(DeviceCode { code, section, archs: archs.to_string(), command: command_line })
 }
 
 fn nvcc(env: &Env, backend: Backend) -> Result<Command> {
@@ -78,11 +84,11 @@ fn rocm_compiler(env: &Env) -> Result<Command> {
     let compiler = rocm.compiler(env)?.path;
     let device_only = if compiler.ends_with("hipcc") { "--genco" } else { "--cuda-device-only" };
     let mut command = Command::new(compiler);
-    // nvcc includes its runtime's header unasked, and this lets one source serve both.
+    // nvcc includes its runtime's header automatically. Doing so here lets one source serve both.
     command.args([device_only, "-O3", "-include", "hip/hip_runtime.h", "-x", "hip"]);
-    // hipcc would otherwise go by the GPU that it finds, or by a CUDA toolkit.
+    // Otherwise hipcc guesses the platform from the GPU or the CUDA toolkit that it finds.
     command.env("HIP_PLATFORM", "amd");
-    // A distribution's clang knows where its device libraries are, unless this sends it elsewhere.
+    // A distribution's clang knows where its device libraries are, unless ROCM_PATH misleads it.
     if rocm.root == Path::new("/usr") {
         command.env_remove("ROCM_PATH");
     }
@@ -90,16 +96,19 @@ fn rocm_compiler(env: &Env) -> Result<Command> {
 }
 
 fn cause_of(compiler_output: &str) -> Option<Cause> {
-    let signs = [
+    let patterns = [
         ("Unsupported gpu architecture", Cause::GpuArchUnknownToCompiler),
         ("invalid target ID", Cause::GpuArchUnknownToCompiler),
         ("unsupported GNU version", Cause::NvccHostCompilerTooNew),
         ("cannot find ROCm device library", Cause::RocmDeviceLibsMissing),
     ];
-    signs.into_iter().find(|(sign, _)| compiler_output.contains(sign)).map(|(_, cause)| cause)
+    patterns
+        .into_iter()
+        .find(|(pattern, _)| compiler_output.contains(pattern))
+        .map(|(_, cause)| cause)
 }
 
-impl Image {
+impl DeviceCode {
     /// An expression of type `gpu::Image`. HIP wants its code on a page boundary, and CUDA on 8 bytes.
     fn to_rust(&self, source: &Path) -> Result<String> {
         let Self { code, section, archs, command } = self;

@@ -1,7 +1,16 @@
-//! What every step's `build.rs` calls. Step 7 does the same by hand.
+//! What the `build.rs` of an MPI or GPU program calls, to compile its kernels and link its libraries.
+//! Step 7 does the same by hand.
+//!
+//! ```no_run
+//! fn main() -> build_support::Result {
+//!     build_support::compile_kernels("kernels/fill")?;
+//!     build_support::link_mpi()?;
+//!     build_support::link_gpu_runtime()
+//! }
+//! ```
 //!
 //! A build script talks to Cargo by printing `cargo::` lines. Link arguments reach only the
-//! package whose script prints them, which is why each step has a `build.rs` of its own.
+//! package whose script prints them, which is why each program has a `build.rs` of its own.
 
 #[cfg(all(feature = "cuda", feature = "hip"))]
 compile_error!(
@@ -23,7 +32,8 @@ pub use link::{link_collectives, link_gpu_runtime, link_mpi};
 pub use stale::refuse_swapped_mpi;
 use toolkits::{Backend, Env};
 
-/// The build's variables. Cargo runs the script again when a module swap changes one that matters.
+/// The build's environment variables. It also tells Cargo to run the script again when one that
+/// locates a toolkit changes, as after a module swap.
 pub fn watched_env() -> Env {
     for name in toolkits::SEARCH_VARIABLES {
         println!("cargo::rerun-if-env-changed={name}");
@@ -38,7 +48,7 @@ pub fn out_dir() -> Result<PathBuf> {
         .context("OUT_DIR, which Cargo sets for a build script")
 }
 
-/// The backend that the `gpu` crate chose. A step's own features may say otherwise: Cargo merges
+/// The backend that the `gpu` crate chose. A program's own features may say otherwise: Cargo merges
 /// the features of all the packages that it builds together.
 fn backend(env: &Env) -> Result<Backend> {
     let chosen = env.get("DEP_BOOTCAMP_GPU_BACKEND").ok_or_else(|| {

@@ -1,3 +1,5 @@
+//! Prints the search paths, rpaths and extra libraries that a program is linked with.
+
 use std::path::Path;
 
 use causes::Result;
@@ -5,7 +7,7 @@ use toolkits::{Archs, Backend, Collectives, Cuda, Env, Gtl, Mpi, MpiKind, Rocm, 
 
 use crate::{backend, watched_env};
 
-/// Set to 1, it leaves the rpath out, so that step 6 can show what the loader does without one.
+/// Setting this environment variable to 1 leaves the rpath out. Step 6 uses it to show the effect.
 const NO_RPATH: &str = "BOOTCAMP_NO_RPATH";
 
 /// Adds what the `mpi` crate leaves out: an rpath, and on a Cray with GPUs the GTL library.
@@ -54,12 +56,12 @@ pub fn link_gpu_runtime() -> Result {
     Ok(())
 }
 
-/// The same for NCCL or RCCL. OpenCL has no such library.
+/// Tells the linker and the loader where NCCL or RCCL is. On OpenCL it does nothing.
 pub fn link_collectives() -> Result {
     let env = watched_env();
     if let Some(vendor) = backend(&env)?.vendor(&env) {
         search_and_rpath(&env, Collectives::find(&env, vendor)?.library.dir());
-        // It may need a newer libstdc++ than the linker's, and finds that by its own rpath.
+        // The library may need a newer libstdc++ than the linker sees. Its own rpath finds one at run time.
         println!("cargo::rustc-link-arg=-Wl,--allow-shlib-undefined");
     }
     Ok(())
@@ -75,7 +77,8 @@ fn search_and_rpath(env: &Env, dir: &Path) {
 fn rpath(env: &Env, dir: &Path) {
     println!("cargo::rerun-if-env-changed={NO_RPATH}");
     if env.get(NO_RPATH) != Some("1") && !toolkits::is_system_dir(dir) && !dir.ends_with("stubs") {
-        // A RUNPATH, so that LD_LIBRARY_PATH can still overrule it. -Xlinker keeps a comma in a path.
+        // New dtags make it a RUNPATH, which LD_LIBRARY_PATH can still override. Unlike -Wl,
+        // -Xlinker does not split a path at its commas.
         println!("cargo::rustc-link-arg=-Wl,--enable-new-dtags");
         println!("cargo::rustc-link-arg=-Xlinker");
         println!("cargo::rustc-link-arg=-rpath={}", dir.display());

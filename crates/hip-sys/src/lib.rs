@@ -1,6 +1,6 @@
 //! Raw bindings to HIP, generated from the installed headers. `build.rs` lists the calls.
 //!
-//! They stand in for the `hip-rs` crate, which can neither load a module nor launch a kernel.
+//! They replace the `hip-rs` crate, which can neither load a module nor launch a kernel.
 
 #![cfg(feature = "bindings")]
 #![allow(

@@ -1,6 +1,7 @@
 //! Raw bindings to RCCL, generated from the installed header. `build.rs` lists the calls.
 //!
-//! No `rccl-sys` or `nccl-rs` is published, so the course has its own.
+//! RCCL uses NCCL's names, so on HIP's NVIDIA platform the same bindings come from `nccl.h`.
+//! No published crate binds RCCL, so the course has its own.
 
 #![cfg(feature = "bindings")]
 #![allow(

@@ -9,30 +9,31 @@ use crate::{
     array::Array,
     pattern::{Pattern, poison},
     report::{Report, Row},
-    rig::Rig,
+    testbed::Testbed,
     timing::{Work, measure},
 };
 
-pub(crate) fn allgatherv(rig: &Rig<'_>, report: &mut Report<'_>) -> Result {
-    let (paths, rank, ranks) = (rig.paths(Test::Allgatherv, report), rig.rank(), rig.ranks());
-    // As in nccl-tests, the size is that of the whole. Every rank gives at least one value.
+pub(crate) fn allgatherv(testbed: &Testbed<'_>, report: &mut Report<'_>) -> Result {
+    let (paths, rank, ranks) =
+        (testbed.paths(Test::Allgatherv, report), testbed.rank(), testbed.ranks());
+    // As in nccl-tests, the size is that of the gathered array. Every rank gives at least one value.
     let mut totals: Vec<usize> =
-        rig.flags.sizes(Test::Allgatherv).iter().map(|size| size.floats().max(ranks)).collect();
+        testbed.flags.sizes(Test::Allgatherv).iter().map(|size| size.floats().max(ranks)).collect();
     totals.dedup();
     for total in totals {
-        let ends = ends(total, ranks);
-        let starts: Vec<i32> = ends[..ranks].iter().map(|&end| end as i32).collect();
-        let counts: Vec<i32> = ends.windows(2).map(|part| (part[1] - part[0]) as i32).collect();
+        let bounds = boundaries(total, ranks);
+        let starts: Vec<i32> = bounds[..ranks].iter().map(|&start| start as i32).collect();
+        let counts: Vec<i32> = bounds.windows(2).map(|part| (part[1] - part[0]) as i32).collect();
         for &path in &paths {
             let part = Array::new(
                 path,
-                &rig.device,
+                &testbed.device,
                 Pattern::of(rank, total).values(counts[rank] as usize),
             )?;
-            let whole = Array::new(path, &rig.device, poison(total))?;
+            let whole = Array::new(path, &testbed.device, poison(total))?;
             let mut gather =
-                Gather { world: rig.world, part, whole, starts: &starts, counts: &counts };
-            let timing = measure(rig.world, rig.flags, &mut gather)?;
+                Gather { world: testbed.world, part, whole, starts: &starts, counts: &counts };
+            let timing = measure(testbed.world, testbed.flags, &mut gather)?;
             let row =
                 Row::new(Test::Allgatherv, path, ranks, Size(total * size_of::<f32>()), timing);
             report.add(Row { bus_factor: Some((ranks - 1) as f64 / ranks as f64), ..row });
@@ -41,8 +42,8 @@ pub(crate) fn allgatherv(rig: &Rig<'_>, report: &mut Report<'_>) -> Result {
     Ok(())
 }
 
-/// 0, and then where each rank's part ends.
-fn ends(total: usize, ranks: usize) -> Vec<usize> {
+/// The boundaries between the ranks' parts, from 0 to `total`.
+fn boundaries(total: usize, ranks: usize) -> Vec<usize> {
     (0..=ranks).map(|rank| rank + (total - ranks) * rank * rank / (ranks * ranks)).collect()
 }
 
@@ -56,18 +57,18 @@ struct Gather<'a> {
 
 impl Work for Gather<'_> {
     fn call(&mut self) -> Result {
-        self.part.fetch()?;
-        let mut whole = self.whole.received();
+        self.part.stage_to_host()?;
+        let mut whole = self.whole.receive_buffer();
         let mut parts = PartitionMut::new(&mut whole, self.counts, self.starts);
-        self.world.all_gather_varcount_into(&self.part.sent(), &mut parts);
-        self.whole.deliver()
+        self.world.all_gather_varcount_into(&self.part.send_buffer(), &mut parts);
+        self.whole.stage_to_device()
     }
 
-    fn wrong(&mut self) -> Result<u64> {
+    fn count_wrong(&mut self) -> Result<u64> {
         let whole = self.whole.values()?;
         let of_rank = |rank: usize| {
             let part = &whole[self.starts[rank] as usize..][..self.counts[rank] as usize];
-            Pattern::of(rank, whole.len()).wrong(part)
+            Pattern::of(rank, whole.len()).count_wrong(part)
         };
         Ok((0..self.counts.len()).map(of_rank).sum())
     }

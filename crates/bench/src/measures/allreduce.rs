@@ -1,4 +1,5 @@
-//! A sum of floats over all ranks, out of place. A call ends when the sums are where the inputs were.
+//! A sum of floats over all ranks, out of place. A call ends when the sums are in the same kind of
+//! memory as the inputs.
 
 use bench_flags::{Path, Size, Test};
 use causes::Result;
@@ -8,42 +9,42 @@ use ranks::{Staging, World};
 
 use super::copies::{Copies, Direction};
 use crate::{
-    array::{Array, holding},
+    array::{Array, device_buffer},
     collectives,
     pattern::{Pattern, poison},
     report::{Report, Row},
-    rig::Rig,
+    testbed::Testbed,
     timing::{Timing, Work, measure},
 };
 
-pub(crate) fn allreduce(rig: &Rig<'_>, report: &mut Report<'_>) -> Result {
-    let paths = rig.paths(Test::Allreduce, report);
-    let new_staging = || Staging::new(rig.world, &rig.device, rig.params.chunk_bytes);
+pub(crate) fn allreduce(testbed: &Testbed<'_>, report: &mut Report<'_>) -> Result {
+    let paths = testbed.paths(Test::Allreduce, report);
+    let new_staging = || Staging::new(testbed.world, &testbed.device, testbed.params.chunk_bytes);
     let mut staging = paths.contains(&Path::Tuned).then(new_staging).transpose()?;
     let communicator =
-        paths.contains(&Path::Collectives).then(|| collectives::join(rig)).transpose()?;
+        paths.contains(&Path::Collectives).then(|| collectives::join(testbed)).transpose()?;
 
-    // The paths of one size are timed one after another, so that they meet the same machine.
-    for size in rig.flags.sizes(Test::Allreduce) {
+    // The paths of one size are timed one after another, so that the machine's load is alike for all.
+    for size in testbed.flags.sizes(Test::Allreduce) {
         for &path in &paths {
             let timing = match (path, &mut staging, &communicator) {
-                (Path::Tuned, Some(staging), _) => tuned(rig, size, staging)?,
+                (Path::Tuned, Some(staging), _) => tuned(testbed, size, staging)?,
                 (Path::Collectives, _, Some(communicator)) => {
-                    on_device(rig, size, |input, output| {
+                    on_device(testbed, size, |input, output| {
                         communicator.all_reduce_into(input, output)?;
-                        rig.device.synchronize()
+                        testbed.device.synchronize()
                     })?
                 }
                 (Path::Copies, ..) => measure(
-                    rig.world,
-                    rig.flags,
-                    &mut Copies::new(rig, size, Direction::DownAndUp, true)?,
+                    testbed.world,
+                    testbed.flags,
+                    &mut Copies::new(testbed, size, Direction::DownAndUp, true)?,
                 )?,
-                _ => by_mpi(rig, size, path)?,
+                _ => by_mpi(testbed, size, path)?,
             };
-            // nccl-tests' factor: what each link of a ring would have to carry.
-            let bus_factor = 2.0 * (rig.ranks() - 1) as f64 / rig.ranks() as f64;
-            let row = Row::new("allreduce", rig.name(path), rig.ranks(), size, timing);
+            // As in nccl-tests: each link of a ring would carry the data this many times.
+            let bus_factor = 2.0 * (testbed.ranks() - 1) as f64 / testbed.ranks() as f64;
+            let row = Row::new("allreduce", testbed.path_name(path), testbed.ranks(), size, timing);
             report.add(Row { bus_factor: (path != Path::Copies).then_some(bus_factor), ..row });
         }
     }
@@ -51,58 +52,63 @@ pub(crate) fn allreduce(rig: &Rig<'_>, report: &mut Report<'_>) -> Result {
     communicator.map_or(Ok(()), collectives::Communicator::destroy)
 }
 
-pub(super) fn tuned(rig: &Rig<'_>, size: Size, staging: &mut Staging) -> Result<Timing> {
-    on_device(rig, size, |input, output| staging.all_reduce(input, output))
+pub(super) fn tuned(testbed: &Testbed<'_>, size: Size, staging: &mut Staging) -> Result<Timing> {
+    on_device(testbed, size, |input, output| staging.all_reduce(input, output))
 }
 
-fn by_mpi(rig: &Rig<'_>, size: Size, path: Path) -> Result<Timing> {
+fn by_mpi(testbed: &Testbed<'_>, size: Size, path: Path) -> Result<Timing> {
     let count = size.floats();
-    let input = Array::new(path, &rig.device, Pattern::of(rig.rank(), count).values(count))?;
-    let output = Array::new(path, &rig.device, poison(count))?;
-    let due = Pattern::sum(rig.ranks(), count);
-    measure(rig.world, rig.flags, &mut ByMpi { world: rig.world, input, output, due })
+    let input =
+        Array::new(path, &testbed.device, Pattern::of(testbed.rank(), count).values(count))?;
+    let output = Array::new(path, &testbed.device, poison(count))?;
+    let expected = Pattern::sum(testbed.ranks(), count);
+    measure(
+        testbed.world,
+        testbed.flags,
+        &mut ByMpi { world: testbed.world, input, output, expected },
+    )
 }
 
 struct ByMpi<'a> {
     world: &'a World,
     input: Array,
     output: Array,
-    due: Pattern,
+    expected: Pattern,
 }
 
 impl Work for ByMpi<'_> {
     fn call(&mut self) -> Result {
-        self.input.fetch()?;
+        self.input.stage_to_host()?;
         self.world.all_reduce_into(
-            &self.input.sent(),
-            &mut self.output.received(),
+            &self.input.send_buffer(),
+            &mut self.output.receive_buffer(),
             SystemOperation::sum(),
         );
-        self.output.deliver()
+        self.output.stage_to_device()
     }
 
-    fn wrong(&mut self) -> Result<u64> {
-        Ok(self.due.wrong(&self.output.values()?))
+    fn count_wrong(&mut self) -> Result<u64> {
+        Ok(self.expected.count_wrong(&self.output.values()?))
     }
 }
 
 fn on_device(
-    rig: &Rig<'_>,
+    testbed: &Testbed<'_>,
     size: Size,
     sum: impl FnMut(&Buffer<f32>, &mut Buffer<f32>) -> Result,
 ) -> Result<Timing> {
     let count = size.floats();
-    let input = holding(&rig.device, &Pattern::of(rig.rank(), count).values(count))?;
-    let output = holding(&rig.device, &poison(count))?;
-    let due = Pattern::sum(rig.ranks(), count);
-    measure(rig.world, rig.flags, &mut OnDevice { sum, input, output, due })
+    let input = device_buffer(&testbed.device, &Pattern::of(testbed.rank(), count).values(count))?;
+    let output = device_buffer(&testbed.device, &poison(count))?;
+    let expected = Pattern::sum(testbed.ranks(), count);
+    measure(testbed.world, testbed.flags, &mut OnDevice { sum, input, output, expected })
 }
 
 struct OnDevice<Sum> {
     sum: Sum,
     input: Buffer<f32>,
     output: Buffer<f32>,
-    due: Pattern,
+    expected: Pattern,
 }
 
 impl<Sum: FnMut(&Buffer<f32>, &mut Buffer<f32>) -> Result> Work for OnDevice<Sum> {
@@ -110,7 +116,7 @@ impl<Sum: FnMut(&Buffer<f32>, &mut Buffer<f32>) -> Result> Work for OnDevice<Sum
         (self.sum)(&self.input, &mut self.output)
     }
 
-    fn wrong(&mut self) -> Result<u64> {
-        Ok(self.due.wrong(&self.output.copy_to_host()?))
+    fn count_wrong(&mut self) -> Result<u64> {
+        Ok(self.expected.count_wrong(&self.output.copy_to_host()?))
     }
 }

@@ -5,9 +5,9 @@ use causes::Result;
 use gpu::{Buffer, Pinned, Stream};
 
 use crate::{
-    array::holding,
+    array::device_buffer,
     pattern::{Pattern, poison},
-    rig::Rig,
+    testbed::Testbed,
     timing::Work,
 };
 
@@ -18,32 +18,32 @@ const PAGE_FLOATS: usize = 16 << 10;
 pub(super) enum Direction {
     Down,
     Up,
-    /// From one device buffer to another, by way of the host.
+    /// From one device buffer to another, through the host.
     DownAndUp,
 }
 
 pub(super) struct Copies {
     direction: Direction,
-    // Dropped in this order: no copy is left when the memory is unpinned, and then freed.
+    // Dropped in this order: the stream waits for its copies, then the memory is unpinned and freed.
     stream: Stream,
     _pinned: Option<Pinned>,
     _pages: Vec<f32>,
     on_host: *mut [f32],
     source: Buffer<f32>,
     target: Buffer<f32>,
-    due: Pattern,
+    expected: Pattern,
 }
 
 impl Copies {
     pub(super) fn new(
-        rig: &Rig<'_>,
+        testbed: &Testbed<'_>,
         size: Size,
         direction: Direction,
         pinned: bool,
     ) -> Result<Self> {
-        let (count, device) = (size.floats(), &rig.device);
-        let due = Pattern::of(rig.rank(), count);
-        let values = due.values(count);
+        let (count, device) = (size.floats(), &testbed.device);
+        let expected = Pattern::of(testbed.rank(), count);
+        let values = expected.values(count);
         let mut pages = poison(count + 2 * PAGE_FLOATS);
         let start = pages.as_ptr().align_offset(PAGE_FLOATS * size_of::<f32>());
         if direction == Direction::Up {
@@ -53,38 +53,40 @@ impl Copies {
         Ok(Self {
             direction,
             stream: device.stream()?,
-            source: holding(device, &values)?,
-            target: holding(device, &poison(count))?,
+            source: device_buffer(device, &values)?,
+            target: device_buffer(device, &poison(count))?,
             // SAFETY: `pages` is never resized, and is dropped after this.
             _pinned: pinned.then(|| unsafe { device.pin(on_host) }).transpose()?,
             _pages: pages,
             on_host,
-            due,
+            expected,
         })
     }
 }
 
 impl Work for Copies {
     fn call(&mut self) -> Result {
-        // Between the two, any staging must wait for the data. So does this.
+        // Any staging must wait for the download before it uploads, so this waits too.
         if self.direction != Direction::Up {
             // SAFETY: the stream is waited for before either side is touched or freed.
             unsafe { self.stream.download(&self.source, 0, self.on_host) }?;
             self.stream.synchronize()?;
         }
         if self.direction != Direction::Down {
-            // SAFETY: likewise.
+            // SAFETY: as for the download.
             unsafe { self.stream.upload(self.on_host, &mut self.target, 0) }?;
             self.stream.synchronize()?;
         }
         Ok(())
     }
 
-    fn wrong(&mut self) -> Result<u64> {
+    fn count_wrong(&mut self) -> Result<u64> {
         Ok(match self.direction {
-            // SAFETY: it is part of `_pages`, and no copy is under way.
-            Direction::Down => self.due.wrong(unsafe { &*self.on_host }),
-            Direction::Up | Direction::DownAndUp => self.due.wrong(&self.target.copy_to_host()?),
+            // SAFETY: it is part of `_pages`, and no copy is running.
+            Direction::Down => self.expected.count_wrong(unsafe { &*self.on_host }),
+            Direction::Up | Direction::DownAndUp => {
+                self.expected.count_wrong(&self.target.copy_to_host()?)
+            }
         })
     }
 }

@@ -7,67 +7,71 @@ use ranks::World;
 
 use super::copies::{Copies, Direction};
 use crate::{
-    array::holding,
+    array::device_buffer,
     pattern::{Pattern, poison},
     report::{Report, Row},
-    rig::Rig,
+    testbed::Testbed,
     timing::{Work, measure},
 };
 
 static KERNELS: gpu::Image = gpu::include_kernels!();
 
-/// As in the kernel.
+/// Must match the number of chains in `fma_chains`.
 const CHAINS: usize = 32;
 const ROUNDS: usize = 1024;
 
-pub(crate) fn device(rig: &Rig<'_>, report: &mut Report<'_>) -> Result {
-    let size = in_quads(rig.flags.last_size(Test::Device));
-    rig.among(rig.rank() == 0, |alone| {
-        // OpenCL cannot pin memory of ours.
+pub(crate) fn device(testbed: &Testbed<'_>, report: &mut Report<'_>) -> Result {
+    let size = round_up_to_float4(testbed.flags.last_size(Test::Device));
+    testbed.run_on_subset(testbed.rank() == 0, |solo| {
+        // OpenCL cannot pin memory that the program allocated.
         let memories = [("pageable", false), ("pinned", true)].into_iter();
         for (memory, pinned) in memories.filter(|&(_, pinned)| !pinned || gpu::BACKEND != "OpenCL")
         {
             for (test, direction) in
                 [("copy-to-host", Direction::Down), ("copy-to-device", Direction::Up)]
             {
-                let timing =
-                    measure(alone, rig.flags, &mut Copies::new(rig, size, direction, pinned)?)?;
+                let timing = measure(
+                    solo,
+                    testbed.flags,
+                    &mut Copies::new(testbed, size, direction, pinned)?,
+                )?;
                 report.add(Row::new(test, memory, 1, size, timing));
             }
         }
-        let timing = measure(alone, rig.flags, &mut Arrays::new(rig, size, None)?)?;
+        let timing = measure(solo, testbed.flags, &mut Arrays::new(testbed, size, None)?)?;
         report.add(Row { passes: 2, ..Row::new("copy-on-device", "device", 1, size, timing) });
-        report.add(saxpy(rig, alone, size, rig.params.work_group)?);
-        fma(rig, alone).map(|row| report.add(row))
+        report.add(saxpy(testbed, solo, size, testbed.params.work_group)?);
+        fma(testbed, solo).map(|row| report.add(row))
     })
 }
 
 /// The kernel takes four floats at a time.
-pub(super) fn in_quads(size: Size) -> Size {
+pub(super) fn round_up_to_float4(size: Size) -> Size {
     Size(size.0.next_multiple_of(4 * size_of::<f32>()))
 }
 
-pub(super) fn saxpy(rig: &Rig<'_>, alone: &World, size: Size, threads: u32) -> Result<Row> {
-    let kernel = rig.device.kernel(&KERNELS, "saxpy")?;
+pub(super) fn saxpy(testbed: &Testbed<'_>, solo: &World, size: Size, threads: u32) -> Result<Row> {
+    let kernel = testbed.device.kernel(&KERNELS, "saxpy")?;
     let grid = Grid { blocks: (size.floats() as u32 / 4).div_ceil(threads), threads };
-    let timing = measure(alone, rig.flags, &mut Arrays::new(rig, size, Some((kernel, grid)))?)?;
+    let timing =
+        measure(solo, testbed.flags, &mut Arrays::new(testbed, size, Some((kernel, grid)))?)?;
     Ok(Row { passes: 3, ..Row::new("saxpy", "device", 1, size, timing) })
 }
 
-/// Two arrays, and `y = x` or `y += a * x`.
+/// Two arrays on the device. A call is `y += a * x` if there is a `saxpy` kernel, and otherwise `y = x`.
 struct Arrays<'a> {
     device: &'a Device,
     saxpy: Option<(Kernel, Grid)>,
     x: Buffer<f32>,
     y: Buffer<f32>,
-    /// Calls add and take away in turn, so that `y` stays exact however many there are.
+    /// Calls add and subtract in turn, so that `y` stays exact however many there are.
     has_added: bool,
 }
 
 impl<'a> Arrays<'a> {
-    fn new(rig: &'a Rig<'_>, size: Size, saxpy: Option<(Kernel, Grid)>) -> Result<Self> {
-        let (device, count) = (&rig.device, size.floats());
-        let filled = |which| holding(device, &Pattern::of(which, count).values(count));
+    fn new(testbed: &'a Testbed<'_>, size: Size, saxpy: Option<(Kernel, Grid)>) -> Result<Self> {
+        let (device, count) = (&testbed.device, size.floats());
+        let filled = |which| device_buffer(device, &Pattern::of(which, count).values(count));
         Ok(Self { device, saxpy, x: filled(0)?, y: filled(1)?, has_added: false })
     }
 }
@@ -86,26 +90,27 @@ impl Work for Arrays<'_> {
         self.device.synchronize()
     }
 
-    fn wrong(&mut self) -> Result<u64> {
+    fn count_wrong(&mut self) -> Result<u64> {
         let [x, y] = [0, 1].map(|which| Pattern::of(which, self.x.count()));
-        let due = if self.saxpy.is_none() {
+        let expected = if self.saxpy.is_none() {
             x
         } else {
             y.plus(if self.has_added { 2.0 } else { 0.0 }, &x)
         };
-        Ok(due.wrong(&self.y.copy_to_host()?))
+        Ok(expected.count_wrong(&self.y.copy_to_host()?))
     }
 }
 
-fn fma(rig: &Rig<'_>, alone: &World) -> Result<Row> {
-    let (device, threads) = (&rig.device, rig.params.work_group);
+fn fma(testbed: &Testbed<'_>, solo: &World) -> Result<Row> {
+    let (device, threads) = (&testbed.device, testbed.params.work_group);
     // Enough to fill the device many times over.
-    let blocks = if rig.is_on_cpu() { 1_u32 << 12 } else { 1 << 22 }.div_ceil(threads);
+    let blocks = if testbed.is_on_cpu() { 1_u32 << 12 } else { 1 << 22 }.div_ceil(threads);
     let count = (blocks * threads) as usize;
-    let (kernel, sums) = (device.kernel(&KERNELS, "fma_chains")?, holding(device, &poison(count))?);
+    let (kernel, sums) =
+        (device.kernel(&KERNELS, "fma_chains")?, device_buffer(device, &poison(count))?);
     let timing = measure(
-        alone,
-        rig.flags,
+        solo,
+        testbed.flags,
         &mut Chains { device, kernel, grid: Grid { blocks, threads }, sums },
     )?;
     let row = Row::new("fma", "device", 1, Size(count * size_of::<f32>()), timing);
@@ -131,11 +136,11 @@ impl Work for Chains<'_> {
         self.device.synchronize()
     }
 
-    fn wrong(&mut self) -> Result<u64> {
-        let due = |thread: usize| {
+    fn count_wrong(&mut self) -> Result<u64> {
+        let expected = |thread: usize| {
             (0..CHAINS).map(|chain| chain + thread % 8 + ROUNDS).sum::<usize>() as f32
         };
         let sums = self.sums.copy_to_host()?;
-        Ok(sums.iter().enumerate().filter(|&(thread, &sum)| sum != due(thread)).count() as u64)
+        Ok(sums.iter().enumerate().filter(|&(thread, &sum)| sum != expected(thread)).count() as u64)
     }
 }

@@ -1,4 +1,4 @@
-//! The tests, a module each.
+//! The measurements, one to a module.
 
 mod allgatherv;
 mod allreduce;

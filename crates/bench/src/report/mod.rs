@@ -15,7 +15,7 @@ use causes::{Context, Failure, Result};
 pub(crate) use row::Row;
 use serde_json::{Map, Value, json};
 
-use crate::rig::Rig;
+use crate::testbed::Testbed;
 
 /// Of the JSON and the CSV.
 const VERSION: u32 = 1;
@@ -30,16 +30,19 @@ pub(crate) struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub(crate) fn start(rig: &Rig<'a>, header: Vec<(&'static str, String)>) -> Result<Self> {
+    pub(crate) fn start(
+        testbed: &Testbed<'a>,
+        header: Vec<(&'static str, String)>,
+    ) -> Result<Self> {
         let report = Self {
-            flags: rig.flags,
-            speaks: rig.rank() == 0,
+            flags: testbed.flags,
+            speaks: testbed.rank() == 0,
             header,
             rows: Vec::new(),
             skipped: Vec::new(),
         };
         if report.speaks {
-            rig.flags.files().try_for_each(|(flag, file)| {
+            testbed.flags.files().try_for_each(|(flag, file)| {
                 check_writable(file).map_err(|failure| failure.at(flag))
             })?;
         }

@@ -53,52 +53,52 @@ struct Axis {
 
 impl Axis {
     fn spanning(values: impl Iterator<Item = f64> + Clone, base: f64, pixels: [f64; 2]) -> Self {
-        // Rounding must not add a power for a value that is one.
+        // The logarithm of an exact power may be slightly off, which would add a tick.
         let powers = values.map(|value| (value.log(base) * 1e6).round() / 1e6);
         let low = powers.clone().fold(f64::MAX, f64::min).floor() as i32;
         let high = powers.fold(f64::MIN, f64::max).ceil() as i32;
         Self { base, powers: [low, high.max(low + 1)], pixels }
     }
 
-    fn place(&self, value: f64) -> f64 {
+    fn pixel(&self, value: f64) -> f64 {
         let ([low, high], [start, end]) = (self.powers.map(f64::from), self.pixels);
         (start + (end - start) * (value.log(self.base) - low) / (high - low)).round()
     }
 
-    fn marks(&self) -> impl DoubleEndedIterator<Item = f64> {
+    fn ticks(&self) -> impl DoubleEndedIterator<Item = f64> {
         (self.powers[0]..=self.powers[1]).map(|power| self.base.powi(power))
     }
 }
 
 fn panel(title: &str, rows: &[&Row]) -> String {
-    let across = Axis::spanning(rows.iter().map(|row| row.size.0 as f64), 4.0, [LEFT, RIGHT]);
-    let up = Axis::spanning(rows.iter().map(|row| row.timing.median), 10.0, [BOTTOM, TOP]);
+    let x_axis = Axis::spanning(rows.iter().map(|row| row.size.0 as f64), 4.0, [LEFT, RIGHT]);
+    let y_axis = Axis::spanning(rows.iter().map(|row| row.timing.median), 10.0, [BOTTOM, TOP]);
     let mut svg = text(LEFT, TOP - 12.0, r#"font-size="14" font-weight="bold""#, title);
     let rule = |path: String| format!("<path d=\"{path}\" stroke=\"#ddd\"/>\n");
-    for bytes in across.marks().rev().step_by(if across.marks().count() > 9 { 2 } else { 1 }) {
-        let x = across.place(bytes);
+    for bytes in x_axis.ticks().rev().step_by(if x_axis.ticks().count() > 9 { 2 } else { 1 }) {
+        let x = x_axis.pixel(bytes);
         svg += &rule(format!("M{x} {TOP}V{BOTTOM}"));
         svg +=
             &text(x, BOTTOM + 18.0, r#"text-anchor="middle""#, &Size(bytes as usize).to_string());
     }
-    for seconds in up.marks() {
-        let y = up.place(seconds);
+    for seconds in y_axis.ticks() {
+        let y = y_axis.pixel(seconds);
         svg += &rule(format!("M{LEFT} {y}H{RIGHT}"));
         let time = std::time::Duration::from_nanos((seconds * 1e9).round() as u64);
         svg += &text(LEFT - 8.0, y + 4.0, r#"text-anchor="end""#, &format!("{time:?}"));
     }
 
-    // The legend has the order in which the lines end, slowest first.
+    // The legend lists the paths by their time at the last size, slowest first.
     let mut last: Vec<&&Row> =
         rows.iter().filter(|row| Some(row.size) == rows.last().map(|last| last.size)).collect();
     last.sort_by(|one, other| other.timing.median.total_cmp(&one.timing.median));
-    for (path, place) in last.iter().map(|row| &row.path).zip(0..) {
+    for (path, position) in last.iter().map(|row| &row.path).zip(0..) {
         let points = rows.iter().filter(|row| row.path == *path);
         let points: Vec<_> = points
-            .map(|row| (across.place(row.size.0 as f64), up.place(row.timing.median)))
+            .map(|row| (x_axis.pixel(row.size.0 as f64), y_axis.pixel(row.timing.median)))
             .collect();
-        let (colour, dashes) = pen(path);
-        let (x, y) = (RIGHT + 12.0, TOP + 8.0 + f64::from(place) * LINE_HEIGHT);
+        let (colour, dashes) = line_style(path);
+        let (x, y) = (RIGHT + 12.0, TOP + 8.0 + f64::from(position) * LINE_HEIGHT);
         let line: String = points.iter().map(|(x, y)| format!(" {x} {y}")).collect();
         svg += &format!(
             "<path d=\"M{line} M{x} {y}h22\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"2\" stroke-dasharray=\"{dashes}\"/>\n"
@@ -111,8 +111,8 @@ fn panel(title: &str, rows: &[&Row]) -> String {
     svg
 }
 
-/// Okabe and Ito's colours, which the colour-blind can tell apart. A dashed path is only a yardstick.
-fn pen(path: &str) -> (&'static str, &'static str) {
+/// Okabe and Ito's colours, which the colour-blind can tell apart. Baselines are dashed.
+fn line_style(path: &str) -> (&'static str, &'static str) {
     match path {
         "host" => ("#56b4e9", "6 3"),
         "copies" => ("#000", "2 3"),
@@ -123,11 +123,11 @@ fn pen(path: &str) -> (&'static str, &'static str) {
     }
 }
 
-fn text(x: f64, y: f64, attributes: &str, words: &str) -> String {
-    let words = words
+fn text(x: f64, y: f64, attributes: &str, content: &str) -> String {
+    let content = content
         .replace(char::is_control, "")
         .replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;");
-    format!("<text x=\"{x}\" y=\"{y}\" {attributes}>{words}</text>\n")
+    format!("<text x=\"{x}\" y=\"{y}\" {attributes}>{content}</text>\n")
 }

@@ -15,9 +15,9 @@ pub(crate) struct Row {
     pub(crate) timing: Timing,
     /// How many times a call moves `size` bytes: 3 for saxpy, which reads two arrays and writes one.
     pub(crate) passes: usize,
-    /// From algbw to busbw, for a collective.
+    /// For a collective, busbw is algbw times this factor.
     pub(crate) bus_factor: Option<f64>,
-    /// The floating-point operations of a call, where they and not the bytes are the point.
+    /// The floating-point operations of a call, for a test that measures GFLOP/s instead of bandwidth.
     pub(crate) operations: Option<usize>,
 }
 
@@ -49,7 +49,7 @@ impl Row {
         Self { test, path, ranks, size, timing, passes: 1, bus_factor: None, operations: None }
     }
 
-    /// In GB/s, of 10^9 bytes.
+    /// The algorithm bandwidth, in 10^9 bytes a second.
     pub(super) fn algbw(&self) -> Option<f64> {
         self.operations
             .is_none()
@@ -122,7 +122,7 @@ fn columns([test, path, size, time, spread, algbw, busbw, wrong]: [String; 8]) -
     format!("{test:<15}{path:<12}{size:>10}{time:>12}{spread:>8}{algbw:>15}{busbw:>14}{wrong:>8}")
 }
 
-/// To five digits, which is more than any timing holds, and with no `.0`.
+/// Rounds to five significant digits, which no timing exceeds. A whole number is written with no `.0`.
 fn rounded(number: f64) -> Value {
     let number: f64 = format!("{number:.4e}").parse().unwrap_or(number);
     if number.fract() == 0.0 { (number as u64).into() } else { number.into() }

@@ -1,4 +1,4 @@
-//! What every measurement stands on: the ranks, this rank's device, and which paths can run.
+//! What all measurements share: the ranks, this rank's device, and which data paths can run here.
 
 use std::{thread, time::Duration};
 
@@ -10,26 +10,27 @@ use ranks::{Awareness, World};
 
 use crate::{Args, collectives, report::Report};
 
-pub(crate) struct Rig<'a> {
+pub(crate) struct Testbed<'a> {
     pub(crate) world: &'a World,
     pub(crate) flags: &'a BenchFlags,
     pub(crate) device: Device,
     pub(crate) params: Params,
     pub(crate) params_source: String,
-    /// The most ranks that are on any one device.
-    pub(crate) sharers: usize,
+    /// The largest number of ranks that use the same device.
+    pub(crate) ranks_per_device: usize,
     may_share_gpu: bool,
 }
 
-impl<'a> Rig<'a> {
+impl<'a> Testbed<'a> {
     pub(crate) fn new(world: &'a World, args: &'a Args) -> Result<Self> {
         let devices = ranks::together(world, gpu::select(&args.device))?;
         let mine = &devices[ranks::node(world).rank() as usize % devices.len()];
         let (params, params_source) = ranks::together(world, Params::of(mine))?;
-        let mut places =
+        let mut devices_in_use =
             ranks::gather_text(world, &format!("{} {}", ranks::host(), mine.identity()));
-        places.sort();
-        let sharers = places.chunk_by(|one, other| one == other).map(<[_]>::len).max().unwrap_or(1);
+        devices_in_use.sort();
+        let ranks_per_device =
+            devices_in_use.chunk_by(|one, other| one == other).map(<[_]>::len).max().unwrap_or(1);
         let device = Device::open(mine)?;
         Ok(Self {
             world,
@@ -37,7 +38,7 @@ impl<'a> Rig<'a> {
             device,
             params,
             params_source,
-            sharers,
+            ranks_per_device,
             may_share_gpu: args.share_gpu,
         })
     }
@@ -54,19 +55,22 @@ impl<'a> Rig<'a> {
         self.device.info().kind == DeviceKind::Cpu
     }
 
-    /// The paths of `test` that every rank can take. The report gets the others, with the reason.
+    /// The paths of `test` that can run on every rank. The others are reported as skipped, with the reason.
     pub(crate) fn paths(&self, test: Test, report: &mut Report<'_>) -> Vec<Path> {
         let mut paths = self.flags.paths(test);
         paths.retain(|&path| {
-            let obstacles =
-                ranks::gather_text(self.world, &self.obstacle(path).unwrap_or_default());
-            let obstacle = obstacles.into_iter().find(|obstacle| !obstacle.is_empty());
-            obstacle.map(|reason| report.skip(test, &self.name(path), reason)).is_none()
+            let own_reason = self.skip_reason(path).unwrap_or_default();
+            let reasons = ranks::gather_text(self.world, &own_reason);
+            let Some(reason) = reasons.into_iter().find(|reason| !reason.is_empty()) else {
+                return true;
+            };
+            report.skip(test, &self.path_name(path), reason);
+            false
         });
         paths
     }
 
-    fn obstacle(&self, path: Path) -> Option<String> {
+    fn skip_reason(&self, path: Path) -> Option<String> {
         match path {
             Path::GpuAware => match ranks::gpu_awareness(self.device.info()) {
                 Awareness::No(refusal) => Some(match refusal.cause() {
@@ -82,7 +86,9 @@ impl<'a> Rig<'a> {
                 Some(collectives::ABSENT.into())
             }
             Path::Collectives
-                if self.sharers > 1 && gpu::BACKEND != "OpenCL" && !self.may_share_gpu =>
+                if self.ranks_per_device > 1
+                    && collectives::VENDOR_LIBRARY.is_some()
+                    && !self.may_share_gpu =>
             {
                 Some("it wants a GPU for each rank; --share-gpu makes it go through sockets".into())
             }
@@ -90,22 +96,24 @@ impl<'a> Rig<'a> {
         }
     }
 
-    /// A path's name in the results, where only NCCL is called NCCL.
-    pub(crate) fn name(&self, path: Path) -> String {
-        let library = collectives::library().filter(|_| path == Path::Collectives);
-        match library.as_deref().and_then(|library| library.split(' ').next()) {
-            Some(vendors @ ("NCCL" | "RCCL")) => vendors.to_lowercase(),
-            Some(_) => "opencl-sum".into(),
-            None => path.to_string(),
+    /// The name of `path` in the results. The collectives path is named after its library.
+    pub(crate) fn path_name(&self, path: Path) -> String {
+        if path == Path::Collectives && collectives::library().is_some() {
+            return collectives::VENDOR_LIBRARY.map_or("opencl-sum".into(), str::to_lowercase);
         }
+        path.to_string()
     }
 
-    /// Has the ranks for which `takes_part` holds do `work` as a world of their own. The others
-    /// sleep, since a rank that waits in MPI keeps a core busy.
-    pub(crate) fn among(&self, takes_part: bool, work: impl FnOnce(&World) -> Result) -> Result {
+    /// Runs `work` on the ranks that pass `takes_part`, in a communicator of their own. The others
+    /// sleep, because a rank that waits in MPI keeps a core busy.
+    pub(crate) fn run_on_subset(
+        &self,
+        takes_part: bool,
+        work: impl FnOnce(&World) -> Result,
+    ) -> Result {
         let colour = mpi::topology::Color::with_value(takes_part.into());
-        if let Some(team) = self.world.split_by_color(colour).filter(|_| takes_part) {
-            work(&team)?;
+        if let Some(subset) = self.world.split_by_color(colour).filter(|_| takes_part) {
+            work(&subset)?;
         }
         let mut all_done = self.world.immediate_barrier();
         while let Err(pending) = all_done.test() {
