@@ -23,6 +23,11 @@ build *args:
 script *args:
     {{ bootstrap }} script "$@"
 
+# Start a project of your own
+[no-cd, no-exit-message]
+new *args:
+    {{ bootstrap }} new "$@"
+
 # Show what programs will load, and what is wrong with it
 [no-cd, no-exit-message]
 linkage *args:

@@ -1,5 +1,5 @@
-# 7b. The target `gtl` links Cray's GPU Transport Layer, of which MPI::MPI_CXX knows nothing.
-# Away from a Cray it is empty.
+# The target `gtl` links Cray's GPU Transport Layer, which MPI::MPI_CXX leaves out (lesson 7b).
+# Away from a Cray it is empty. Set `gpu_language` to HIP or CUDA before you include this file.
 add_library(gtl INTERFACE)
 
 foreach(arch IN LISTS CMAKE_${gpu_language}_ARCHITECTURES)

@@ -2,6 +2,7 @@
 
 mod bench;
 mod completions;
+mod course_files;
 mod devices;
 mod doctor;
 mod exercises;
@@ -11,6 +12,8 @@ mod flags;
 mod help_examples;
 mod init;
 mod linkage;
+mod new;
+mod new_folder;
 mod setup;
 mod steps;
 mod table;
@@ -45,6 +48,9 @@ enum Verb {
     /// Print a batch script for sbatch or flux batch
     #[command(after_help = "Example: bootcamp script step5 --site tuolumne -N 2 > job.sh")]
     Script(steps::Run),
+    /// Start a small MPI and GPU project of your own, which builds and checks its result
+    #[command(after_help = "Example: bootcamp new heat --lang cuda")]
+    New(new::New),
     /// Show what programs will load and the GPU code in them, and what is wrong with either
     #[command(after_help = "Example: bootcamp linkage ./my-program --arch gfx942")]
     Linkage(linkage::Linkage),
@@ -115,6 +121,7 @@ fn run(verb: Verb) -> Result {
         Verb::Run(arguments) => arguments.run(),
         Verb::Build(arguments) => arguments.build(),
         Verb::Script(arguments) => arguments.script(),
+        Verb::New(arguments) => arguments.write_project(),
         Verb::Linkage(arguments) => arguments.check(),
         Verb::Explain(arguments) => arguments.explain(),
         Verb::Doctor(arguments) => arguments.examine(),

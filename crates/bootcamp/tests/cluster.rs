@@ -4,6 +4,8 @@
 mod bench;
 #[path = "doctor/on_cluster.rs"]
 mod doctor;
+#[path = "new/on_cluster.rs"]
+mod new;
 mod support;
 
 use std::{fs, path::Path, process::Command};

@@ -6,6 +6,8 @@ mod bench;
 mod doctor;
 #[path = "lessons/with_cuda.rs"]
 mod lessons;
+#[path = "new/with_cuda.rs"]
+mod new;
 mod support;
 
 use std::{os::unix::fs::symlink, path::Path};

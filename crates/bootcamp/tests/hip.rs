@@ -4,6 +4,8 @@
 mod doctor;
 #[path = "lessons/with_rocm.rs"]
 mod lessons;
+#[path = "new/with_rocm.rs"]
+mod new;
 mod support;
 
 use std::{fs, path::PathBuf, process::Command};

@@ -1,8 +1,17 @@
-//! Which files of a folder are the course: what the command embeds, and what a handout starts from.
+//! Decides which files in a folder are the course. The command embeds these files, and `init`,
+//! `new` and a handout start from them.
 //!
-//! It goes by what is on the disk, as a handout or a downloaded archive has no git to ask. The top
-//! of the folder is where answers, grades and rosters collect, so there only known names count.
-//! Further down everything counts, but for what a tool left there.
+//! It looks only at the disk, because a handout or a downloaded archive has no git repository.
+//! Answers, grades and rosters collect in the top folder, so only known names are taken from there.
+//! Below the top, every file is taken except hidden files, backups and build output.
+//!
+//! ```
+//! # use std::path::Path;
+//! let course = contents::files(Path::new("../.."))?;
+//! assert!(course.iter().any(|file| file.path == Path::new("bootstrap") && file.executable));
+//! assert!(!course.iter().any(|file| file.path.starts_with("target")));
+//! # causes::Result::Ok(())
+//! ```
 
 use std::{
     fs,
@@ -12,7 +21,7 @@ use std::{
 
 use causes::{Context, Result};
 
-/// What belongs to the course at its top, beside the steps.
+/// The names in the top folder that belong to the course, apart from the steps.
 const PARTS: &[&str] = &[
     ".ci",
     ".devcontainer",
@@ -32,25 +41,27 @@ const PARTS: &[&str] = &[
     "rustfmt.toml",
     "scripts",
     "site.toml",
+    "templates",
 ];
 
-/// A folder with one of these was written by Cargo, CMake or `dist`, or is another course.
-const OUTPUT_MARKS: &[&str] = &["CACHEDIR.TAG", "CMakeCache.txt", "dist.toml", "bootstrap"];
+/// A folder that holds one of these files was written by Cargo, CMake or `dist`, or is another course.
+const MARKER_FILES: &[&str] = &["CACHEDIR.TAG", "CMakeCache.txt", "dist.toml", "bootstrap"];
 
-/// How the names of backups, and of the output of compilers and jobs, end.
-const LEFTOVERS: &[&str] = &["~", "#", ".bak", ".orig", ".rej", ".log", ".out", ".mod", ".new"];
+/// The suffixes of backups, and of the output of compilers and batch jobs.
+const STRAY_SUFFIXES: &[&str] =
+    &["~", "#", ".bak", ".orig", ".rej", ".log", ".out", ".mod", ".new"];
 
-/// How programs, objects and libraries begin.
-const COMPILED: &[&[u8]] = &[b"\x7fELF", b"!<arch>\n"];
+/// The magic numbers of executables, object files and libraries.
+const BINARY_MAGIC: &[&[u8]] = &[b"\x7fELF", b"!<arch>\n"];
 
 /// A file of the course.
 #[derive(Debug)]
 pub struct File {
     /// Relative to the course's folder.
     pub path: PathBuf,
-    /// Whether it may be run. As in git, the rest of its mode is the umask's business.
+    /// Whether it is executable. As in git, no other permission is recorded.
     pub executable: bool,
-    /// All that it holds.
+    /// Its contents.
     pub bytes: Vec<u8>,
 }
 
@@ -74,6 +85,7 @@ pub fn files(root: &Path) -> Result<Vec<File>> {
     Ok(files)
 }
 
+/// Adds the file or folder at `on_disk`, whose path within the course is `path`.
 fn collect(on_disk: &Path, path: PathBuf, files: &mut Vec<File>) -> Result {
     match fs::metadata(on_disk) {
         Ok(folder) if folder.is_dir() => {
@@ -83,32 +95,35 @@ fn collect(on_disk: &Path, path: PathBuf, files: &mut Vec<File>) -> Result {
         }
         Ok(file) if file.is_file() => {
             let bytes = fs::read(on_disk).context(format!("cannot read {}", on_disk.display()))?;
-            if !COMPILED.iter().any(|magic| bytes.starts_with(magic)) {
+            if !BINARY_MAGIC.iter().any(|magic| bytes.starts_with(magic)) {
                 let executable = file.permissions().mode() & 0o100 != 0;
                 files.push(File { path, executable, bytes });
             }
         }
-        // A socket, or a link to nothing.
+        // Sockets, FIFOs and dangling links are skipped.
         _ => {}
     }
     Ok(())
 }
 
+/// Whether a tool or an editor left this file or folder below the top.
 fn is_stray(path: &Path) -> bool {
     let name = name_of(path);
-    if name.starts_with('.') || LEFTOVERS.iter().any(|ending| name.ends_with(ending)) {
+    if name.starts_with('.') || STRAY_SUFFIXES.iter().any(|suffix| name.ends_with(suffix)) {
         return true;
     }
     let ignores_itself =
         || fs::read_to_string(path.join(".gitignore")).is_ok_and(|rules| rules.trim() == "*");
-    // A link to a folder may lead in a circle, or to an instructor's private files.
+    // A link to a folder may form a loop, or lead to an instructor's private files.
     path.is_dir()
         && (name == "target"
             || path.is_symlink()
-            || OUTPUT_MARKS.iter().any(|mark| path.join(mark).is_file())
+            || MARKER_FILES.iter().any(|marker| path.join(marker).is_file())
             || ignores_itself())
 }
 
+// The crate `files` has these two functions too. This crate is a build dependency of the command,
+// so using that one would make a first run compile `tempfile` and its dependencies twice.
 fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths: Vec<PathBuf> = fs::read_dir(folder)
         .and_then(|listing| listing.map(|entry| Ok(entry?.path())).collect())

@@ -1,4 +1,4 @@
-//! A course that has been worked and taught in gives the same files as a new one.
+//! Answers, grades, backups and build output in a used course are not taken as part of it.
 
 use std::{
     fs,
@@ -15,6 +15,7 @@ const COURSE: &[&str] = &[
     "step0-hello/Cargo.toml",
     "step0-hello/cpp/hello.cpp",
     "step0-hello/exercises/10-first/solution/build.sh",
+    "templates/rust/Cargo.toml.in",
 ];
 
 const STRAYS: &[(&str, &str)] = &[
