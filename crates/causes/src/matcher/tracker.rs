@@ -64,11 +64,7 @@ impl RuleTracker {
             return;
         }
         for hit in line.hits {
-            for &rule in hit
-                .pattern_ids
-                .iter()
-                .flat_map(|&pattern_id| &rule_set.rules_by_pattern[pattern_id])
-            {
+            for &rule in hit.pattern_ids.iter().flat_map(|&id| &rule_set.rules_by_pattern[id]) {
                 if self.line_matches(rule, line.text) {
                     self.waiting.push_back(Candidate {
                         rule,

@@ -55,13 +55,18 @@ pub(super) fn gtl_not_linked(report: &Report) -> Option<Failure> {
     let with_role = |role| report.process.iter().find(|library| library.role == Some(role));
     let mpi = with_role(Role::CrayMpi)?;
     let gpu_use = |vendor| {
-        let driver = (vendor == Vendor::Nvidia).then_some(Role::Driver(vendor));
-        let runtime = with_role(Role::Runtime(vendor)).or_else(|| with_role(driver?));
+        let mut runtime = with_role(Role::Runtime(vendor));
+        if vendor == Vendor::Nvidia {
+            // A program that uses CUDA's driver API links libcuda and no runtime.
+            runtime = runtime.or_else(|| with_role(Role::Driver(vendor)));
+        }
+        if let Some(runtime) = runtime {
+            return Some((vendor, report.provenance(runtime)));
+        }
         // nvcc links the CUDA runtime statically by default, so kernels may be the only sign of it.
-        let kernels =
-            || report.process.iter().find(|l| l.gpu_code().any(|code| code.vendor() == vendor));
-        let evidence = runtime.map(|runtime| report.provenance(runtime));
-        Some((vendor, evidence.or_else(|| Some(format!("{} holds GPU code", kernels()?.name())))?))
+        let has_kernels = |file: &&Library| file.gpu_code().any(|code| code.vendor() == vendor);
+        let file = report.process.iter().find(has_kernels)?;
+        Some((vendor, format!("{} holds GPU code", file.name())))
     };
     let used: Vec<_> = [Vendor::Amd, Vendor::Nvidia].into_iter().filter_map(gpu_use).collect();
     if used.iter().any(|&(vendor, _)| with_role(Role::Gtl(vendor)).is_some()) {

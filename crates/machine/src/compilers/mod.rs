@@ -57,8 +57,15 @@ pub struct Row {
 
 /// The vendor whose toolkit to test with: `preferred`, or else one that is installed.
 pub fn vendor_to_try(env: &Env, preferred: Option<Vendor>) -> Option<Vendor> {
-    let amd = || Rocm::find(env).is_ok().then_some(Vendor::Amd);
-    preferred.or_else(amd).or_else(|| Cuda::find(env).is_ok().then_some(Vendor::Nvidia))
+    if preferred.is_some() {
+        preferred
+    } else if Rocm::find(env).is_ok() {
+        Some(Vendor::Amd)
+    } else if Cuda::find(env).is_ok() {
+        Some(Vendor::Nvidia)
+    } else {
+        None
+    }
 }
 
 /// Tests every compiler on `PATH`, running one per core at a time.

@@ -124,8 +124,7 @@ impl Check {
     }
 }
 
-/// A file's path, with the environment variable that led to it if one did: `/usr/bin/nvcc (by
-/// PATH)`.
+/// A file's path, and the environment variable that led to it, if any: `/usr/bin/nvcc (by PATH)`.
 pub(super) fn location(found: &Found) -> String {
     let path = found.path.display();
     if found.by.starts_with(char::is_uppercase) {

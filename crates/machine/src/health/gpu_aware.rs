@@ -26,19 +26,21 @@ pub(super) fn checks(
     }
     let best = gpus[0].1.max(gpus[1].1);
     let has_gpu = matches!(best, Presence::Gpus(_));
-    let best_equipped = gpus.iter().filter(|gpu| gpu.1 >= best.min(Presence::Gpus(1)));
-    let mut vendors: Vec<Vendor> = best_equipped.map(|gpu| gpu.0).collect();
-    if best == Presence::Nothing {
+    let vendors: Vec<Vendor> = if best == Presence::Nothing {
+        // With no GPU and no toolkit, guess the vendor from the Cray target or the MPI's build.
         let target = Archs::of_cray_target(env).map(|archs| archs.vendor());
         let built_for = Vendor::ALL.into_iter().find(|&vendor| is_built_for(mpi, loaded, vendor));
-        vendors = vec![target.or(built_for).unwrap_or(Vendor::Nvidia)];
-    }
+        vec![target.or(built_for).unwrap_or(Vendor::Nvidia)]
+    } else {
+        let required = if has_gpu { Presence::Gpus(1) } else { Presence::Toolkit };
+        let relevant = gpus.into_iter().filter(|&(_, presence)| presence >= required);
+        relevant.map(|(vendor, _)| vendor).collect()
+    };
 
     let mut checks = Vec::new();
     for vendor in vendors {
         let is_cray = mpi.kind == MpiKind::CrayMpich;
-        // A Cray login node has no GPU, but jobs inherit its environment, so the switch matters
-        // there.
+        // The switch also matters on a Cray login node, because jobs inherit its environment.
         let matters = in_use && (has_gpu || is_cray && best == Presence::Toolkit);
         let state_if_unaware = if matters { State::Warning } else { State::Missing };
         if is_cray {
@@ -143,7 +145,7 @@ fn is_built_for(mpi: &Mpi, loaded: &MpiAnswer, vendor: Vendor) -> bool {
     mpi.declares_gpu_support(vendor) || loaded.banner.split_whitespace().any(is_option)
 }
 
-/// A clause to append to a message, such as `; its switch_clause, NAME=1, is not set`.
+/// A clause to append to a message, such as `; its switch, NAME=1, is not set`.
 fn switch_clause(env: &Env, mpi: &Mpi, vendor: Vendor) -> String {
     match (mpi.kind.gpu_switch_text(vendor), is_switched_on(env, mpi, vendor)) {
         (settings, _) if settings.is_empty() => "; it has no switch".into(),
