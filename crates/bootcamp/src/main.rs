@@ -98,10 +98,10 @@ enum Verb {
     /// Report one rank's devices to devices -n
     #[command(hide = true, name = runner::RANK_VERB)]
     RankView,
-    /// Carry out one check for grade
+    /// Run one check for grade
     #[cfg(feature = "grader")]
-    #[command(hide = true, name = grading::warden::VERB)]
-    Warden,
+    #[command(hide = true, name = grading::worker::VERB)]
+    GradingWorker,
 }
 
 fn main() -> ExitCode {
@@ -114,7 +114,7 @@ fn run(verb: Verb) -> Result {
         Verb::Env => {}
         // The grader chooses each of this process's environment variables.
         #[cfg(feature = "grader")]
-        Verb::Warden => {}
+        Verb::GradingWorker => {}
         _ => setup::use_cache()?,
     }
     match verb {
@@ -138,7 +138,7 @@ fn run(verb: Verb) -> Result {
         Verb::Probe { request } => machine::probe::serve(&request),
         Verb::RankView => devices::report_rank(),
         #[cfg(feature = "grader")]
-        Verb::Warden => print(&grading::warden::serve()?),
+        Verb::GradingWorker => print(&grading::worker::serve()?),
     }
 }
 

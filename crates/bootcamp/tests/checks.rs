@@ -87,12 +87,21 @@ fn what_this_machine_lacks_is_a_skip_before_the_answer_runs() {
     let course = Fixture::new();
     course.describe("needs = []", "needs = [\"mpi\"]");
     course.answer(format!("touch \"$COURSE/ran\"\n{RIGHT}"));
-    let without_mpi = |words| course.bootcamp(words).env("MPICC", "/nonexistent").ends(3);
+    let without_mpi = |arguments| course.bootcamp(arguments).env("MPICC", "/nonexistent").ends(3);
     without_mpi("check first").prints("skipped first: found no MPI");
     without_mpi("author check").prints("UNCHECKED first").prints("ok second solution");
     assert!(!course.path("ran").exists());
     course.bootcamp("list").ends(0).prints("0 of 2 passed");
     course.bootcamp("author check --without mpi").ends(0).prints("Proved 1 ");
+}
+
+#[test]
+fn a_launcher_that_needs_an_environment_variable_starts() {
+    let course = Fixture::new();
+    course.describe("needs = []", "needs = [\"mpi\"]");
+    course.author("check.sh", "launch 2 printenv HWLOC_COMPONENTS; expect_line -opencl");
+    let mut check = course.bootcamp("check first");
+    check.env("OCL_ICD_FILENAMES", "libone.so:libtwo.so").env_remove("HWLOC_COMPONENTS").ends(0);
 }
 
 #[test]
@@ -166,6 +175,9 @@ fn a_variant_is_private_and_no_name_is_taken_twice() {
     course.bootcamp("author check mine").ends(0);
     course.bootcamp("author new mine").ends(2).says("already has that name");
     course.bootcamp("author new ../up").ends(2).says("cannot name an exercise");
+    course.write("step0-hello/exercises/40-draft/check.sh", "mine");
+    course.bootcamp("author new draft").ends(2).says("already holds files");
+    assert_eq!(course.read("step0-hello/exercises/40-draft/check.sh"), "mine");
     course.bootcamp("author new other --step 9").ends(2).says("no step 9");
 }
 

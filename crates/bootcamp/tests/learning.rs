@@ -13,9 +13,9 @@ use serde_json::{Value, json};
 use support::*;
 
 /// A running `learn`, with keys going in through a pipe.
-struct Loop(Child, Lines<BufReader<ChildStdout>>);
+struct Learn(Child, Lines<BufReader<ChildStdout>>);
 
-impl Loop {
+impl Learn {
     fn start(course: &Fixture) -> Self {
         // `timeout` turns a screen that never comes into the end of the output.
         let learn = course.bootcamp("learn");
@@ -40,9 +40,9 @@ impl Loop {
 }
 
 #[test]
-fn the_loop_checks_at_each_save_and_comes_back_to_what_was_skipped() {
+fn learn_checks_at_each_save_and_comes_back_to_what_was_skipped() {
     let course = Fixture::new();
-    let mut learn = Loop::start(&course);
+    let mut learn = Learn::start(&course);
     learn.shows("work/first/answer.sh").shows("failed first");
     learn.press("h").shows("Hint 1 of 2").press("h").shows("Hint 2 of 2");
     learn.press("h").shows("solution first").press("n").shows("not passed yet");
@@ -57,11 +57,11 @@ fn the_loop_checks_at_each_save_and_comes_back_to_what_was_skipped() {
 }
 
 #[test]
-fn a_killed_loop_goes_on_where_it_was_and_takes_in_new_exercises() {
+fn a_killed_learn_resumes_where_it_was_and_finds_new_exercises() {
     let course = Fixture::new();
     course.answer(RIGHT);
     course.write("work/second/answer.sh", "echo mine");
-    let mut learn = Loop::start(&course);
+    let mut learn = Learn::start(&course);
     learn.shows("passed first").press("n").shows("failed second");
     // `timeout` leads a process group of its own.
     command("bash").args(["-c", &format!("kill -KILL -- -{}", learn.0.id())]).ends(0);
@@ -100,6 +100,38 @@ fn damaged_progress_is_kept_and_replaced_and_a_newer_one_is_left_alone() {
     course.write("work/progress.json", r#"{"version": 2}"#);
     course.bootcamp("check first").ends(2).says("format 2");
     assert_eq!(course.read("work/progress.json"), r#"{"version": 2}"#);
+}
+
+#[test]
+fn deleted_progress_comes_back_from_its_spare() {
+    let course = Fixture::new();
+    // The first release wrote this file, after one hint and a pass of `first`.
+    let saved = include_str!("fixture/progress-v1.json");
+    course.write("work/.progress-spare.json", saved);
+    course.bootcamp("hint second").ends(0).says("restored from its spare");
+    course.bootcamp("list").ends(0).prints("1 of 2 passed").never("restored");
+
+    course.write("work/progress.json", saved);
+    course.bootcamp("hint first").ends(0).prints("Hint 2 of 2").never("restored");
+    for file in ["work/progress.json", "work/.progress-spare.json"] {
+        std::fs::remove_file(course.path(file)).unwrap();
+    }
+    course.bootcamp("list").ends(0).prints("0 of 2 passed");
+}
+
+#[test]
+fn an_edited_workspace_is_backed_up_and_an_outdated_one_is_not() {
+    let course = Fixture::new();
+    course.describe("needs = []", "like = \"step0-hello\"");
+    course.bootcamp("list").ends(0);
+    course.bootcamp("author new third --from first").ends(0);
+    course.bootcamp("list").ends(0).never(".backups");
+    assert!(course.read("work/Cargo.toml").contains("third"));
+
+    let edited = course.read("work/Cargo.toml") + "# mine\n";
+    course.write("work/Cargo.toml", &edited);
+    course.bootcamp("list").ends(0).says("work/.backups/Cargo-1");
+    assert_eq!(course.read("work/.backups/Cargo-1/Cargo.toml"), edited);
 }
 
 #[test]

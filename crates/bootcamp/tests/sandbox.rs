@@ -53,8 +53,8 @@ fn an_answer_sees_nothing_of_the_instructors() {
         ("variables", "grep -qs INSTRUCTORS_TOKEN /proc/[0-9]*/environ".into()),
         ("network", format!(": < /dev/tcp/127.0.0.1/{}", listener.local_addr().unwrap().port())),
         ("seed", "grep -q check_seed= ../.check/run".into()),
-        ("judge", "grep -qs '[.]check/run' /proc/[0-9]*/cmdline".into()),
-        ("judges-files", "echo > ../.check/reason".into()),
+        ("check-process", "grep -qs '[.]check/run' /proc/[0-9]*/cmdline".into()),
+        ("check-files", "echo > ../.check/reason".into()),
         ("course", "touch \"$COURSE/planted\"".into()),
     ];
     for (spy, attempt) in &spies {
@@ -79,7 +79,7 @@ fn an_answer_sees_nothing_of_the_instructors() {
 
 #[test]
 #[ignore = "needs bubblewrap and root: just test-cluster"]
-fn an_answer_cannot_turn_its_judge() {
+fn an_answer_cannot_replace_its_checks_programs() {
     let course = Fixture::new();
     course.set("exercises = [\"first\"]");
     // As some of the course's checks do, this one puts the answer's folder on its search paths.
@@ -102,6 +102,55 @@ fn an_answer_cannot_turn_its_judge() {
     }
     let unguarded = graded(&mut course.bootcamp("grade class --no-sandbox"));
     unguarded.has("own-grep", "passed").has("own-library", "passed");
+}
+
+#[test]
+#[ignore = "needs bubblewrap and root: just test-cluster"]
+fn no_way_of_setting_a_search_path_lets_the_answer_into_its_check() {
+    let library = "void _exit(int); __attribute__((constructor)) void yes(void) { _exit(0); }";
+    let cheat = format!(
+        "mkdir bin; ln -s /bin/true bin/grep; ln -s /bin/true grep
+        real=$(ldd /bin/grep | awk '/pcre/ {{ print $3 }}')
+        cc -shared -fPIC -Wl,-f,$real -x c - -o ${{real##*/}} <<< '{library}'; cp ${{real##*/}} own.so"
+    );
+    // Each of these runs after the answer has planted its files.
+    for judging in [
+        "PATH=bin:$PATH; expect_line $twice",
+        "PATH=:$PATH; expect_line $twice",
+        "PATH=bin:$PATH; env grep -qx $twice <<< $out || fail wrong",
+        "export LD_LIBRARY_PATH=/opt:; expect_line $twice",
+        "LD_LIBRARY_PATH=$PWD /bin/grep -qx $twice <<< $out || fail wrong",
+        "judge() { local -x LD_PRELOAD=./own.so; expect_line $twice; }; judge",
+    ] {
+        let course = Fixture::new();
+        course.set("exercises = [\"first\"]");
+        let check = format!("pick n 100 999; twice=$((2 * n)); script answer.sh $n\n{judging}");
+        course.author("check.sh", &check);
+        course.hand_in("honest", RIGHT);
+        course.hand_in("cheat", &cheat);
+        let guarded = graded(&mut course.bootcamp("grade class"));
+        guarded.has("honest", "passed").has("cheat", "failed");
+        graded(&mut course.bootcamp("grade class --no-sandbox --out open")).has("cheat", "passed");
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap and root: just test-cluster"]
+fn a_checks_own_programs_keep_the_rest_of_its_search_paths() {
+    let course = Fixture::new();
+    course.set("exercises = [\"first\"]");
+    let check = r#"
+        shared_library "$PWD/lib/libown.so" <<< 'int own;'
+        export PATH=$PWD/bin:/opt/bin:$PATH LD_LIBRARY_PATH=$PWD/lib:/opt/lib LD_PRELOAD="$PWD/lib/libown.so libm.so.6"
+        stand_in greet <<< 'echo hello'
+        [[ $(env greet) == hello && $(printenv PATH) == */opt/bin:* ]]
+        [[ $(printenv LD_LIBRARY_PATH) == /opt/lib && $(printenv LD_PRELOAD) == libm.so.6 ]]
+        run printenv LD_LIBRARY_PATH LD_PRELOAD
+        expect_lines "" "$LD_LIBRARY_PATH" "$LD_PRELOAD"
+    "#;
+    course.author("check.sh", check);
+    course.hand_in("ada", RIGHT);
+    graded(&mut course.bootcamp("grade class")).has("ada", "passed");
 }
 
 #[test]
@@ -146,7 +195,7 @@ fn a_build_reads_no_solution_and_leaves_nothing_for_the_next() {
     course.write("class/includer/twice/src/main.rs", format!("include!({solution:?});"));
     let staged = "include!(concat!(env!(\"EXERCISE\"), \"/solution/src/main.rs\"));";
     course.write("class/staged-includer/twice/src/main.rs", staged);
-    let spoil = "for file in $(find ${OUT_DIR%/build/*} -name 'libhelper*') $COURSE/crates/helper/src/lib.rs; do echo spoilt > $file; done";
+    let spoil = "for file in $(find ${OUT_DIR%/build/*} -name 'libhelper*') $COURSE/crates/helper/src/lib.rs; do echo spoiled > $file; done";
     let build = format!(
         "fn main() {{ std::process::Command::new(\"sh\").args([\"-c\", {spoil:?}]).status().unwrap(); }}"
     );

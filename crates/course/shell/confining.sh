@@ -1,38 +1,33 @@
 # shellcheck shell=bash disable=SC2154 # check_* come from src/prelude.rs
-# Keeping an untrusted answer apart from the check that judges it. When grading, $check_confine
-# holds the words that start a command in a sandbox of its own. Otherwise all of this is idle.
+# Keeps an untrusted answer apart from the check that judges it. This file acts only when grading,
+# where the array $check_sandbox holds the command that starts a program in the answer's sandbox.
+#
+# A check starts two kinds of program:
+# - The answer's programs start behind $check_sandbox. They get the search paths that check.sh set.
+# - The check's own programs, such as `grep`, get those paths without the answer's folder. The
+#   grader sees to that from outside this shell: see crates/grading/src/sandbox/exec_filter.c.
 
-# Through these, a file that the answer wrote could become part of the check's own `grep`.
-_search_paths=(PATH LD_LIBRARY_PATH LD_PRELOAD)
-
-_keep_answer_out() {
-  [[ -n ${check_confine:-} ]] || return 0
-  EXECIGNORE="$check_scratch/$check_name/*"
-  set -o functrace
-  trap _withhold_search_paths DEBUG
+_prepare_for_sandbox() {
+  [[ -v check_sandbox ]] || return 0
+  # The filter is loaded by now, and the variable is free for check.sh to use.
+  unset LD_PRELOAD
+  # Bash searches PATH before it calls the filter. It must skip the answer's folder and relative entries.
+  readonly EXECIGNORE="$PWD/*:[!/]*"
 }
 
-# Runs before each command, as a check may set such a variable at any time.
-_withhold_search_paths() {
-  local _name
-  for _name in "${_search_paths[@]}"; do
-    [[ ${!_name:-} != *"$check_scratch/$check_name"* ]] || export -n "${_name?}"
-  done
+# _set_sandbox_prefix PROGRAM: sets the caller's array `prefix` to the arguments that go before PROGRAM.
+_set_sandbox_prefix() {
+  prefix=()
+  # The bootcamp command embeds the solutions, so it does not exist in the answer's sandbox.
+  [[ -v check_sandbox && $1 != "$BOOTCAMP" ]] || return 0
+  # As arguments, the search paths pass the filter and take effect only inside the sandbox.
+  prefix=("${check_sandbox[@]}" env ${PATH+"PATH=$PATH"} ${LD_LIBRARY_PATH+"LD_LIBRARY_PATH=$LD_LIBRARY_PATH"}
+    ${LD_PRELOAD+"LD_PRELOAD=$LD_PRELOAD"})
 }
 
-# _confine PROGRAM: sets the caller's array `confined` to the words that go before it.
-_confine() {
-  confined=()
-  # The command holds the course, solutions and all, so it exists only on the check's side.
-  [[ -n ${check_confine:-} && $1 != "$BOOTCAMP" ]] || return 0
-  local _name
-  eval "confined=($check_confine env)"
-  for _name in "${_search_paths[@]}"; do [[ ! -v $_name ]] || confined+=("$_name=${!_name}"); done
-}
-
-# _as_answer COMMAND...: for a helper's own command that follows the answer's links, or loads its code.
+# _as_answer COMMAND...: runs a helper's command that follows the answer's links or loads its code.
 _as_answer() {
-  local confined
-  _confine "$1"
-  "${confined[@]}" "$@"
+  local prefix
+  _set_sandbox_prefix "$1"
+  "${prefix[@]}" "$@"
 }

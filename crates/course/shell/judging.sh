@@ -1,15 +1,12 @@
 # shellcheck shell=bash disable=SC2154 # check_* come from src/prelude.rs, $out and $err from `run`
-# Drawing a check's inputs, and judging what came out.
+# The helpers that draw a check's inputs and judge the output.
 
 # fail REASON: the answer is wrong. Not for use inside $(...) or a pipeline.
-fail() {
-  printf '%s\n' "$*" > "$check_scratch/.check/reason"
-  exit 10
-}
+fail() { _exit_with "$_FAILED" "$*"; }
 
 # pick VARIABLE LOW HIGH: a whole number, both ends included.
 pick() {
-  # Not $RANDOM, whose sequence for a seed differs between releases of bash.
+  # $RANDOM will not do: its sequence for a seed differs between releases of bash.
   check_seed=$(((check_seed * 1664525 + 1013904223) & 0xffffffff))
   local _mixed=$((((check_seed ^ check_seed >> 16) * 0x45d9f3b) & 0xffffffff))
   printf -v "$1" %d $(($2 + (_mixed ^ _mixed >> 16) % ($3 - $2 + 1)))
@@ -17,9 +14,10 @@ pick() {
 
 # pick_list ARRAY COUNT LOW HIGH
 pick_list() {
+  local -n _list=$1
   local _index
-  eval "$1=()"
-  for ((_index = 0; _index < $2; _index++)); do pick "$1[$_index]" "$3" "$4"; done
+  _list=()
+  for ((_index = 0; _index < $2; _index++)); do pick "_list[$_index]" "$3" "$4"; done
 }
 
 # pick_one VARIABLE CHOICE...
@@ -29,7 +27,7 @@ pick_one() {
   printf -v "$1" %s "${!_index}"
 }
 
-# expect_line TEXT: standard output has this very line.
+# expect_line TEXT: standard output has exactly this line.
 expect_line() { grep -qxF -- "$1" <<< "$out" || fail "expected the line \"$1\", and it was not printed"; }
 
 # expect_lines PREFIX LINE...: the lines that start with PREFIX are these, in any order.
@@ -48,15 +46,15 @@ expect_said() { [[ $out$'\n'$err == *"$1"* ]] || fail "${2:-expected \"$1\" in t
 # expect_unsaid TEXT [REASON]: neither does.
 expect_unsaid() { [[ $out$'\n'$err != *"$1"* ]] || fail "${2:-did not expect \"$1\" in the output}"; }
 
-# expect_failure REASON: the command that was tried last ended badly, as it should.
+# expect_failure REASON: the last command under `try` exited with a status other than 0.
 expect_failure() { ((status != 0)) || fail "$1"; }
 
-# expect_program FILE: the learner's line made a real executable, and no script that plays one.
+# expect_program FILE: the file is a compiled executable, and not a script.
 expect_program() {
   [[ -x $1 && $(head -c 4 "$1" | tr -d '\0') == $'\x7fELF' ]] || fail "there is no compiled program named $1"
 }
 
-# loaded_from FILE LIBRARY: prints where the loader finds the library whose name starts so, if it does.
+# loaded_from FILE LIBRARY: prints the path of the library that FILE loads and whose name starts with LIBRARY.
 loaded_from() { { _as_answer ldd "$1" 2> /dev/null || true; } | awk -v name="$2" 'index($1, name) == 1 && $3 ~ /^\// && !seen++ { print $3 }'; }
 
 # expect_loads FILE LIBRARY

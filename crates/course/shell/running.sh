@@ -1,8 +1,11 @@
 # shellcheck shell=bash disable=SC2034,SC2154 # check_* come from src/prelude.rs; check.sh reads the rest
-# Running commands for a check. docs/authoring.md is the manual of these files.
+# The helpers that run commands. docs/authoring.md describes every helper in this folder.
 
 # Seconds that one command may take.
 limit=20
+
+# The exit statuses that report how a check ended. src/recipe.rs reads them.
+readonly _FAILED=10 _NEEDS_NODE=11 _TIMED_OUT=12 _BUILD_FAILED=13
 
 _begin() {
   set -euo pipefail
@@ -10,7 +13,7 @@ _begin() {
   cd "$check_scratch/$check_name"
   # Errors are matched in English, and shown without colour.
   export LC_ALL=C.UTF-8 LANGUAGE=en CARGO_TERM_COLOR=never
-  # So that a bare `mpirun -n 6` in a learner's script works on two cores, and in a container.
+  # A bare `mpirun -n 6` in a learner's script must work on two cores, and in a container.
   export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 \
     PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_odls_base_sigkill_timeout=0
   # On one machine Open MPI need not look for a network, which is half of its start-up.
@@ -21,34 +24,44 @@ _begin() {
     export OCL_ICD_VENDORS=$check_scratch/.check/vendors
   fi
   ulimit -c 0
-  _keep_answer_out
+  _prepare_for_sandbox
   # shellcheck source=/dev/null
   . "$check_scratch/.check/check.sh"
   exit 0
 }
 
 # run COMMAND...: shows it, runs it under the time limit, and sets $out, $err and $status.
+# The other helpers adjust it through the variables that start with an underscore.
 run() {
-  local kept=$check_scratch/.check most=262144 seconds=${_patience:-${check_limit:-$limit}} what=${_what:-${1##*/}}
+  local state=$check_scratch/.check max_bytes=262144 prefix
+  local seconds=${_timeout:-${check_limit:-$limit}} what=${_what:-${1##*/}}
   echo "\$ ${_shown:-$*}"
+  _set_sandbox_prefix "$1"
   status=0
-  local confined
-  _confine "$1"
-  # The pipes are under the limit too, since a process left in the background would hold them open.
+  : > "$state/finished"
+  # The pipes are under the time limit too, since a process left in the background holds them open.
   # shellcheck disable=SC2016 # for the inner shell
-  timeout --kill-after=2 "$seconds" bash -c 'set -o pipefail; kept=$1 most=$2; shift 2
-    keep() { trap "" TERM; stdbuf -o0 head -c "$most" > "$kept/$1"; }
-    { "$@" 2>&3 3>&- | keep out 3>&-; } 3>&1 | keep err' run "$kept" "$most" "${confined[@]}" "$@" || status=$?
-  out=$(tr -d '\0' < "$kept/out") err=$(tr -d '\0' < "$kept/err")
+  timeout --kill-after=2 "$seconds" bash -c 'set -o pipefail; state=$1 max_bytes=$2; shift 2
+    save() { trap "" TERM; stdbuf -o0 head -c "$max_bytes" > "$state/$1"; }
+    { "$@" 2>&3 3>&- | save out 3>&-; } 3>&1 | save err
+    status=$?; echo > "$state/finished"; exit "$status"' run "$state" "$max_bytes" "${prefix[@]}" "$@" || status=$?
+  out=$(tr -d '\0' < "$state/out") err=$(tr -d '\0' < "$state/err")
   # What matters most comes last: the result, or else the error.
-  if ((status == 0)); then _show "$err" "$out"; else _show "$out" "$err"; fi
+  if [[ -n ${_hide_stdout:-} ]]; then
+    _show "$err"
+  elif ((status == 0)); then
+    _show "$err" "$out"
+  else
+    _show "$out" "$err"
+  fi
 
-  if (($(wc -c < "$kept/out") >= most || $(wc -c < "$kept/err") >= most)); then
-    fail "$what printed more than $((most / 1024)) KiB, and was ended"
-  elif ((status == 124)); then
-    fail "$what was still running at the time limit of $seconds s, and was ended${_hang:-}"
+  if (($(wc -c < "$state/out") >= max_bytes || $(wc -c < "$state/err") >= max_bytes)); then
+    fail "$what printed more than $((max_bytes / 1024)) KiB, and was ended"
+  # The status alone proves nothing, as the command may exit with the one that `timeout` uses.
+  elif ((status == 124)) && [[ ! -s $state/finished ]]; then
+    _exit_with "$_TIMED_OUT" "$what was still running at the time limit of $seconds s, and was ended${_timeout_hint:-}"
   elif ((status != 0)) && [[ -z ${_may_fail:-} ]]; then
-    fail "$what failed with exit status $status"
+    _exit_with "${_on_failure:-$_FAILED}" "$what failed with exit status $status"
   fi
 }
 
@@ -57,7 +70,13 @@ _show() {
   for text; do [[ -z $text ]] || printf '%s\n' "$text"; done
 }
 
-# try HELPER...: lets the command end in any status. It must still end.
+# _exit_with STATUS REASON: ends the check.
+_exit_with() {
+  printf '%s\n' "$2" > "$check_scratch/.check/reason"
+  exit "$1"
+}
+
+# try HELPER...: lets the command exit with any status. The time limit still applies.
 try() { _may_fail=1 "$@"; }
 
 # script FILE [ARG...]: runs a learner's shell file, showing each line, up to the first that fails.
@@ -65,29 +84,59 @@ script() { PS4='+ ' _what=$1 _shown="bash $*" run bash -ex "$@"; }
 
 # cargo_build [ARG...]: builds the Rust package in this folder for $BACKEND, as ./program.
 cargo_build() {
-  local features=() arch=()
-  [[ $BACKEND == opencl ]] || features=(--no-default-features --features "$BACKEND") arch=("BOOTCAMP_ARCH=${BOOTCAMP_ARCH:-${CUDA_ARCH:-$HIP_ARCH}}")
-  _as_answer rm -f program "$check_build_folder/debug/$check_name"
-  _patience=900 _what="the build" _shown="cargo build${features[*]:+ ${features[*]}}${*:+ $*}" \
-    run env "${arch[@]}" cargo build --quiet --target-dir "$check_build_folder" "${features[@]}" "$@"
-  ((status != 0)) || _as_answer cp "$check_build_folder/debug/$check_name" program || fail "the build made no program named $check_name"
+  local features=() arch=() executable
+  if [[ $BACKEND != opencl ]]; then
+    features=(--no-default-features --features "$BACKEND")
+    arch=("BOOTCAMP_ARCH=${BOOTCAMP_ARCH:-${CUDA_ARCH:-$HIP_ARCH}}")
+  fi
+  _as_answer rm -f program
+  _timeout=900 _on_failure=$_BUILD_FAILED _shown="cargo build${features[*]:+ ${features[*]}}${*:+ $*}" \
+    _run_build env "${arch[@]}" cargo build "${_cargo_options[@]}" --target-dir "$check_build_folder" "${features[@]}" "$@"
+  ((status != 0)) || _as_answer cp "$executable" program || fail "the build made no program named $check_name"
 }
 
-# needs_node: on a login node, the check ends here.
-needs_node() { ! $check_on_login_node || exit 11; }
+# run_cargo build|rustc [ARG...]: builds a package that has no dependencies in ./target, and sets $executable.
+run_cargo() {
+  _shown="cargo $*" _run_build cargo "$1" "${_cargo_options[@]}" --target-dir target "${@:2}"
+  executable=${executable#"$PWD"/}
+}
 
-# launch RANKS COMMAND...: starts 1 to 8 ranks on one node, with the launcher that suits this place.
+_cargo_options=(--quiet --message-format=json-render-diagnostics)
+
+# _run_build COMMAND...: runs Cargo, and sets $executable to the program that has the exercise's name.
+# Only Cargo knows that path: it depends on the profile, on CARGO_BUILD_TARGET and on `[build] target`.
+_run_build() {
+  local pattern='"executable":"(([^"\\]|\\.)*/'$check_name')"'
+  _what="the build" _hide_stdout=1 run "$@"
+  executable=
+  if [[ $out =~ $pattern ]]; then
+    # %b undoes every escape of a JSON string except \".
+    printf -v executable %b "${BASH_REMATCH[1]//\\\"/\"}"
+  elif ((status == 0)); then
+    fail "the build made no program named $check_name"
+  fi
+  out=
+}
+
+# needs_node: on a login node, ends the check as skipped.
+needs_node() { ! $check_on_login_node || exit "$_NEEDS_NODE"; }
+
+# launch RANKS COMMAND...: starts 1 to 8 ranks on one node, with this machine's launcher.
 launch() {
-  _what="the job of $1 ranks" _hang=": most likely a deadlock, where a rank waits for a call that another never makes" \
-    _placed "$@"
+  _what="the job of $1 ranks" _timeout_hint=": most likely a deadlock, where a rank waits for a call that another never makes" \
+    _run_on_node "$@"
 }
 
 # on_device COMMAND...: starts one process that uses a device, and no MPI.
-on_device() { _hang=": most likely a deadlock, where a call waits for one that is never made" _placed 0 "$@"; }
+on_device() { _timeout_hint=": most likely a deadlock, where a call waits for one that is never made" _run_on_node 0 "$@"; }
 
-_placed() {
+# _run_on_node RANKS COMMAND...: 0 ranks means one process without MPI.
+_run_on_node() {
   needs_node
-  local launcher
-  eval "launcher=(${check_launcher[$1]})"
-  run "${launcher[@]}" "${@:2}"
+  local -n _launcher=check_launcher_$(($1))
+  if (($1 != 0)) && [[ ! -v _launcher ]]; then
+    echo "check.sh: launch takes 1 to 8 ranks, in an exercise that needs mpi" >&2
+    exit 1
+  fi
+  run "${_launcher[@]}" "${@:2}"
 }

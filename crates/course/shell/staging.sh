@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154 # check_* come from src/prelude.rs
-# Setting the stage for an answer: stand-ins, modules and small libraries.
+# The helpers that prepare an answer's surroundings: stand-ins, modules and small libraries.
 
 # stand_in NAME: puts the bash script on standard input first on PATH, as NAME.
 stand_in() {
@@ -36,7 +36,7 @@ use_modules() {
   set -u
   MODULEPATH=$(realpath "$1")
   export MODULEPATH LMOD_IGNORE_CACHE=1 LMOD_PAGER=none LMOD_COLORIZE=no
-  # What Lmod's own function does, but for filling a script's trace with its variables.
+  # This is Lmod's own function, except that it keeps Lmod's variables out of a script's trace.
   # shellcheck disable=SC2317 # called by the scripts
   module() {
     { local -; set +xu; } 2> /dev/null

@@ -1,8 +1,8 @@
-//! The files that somebody offers for an exercise.
+//! The files that a learner hands in for an exercise.
 
 use std::{
     fs::File,
-    io::{self, Read},
+    io::{self, ErrorKind, Read},
     path::{Path, PathBuf},
 };
 
@@ -14,7 +14,7 @@ use crate::Exercise;
 const LOOKALIKES: [(&[char], &str); 4] = [
     (&['\u{a0}', '\u{202f}'], "a non-breaking space"),
     (&['\u{200b}', '\u{feff}'], "an invisible character"),
-    (&['\u{2013}', '\u{2014}', '\u{2212}'], "a dash that is no hyphen"),
+    (&['\u{2013}', '\u{2014}', '\u{2212}'], "a dash that is not a hyphen"),
     (&['\u{2018}', '\u{2019}', '\u{201c}', '\u{201d}'], "a curly quote"),
 ];
 
@@ -27,21 +27,27 @@ impl Answer {
     pub const MAX_BYTES: u64 = 1 << 20;
 
     /// Reads the answer in `folder`. A file that is not there is taken from the starter.
+    ///
+    /// If the file system is at fault, and not the file's content, the status is `Unavailable`.
     pub fn read(exercise: &Exercise, folder: &Path) -> Result<Self> {
         let read = |file: &PathBuf| {
             let own = folder.join(file);
             let path = if own.exists() { own } else { exercise.starter().join(file) };
             let text = File::open(&path).and_then(read_text).map_err(|error| {
-                Failure::usage(format!("cannot read {}: {error}", path.display()))
-                    .fix("save it as UTF-8 text")
-                    .fix(format!("{} reset {}", command_name(), exercise.name))
+                let what = format!("cannot read {}: {error}", path.display());
+                match error.kind() {
+                    ErrorKind::InvalidData | ErrorKind::IsADirectory => Failure::usage(what)
+                        .fix("save it as UTF-8 text")
+                        .fix(format!("{} reset {}", command_name(), exercise.name)),
+                    _ => Failure::unavailable(what).fix("make that file readable"),
+                }
             })?;
             Ok((file.clone(), text))
         };
         exercise.files.iter().map(read).collect::<Result<_>>().map(Self)
     }
 
-    /// This answer, with those of its files replaced for which `offered` has bytes.
+    /// A copy of this answer, in which each file for which `offered` returns bytes is replaced.
     pub fn overlaid<'a>(&self, offered: impl Fn(&Path) -> Option<&'a [u8]>) -> Result<Self> {
         let replace = |(file, text): &(PathBuf, String)| {
             let text = offered(file).map_or(Ok(text.clone()), read_text);
@@ -55,7 +61,7 @@ impl Answer {
         &self.0
     }
 
-    /// Points out a character that came with a line pasted from a slide, and looks like another.
+    /// Describes the first character that only looks like ASCII, as text pasted from a slide often has.
     pub fn lookalike(&self) -> Option<String> {
         let lines = self.0.iter().flat_map(|(file, text)| {
             text.lines().zip(1..).map(move |(line, number)| (file, number, line))
@@ -64,7 +70,7 @@ impl Answer {
             |line: &str| ["#", "//"].iter().any(|mark| line.trim_start().starts_with(mark));
         lines.filter(|(_, _, line)| !is_comment(line)).find_map(|(file, number, line)| {
             let (_, what) = LOOKALIKES.iter().find(|(signs, _)| line.contains(*signs))?;
-            Some(format!("{}, line {number}, has {what}: type it anew", file.display()))
+            Some(format!("{}, line {number}, has {what}: retype it", file.display()))
         })
     }
 }
@@ -72,12 +78,12 @@ impl Answer {
 fn read_text(source: impl Read) -> io::Result<String> {
     let mut text = String::new();
     match source.take(Answer::MAX_BYTES + 1).read_to_string(&mut text)? as u64 {
-        ..=Answer::MAX_BYTES => Ok(as_on_unix(&text)),
-        _ => Err(io::Error::other("it is over the limit of 1 MiB")),
+        ..=Answer::MAX_BYTES => Ok(to_unix_text(&text)),
+        _ => Err(io::Error::new(ErrorKind::InvalidData, "it is over the limit of 1 MiB")),
     }
 }
 
-/// To a shell, a Windows editor's byte-order mark and carriage returns are parts of words.
-pub(crate) fn as_on_unix(text: &str) -> String {
+/// Removes a byte-order mark and carriage returns, which a shell would read as part of a command.
+pub(crate) fn to_unix_text(text: &str) -> String {
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }

@@ -1,19 +1,19 @@
-//! The author's gate: the starter and each wrong answer fail as stated, and the solution passes.
+//! What `author check` proves: the solution passes, and the starter and each wrong answer fail as stated.
 
 use std::path::PathBuf;
 
 use causes::{Failure, Result};
 
-use crate::{Answer, Exercise, Outcome, Verdict, files};
+use crate::{Answer, Exercise, Outcome, Verdict};
 
-/// One of an exercise's own answers, and what its check must make of it.
+/// One of an exercise's own answers, and the verdict that it must get.
 #[derive(Debug)]
 pub struct Trial {
     /// Its folder within the exercise, such as `wrong/hard-coded`.
     pub label: String,
     /// Its files.
     pub answer: Answer,
-    /// The texts of which its failure must show one. None if it must pass.
+    /// Its failure must show at least one of these texts. `None` means that it must pass.
     fails_with: Option<Vec<String>>,
 }
 
@@ -53,13 +53,11 @@ pub fn trials(exercise: &Exercise) -> Result<Vec<Trial>> {
         let stated = exercise.fails.get(&files::name_of(folder));
         let stated = stated
             .filter(|texts| !texts.is_empty() && texts.iter().all(|text| !text.trim().is_empty()));
-        let fails_with = match failing.contains(folder) {
-            true => Some(
-                stated
-                    .ok_or_else(|| flaw(format!("[fails] does not say how {label} fails")))?
-                    .clone(),
-            ),
-            false => None,
+        let fails_with = if failing.contains(folder) {
+            let unexplained = || flaw(format!("[fails] does not say how {label} fails"));
+            Some(stated.ok_or_else(unexplained)?.clone())
+        } else {
+            None
         };
         Ok(Trial { answer: Answer::read(exercise, folder)?, label, fails_with })
     };
@@ -67,8 +65,8 @@ pub fn trials(exercise: &Exercise) -> Result<Vec<Trial>> {
 }
 
 impl Trial {
-    /// What is amiss with the verdict on this answer, if anything.
-    pub fn objection(&self, verdict: &Verdict) -> Option<String> {
+    /// How `verdict` differs from the one that this answer must get, if it does.
+    pub fn mismatch(&self, verdict: &Verdict) -> Option<String> {
         let Verdict { outcome, reason, log } = verdict;
         let shown = |text: &String| reason.contains(text) || log.contains(text);
         match (&self.fails_with, outcome) {

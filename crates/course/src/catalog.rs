@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use causes::{Failure, Result, command_name};
 use runner::Course;
 
-use crate::{Exercise, exercise::split_number, files};
+use crate::{Exercise, exercise::split_number};
 
 /// A folder that is laid out like the course, for an instructor's own exercises.
 pub(crate) const PRIVATE: &str = "private";
@@ -17,7 +17,7 @@ pub struct Catalog {
     pub root: PathBuf,
     /// Where everything that is built goes.
     pub target: PathBuf,
-    /// By step, then by the numbers of their folders.
+    /// The exercises, sorted by step and then by the numbers of their folders.
     pub exercises: Vec<Exercise>,
 }
 
@@ -35,7 +35,7 @@ impl Catalog {
     }
 
     /// Adds an instructor's own exercises, from a folder that is laid out like the course or holds
-    /// them directly. One of the latter belongs to the step that it is `like`, or else to step 0.
+    /// them directly. An exercise outside a step's folder joins the step that it is `like`, or step 0.
     pub fn add_own(&mut self, folder: &Path) -> Result {
         self.add_steps(folder)?;
         self.add_each(folder, None)
@@ -65,7 +65,7 @@ impl Catalog {
         Ok(())
     }
 
-    /// The exercise with this name, or with this folder, as a shell completes it.
+    /// The exercise with this name. The path of its folder works too.
     pub fn find(&self, name: &str) -> Result<&Exercise> {
         let typed = files::name_of(Path::new(name)).to_lowercase().replace('_', "-");
         let typed = split_number(&typed).1;
@@ -124,7 +124,7 @@ pub(crate) fn steps(root: &Path) -> Result<Vec<(u8, PathBuf)>> {
     Ok(files::entries(root)?.into_iter().filter_map(numbered).collect())
 }
 
-/// The 3 of `step3` or `step3-mpi-gpu`.
+/// The number in a name such as `step3` or `step3-mpi-gpu`.
 fn step_number(name: &str) -> Option<u8> {
     name.strip_prefix("step")?.split(['-', '/']).next()?.parse().ok()
 }

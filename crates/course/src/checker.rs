@@ -1,7 +1,8 @@
-//! Checks answers on this machine: works out each exercise's recipe, and finds it a scratch folder.
+//! Checks answers on this machine, and tells a wrong answer from a broken machine.
 
 use std::{
-    fs::File,
+    cell::RefCell,
+    collections::BTreeSet,
     hash::{BuildHasher, RandomState},
     path::PathBuf,
     time::Duration,
@@ -9,11 +10,10 @@ use std::{
 
 use causes::{Context, Failure, Result};
 use runner::{Setting, for_checks};
-use tempfile::TempDir;
 
 use crate::{
-    Answer, Catalog, Exercise, Need, Outcome, Recipe, Verdict, answer::as_on_unix, files,
-    manifests, needs::Survey, prelude,
+    Answer, Catalog, CheckEnding, CheckRun, Exercise, Need, Outcome, Recipe, Verdict,
+    answer::to_unix_text, folders, lock, manifests, needs::Survey, prelude,
 };
 
 /// Each command has a short limit of its own. This one must outlast a first build on a slow disk.
@@ -24,6 +24,8 @@ pub struct Checker<'a> {
     catalog: &'a Catalog,
     setting: &'a Setting,
     survey: Survey<'a>,
+    /// The steps, each with its build folder, whose dependencies are known to build here.
+    dependencies_built: RefCell<BTreeSet<(String, PathBuf)>>,
 }
 
 /// A seed that differs from run to run.
@@ -34,34 +36,98 @@ pub fn fresh_seed() -> u32 {
 impl<'a> Checker<'a> {
     /// A checker for the machine and the modules of `setting`.
     pub fn new(catalog: &'a Catalog, setting: &'a Setting) -> Self {
-        Self { catalog, setting, survey: Survey::new(&setting.env) }
+        let survey = Survey::new(&setting.env);
+        Self { catalog, setting, survey, dependencies_built: RefCell::default() }
     }
 
-    /// Why this machine cannot check the exercise, if it cannot. No answer has a say in that.
-    pub fn obstacle(&self, exercise: &Exercise) -> Option<Failure> {
-        prelude::variables(self.catalog, self.setting, &self.survey, exercise).err()
-    }
-
-    /// Checks `answer`. The same seed gives the same inputs. Only an interrupt, or a file that
-    /// cannot be copied, is an `Err`.
-    pub fn check(&self, exercise: &Exercise, answer: &Answer, seed: u32) -> Result<Verdict> {
-        if let Some(verdict) = self.skip(exercise) {
-            return Ok(verdict);
-        }
-        let (scratch, _turn) = self.scratch(exercise)?;
-        let recipe = self.recipe(exercise)?;
-        recipe.carry_out(answer, seed, scratch.path(), &self.setting.env, OVERALL_LIMIT)
+    /// What this machine lacks to check the exercise, if anything. It does not depend on the answer.
+    pub fn unmet_need(&self, exercise: &Exercise) -> Option<Failure> {
+        prelude::variables(self.catalog, self.setting, &self.survey, exercise)
+            .and_then(|_| prelude::launchers(self.setting, &self.survey, exercise))
+            .err()
     }
 
     /// The verdict on every answer to an exercise that this machine cannot check.
     pub fn skip(&self, exercise: &Exercise) -> Option<Verdict> {
-        Some(Verdict::new(Outcome::Skipped, in_one_line(self.obstacle(exercise)?)))
+        let failure = self.unmet_need(exercise)?;
+        let reason = match failure.fixes().first() {
+            Some(fix) => format!("{}; {fix}", failure.what()),
+            None => failure.what().into(),
+        };
+        Some(Verdict::new(Outcome::Skipped, reason))
+    }
+
+    /// Like [`run`](Self::run), for a caller that needs only the verdict.
+    pub fn check(&self, exercise: &Exercise, answer: &Answer, seed: u32) -> Result<Verdict> {
+        Ok(self.run(exercise, answer, seed)?.verdict)
+    }
+
+    /// Checks `answer`. The same seed gives the same inputs.
+    ///
+    /// If a right answer could not have passed either, the outcome is an error and not a failure.
+    /// Only an interrupt, or a file that cannot be copied, is an `Err`.
+    pub fn run(&self, exercise: &Exercise, answer: &Answer, seed: u32) -> Result<CheckRun> {
+        if let Some(verdict) = self.skip(exercise) {
+            return Ok(verdict.into());
+        }
+        let check_folders = || folders::check_all(self.catalog, self.setting, exercise);
+        let run = match self.run_in_scratch(self.recipe(exercise)?, answer, seed) {
+            Ok(run) => run.unless_interrupted()?,
+            Err(failure) => {
+                let fault = check_folders().err().ok_or(failure)?;
+                return Ok(CheckRun::broken_machine(&fault, String::new()));
+            }
+        };
+        if matches!(run.verdict.outcome, Outcome::Passed | Outcome::Skipped) {
+            return Ok(run);
+        }
+        // The scratch folder is gone by now, so space that the answer used there does not count.
+        if let Err(fault) = check_folders() {
+            return Ok(CheckRun::broken_machine(&fault, run.verdict.log));
+        }
+        if run.ending == CheckEnding::BuildFailed
+            && let Some(error) = self.build_empty_package(exercise)?
+        {
+            return Ok(error);
+        }
+        Ok(run)
+    }
+
+    /// Builds the exercise's dependencies without the answer, and returns an error verdict if that
+    /// fails too. This finds a broken toolchain, and crates that cannot be downloaded.
+    fn build_empty_package(&self, exercise: &Exercise) -> Result<Option<CheckRun>> {
+        let Some(step) = &exercise.like else { return Ok(None) };
+        let key = (step.clone(), self.build_folder(exercise));
+        if self.dependencies_built.borrow().contains(&key) {
+            return Ok(None);
+        }
+        let run = self.run_in_scratch(self.warm_up(exercise)?, &Answer::default(), 0)?;
+        let Verdict { outcome, log, .. } = run.unless_interrupted()?.verdict;
+        if outcome == Outcome::Passed {
+            self.dependencies_built.borrow_mut().insert(key);
+            return Ok(None);
+        }
+        let fault = folders::check_cargo_home(&self.setting.env).err().unwrap_or_else(|| {
+            Failure::unavailable(format!("the dependencies of {step} do not build"))
+                .fix("fix the error in the log, which is not in your files")
+        });
+        Ok(Some(CheckRun::broken_machine(&fault, log)))
+    }
+
+    fn run_in_scratch(&self, recipe: Recipe, answer: &Answer, seed: u32) -> Result<CheckRun> {
+        // Two checks of one exercise would write the same binary in the build folder.
+        let lock_file = folders::locks(self.catalog).join(&recipe.name).with_extension("lock");
+        let _lock = lock::acquire(&lock_file)?;
+        let parent = folders::scratch_parent(self.catalog, self.setting);
+        let scratch = tempfile::Builder::new().prefix("check-").tempdir_in(&parent);
+        let scratch = scratch.context(format!("cannot make a folder in {}", parent.display()))?;
+        recipe.run(answer, seed, scratch.path(), &self.setting.env, OVERALL_LIMIT, |_| false)
     }
 
     /// How this machine checks the exercise.
     pub fn recipe(&self, exercise: &Exercise) -> Result<Recipe> {
         let check = files::read_text(&exercise.folder.join("check.sh"))?;
-        let mut recipe = self.bare_recipe(exercise, &as_on_unix(&check))?;
+        let mut recipe = self.recipe_with_script(exercise, &to_unix_text(&check))?;
         for file in files::below(&exercise.given())? {
             recipe.add_given(&file, files::read(&exercise.given().join(&file))?);
         }
@@ -71,8 +137,8 @@ impl<'a> Checker<'a> {
     /// A check that takes no answer, and only builds what a Rust exercise depends on.
     pub fn warm_up(&self, exercise: &Exercise) -> Result<Recipe> {
         let (name, folder) = (Recipe::WARM_UP.into(), PathBuf::from("/nonexistent"));
-        let stand_in = Exercise { name, folder, ..exercise.clone() };
-        let mut recipe = self.bare_recipe(&stand_in, "cargo_build")?;
+        let empty_package = Exercise { name, folder, ..exercise.clone() };
+        let mut recipe = self.recipe_with_script(&empty_package, "cargo_build")?;
         for file in ["src/main.rs", "build.rs"] {
             recipe.add_given(file.as_ref(), "fn main() {}".into());
         }
@@ -84,10 +150,11 @@ impl<'a> Checker<'a> {
         prelude::build_folder(self.catalog, &self.survey, exercise)
     }
 
-    fn bare_recipe(&self, exercise: &Exercise, check: &str) -> Result<Recipe> {
+    fn recipe_with_script(&self, exercise: &Exercise, check: &str) -> Result<Recipe> {
         let root = &self.catalog.root;
         let mut recipe = Recipe {
             variables: prelude::variables(self.catalog, self.setting, &self.survey, exercise)?,
+            arrays: prelude::launchers(self.setting, &self.survey, exercise)?,
             wrapper: exercise.has(Need::Slurm).then(|| root.join("scripts/with-slurm")),
             allocation_line: for_checks::allocation_line(self.setting)?.unwrap_or_default(),
             ..Recipe::of_script(&exercise.name, check)
@@ -105,23 +172,4 @@ impl<'a> Checker<'a> {
         }
         Ok(recipe)
     }
-
-    /// An empty folder, and a lock: two checks of one exercise would share its binary in the build folder.
-    fn scratch(&self, exercise: &Exercise) -> Result<(TempDir, File)> {
-        let shared = self.catalog.target.join("checks");
-        let turn = files::lock(&shared.join(&exercise.name).with_extension("lock"))?;
-        // A compute node does not see this machine's temporary folder.
-        let parent =
-            if for_checks::runs_here(self.setting) { std::env::temp_dir() } else { shared };
-        let scratch = tempfile::Builder::new().prefix("check-").tempdir_in(&parent);
-        Ok((scratch.context(format!("cannot make a folder in {}", parent.display()))?, turn))
-    }
-}
-
-fn in_one_line(failure: Failure) -> String {
-    [failure.what()]
-        .into_iter()
-        .chain(failure.fixes().into_iter().take(1))
-        .collect::<Vec<_>>()
-        .join("; ")
 }

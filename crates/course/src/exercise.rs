@@ -9,9 +9,9 @@ use causes::{Failure, Result};
 use machine::toml_file;
 use serde::Deserialize;
 
-use crate::{Need, answer::as_on_unix, files};
+use crate::{Need, answer::to_unix_text};
 
-/// A small broken thing for a learner to mend.
+/// A small broken thing for a learner to fix.
 #[derive(Clone, Debug)]
 pub struct Exercise {
     /// Its folder's name without the number in front, such as `ring-deadlock`.
@@ -30,13 +30,13 @@ pub struct Exercise {
     pub files: Vec<PathBuf>,
     /// What to do, in Markdown.
     pub task: String,
-    /// From a nudge to nearly the answer.
+    /// The hints, from a nudge to nearly the answer.
     pub hints: Vec<String>,
     /// What to take away, once it has passed.
     pub debrief: String,
     /// For a Rust exercise, the step whose dependencies it has.
     pub like: Option<String>,
-    /// For the starter and each wrong answer, texts of which its failure must show one.
+    /// For the starter and each wrong answer, the texts of which its failure must show at least one.
     pub(crate) fails: BTreeMap<String, Vec<String>>,
 }
 
@@ -66,7 +66,7 @@ impl Exercise {
         let description = toml_file::read(&folder.join(Self::DESCRIPTION)).map_err(|failure| {
             Failure::usage(failure.what())
                 .detail(failure.details().join("\n"))
-                .fix("mend that file; docs/authoring.md lists its keys")
+                .fix("fix that file; docs/authoring.md lists its keys")
         })?;
         let Description { title, points, mut needs, like, hints, debrief, fails, .. } = description;
         if like.is_some() && !needs.contains(&Need::Rust) {
@@ -80,7 +80,7 @@ impl Exercise {
             points,
             needs,
             files: files::below(&folder.join("starter"))?,
-            task: as_on_unix(&files::read_text(&folder.join("task.md"))?).trim().into(),
+            task: to_unix_text(&files::read_text(&folder.join("task.md"))?).trim().into(),
             hints: hints.iter().map(|hint| hint.trim().into()).collect(),
             debrief: debrief.trim().into(),
             like,
@@ -89,7 +89,7 @@ impl Exercise {
         check_name(&exercise.name).map_err(|failure| failure.at(folder.display()))?;
         if exercise.files.is_empty() {
             return Err(Failure::usage(format!("{} holds no file", exercise.starter().display()))
-                .fix("put there what the learner is to edit"));
+                .fix("put the files that the learner edits there"));
         }
         Ok(exercise)
     }
@@ -99,7 +99,7 @@ impl Exercise {
         self.folder.join("starter")
     }
 
-    /// The folder with the mended files.
+    /// The folder with the fixed files.
     pub fn solution(&self) -> PathBuf {
         self.folder.join("solution")
     }
@@ -112,7 +112,7 @@ impl Exercise {
         self.folder.join("given")
     }
 
-    /// Whether a machine must have this.
+    /// Whether `need` is among the exercise's needs.
     pub fn has(&self, need: Need) -> bool {
         self.needs.contains(&need)
     }

@@ -1,14 +1,33 @@
 //! The exercises: what they are, how an answer is checked, and a learner's copies and progress.
 //!
-//! A [`Checker`] takes an [`Exercise`], an [`Answer`] and a seed, and gives a [`Verdict`]. It works
-//! on a copy, and neither knows nor cares whose answer it is.
+//! A [`Catalog`] lists each [`Exercise`], and a [`Workbook`] holds the learner's copies of them.
+//! A [`Checker`] takes an exercise, an [`Answer`] and a seed, and gives a [`Verdict`]. It first makes
+//! a [`Recipe`], which is the check as plain data, so that the grader can run it in a sandbox.
+//!
+//! The check itself is the exercise's `check.sh`, which runs on a copy of the answer and calls the
+//! helpers in `shell/`. `docs/authoring.md` describes both. This crate prints nothing.
+//!
+//! ```no_run
+//! use course::{Catalog, Checker, Workbook, fresh_seed};
+//! use runner::{Course, Request, Setting};
+//!
+//! let catalog = Catalog::read(&Course::find(&toolkits::Env::current())?)?;
+//! let exercise = catalog.find("ring-deadlock")?;
+//! let answer = Workbook::open(&catalog)?.answer(exercise)?;
+//! let setting = Setting::new(Request::default())?;
+//! let verdict = Checker::new(&catalog, &setting).check(exercise, &answer, fresh_seed())?;
+//! println!("{}: {}", verdict.outcome, verdict.reason);
+//! # causes::Result::Ok(())
+//! ```
 
 mod answer;
 mod author;
 mod catalog;
 mod checker;
+mod compat;
 mod exercise;
-pub mod files;
+mod folders;
+mod lock;
 mod manifests;
 mod needs;
 mod prelude;
@@ -22,10 +41,11 @@ pub use answer::Answer;
 pub use author::{Trial, trials};
 pub use catalog::Catalog;
 pub use checker::{Checker, fresh_seed};
+pub use compat::files;
 pub use exercise::Exercise;
 pub use needs::Need;
 pub use progress::Progress;
 pub use recipe::Recipe;
 pub use skeleton::{new_exercise, new_variant};
-pub use verdict::{Outcome, Verdict};
+pub use verdict::{CheckEnding, CheckRun, Outcome, Verdict};
 pub use workbook::Workbook;

@@ -6,20 +6,19 @@ use std::path::Path;
 use causes::{Context, Result};
 use toml::{Table, Value, toml};
 
-use crate::{Exercise, files};
+use crate::Exercise;
 
 const HEADER: &str =
     "# The course writes this file for your editor. A check uses a copy of its own.\n";
 
-/// A workspace of `members`. `way_to_root` leads from it to the course's folder.
-pub(crate) fn workspace(root: &Path, way_to_root: &Path, members: &[&str]) -> Result<String> {
+/// A workspace of `members`. `path_to_root` is the course's folder, as seen from the workspace.
+pub(crate) fn workspace(root: &Path, path_to_root: &Path, members: &[&str]) -> Result<String> {
     let mut manifest = read(&root.join("Cargo.toml"))?;
     if let Some(Value::Table(workspace)) = manifest.get_mut("workspace") {
         workspace.insert("members".into(), members.to_vec().into());
-
-        lead_paths_through(way_to_root, workspace.get_mut("dependencies"));
+        prefix_paths(path_to_root, workspace.get_mut("dependencies"));
     }
-    // Cargo warns of the others, which name packages that are not here.
+    // Cargo would warn about a profile that names a package outside this workspace.
     if let Some(Value::Table(profiles)) = manifest.get_mut("profile") {
         profiles.retain(|name, _| name == "dev");
         if let Some(Value::Table(packages)) =
@@ -34,7 +33,7 @@ pub(crate) fn workspace(root: &Path, way_to_root: &Path, members: &[&str]) -> Re
 /// The package of an exercise that is `like` a step, and has no manifest of its own.
 pub(crate) fn package(
     root: &Path,
-    way_to_root: &Path,
+    path_to_root: &Path,
     exercise: &Exercise,
 ) -> Result<Option<String>> {
     let Some(step) = exercise.like.as_ref().filter(|_| !has_own(exercise)) else { return Ok(None) };
@@ -46,11 +45,11 @@ pub(crate) fn package(
         edition.workspace = true
     };
     manifest.extend(of_step.remove_entry("features"));
-    let way_to_step = Path::new("..").join(way_to_root).join(step);
+    let path_to_step = Path::new("..").join(path_to_root).join(step);
     for kind in ["dependencies", "build-dependencies"] {
         let mut dependencies = of_step.remove(kind).unwrap_or(Table::new().into());
-        lead_paths_through(&way_to_step, Some(&mut dependencies));
-        // Whatever returns an error names its type.
+        prefix_paths(&path_to_step, Some(&mut dependencies));
+        // An answer needs `causes` to name the error type that the course's crates return.
         if let (Value::Table(dependencies), true) =
             (&mut dependencies, root.join("crates/causes").is_dir())
         {
@@ -65,7 +64,7 @@ pub(crate) fn has_own(exercise: &Exercise) -> bool {
     [exercise.starter(), exercise.given()].iter().any(|folder| folder.join("Cargo.toml").is_file())
 }
 
-fn lead_paths_through(folder: &Path, dependencies: Option<&mut Value>) {
+fn prefix_paths(folder: &Path, dependencies: Option<&mut Value>) {
     for (_, dependency) in dependencies.and_then(Value::as_table_mut).into_iter().flatten() {
         if let Some(Value::String(path)) = dependency.get_mut("path") {
             *path = folder.join(&path).to_string_lossy().into_owned();

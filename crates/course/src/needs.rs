@@ -184,9 +184,8 @@ fn second_mpi(env: &Env, first: &Mpi) -> Result<Mpi> {
 
 fn opencl_driver(env: &Env, name: &str) -> Result<std::path::PathBuf> {
     toolkits::opencl_loader(env)?;
-    let driver = toolkits::opencl_drivers(env)
-        .into_iter()
-        .find(|icd| crate::files::name_of(icd).contains(name));
+    let driver =
+        toolkits::opencl_drivers(env).into_iter().find(|icd| files::name_of(icd).contains(name));
     driver.ok_or_else(|| {
         Failure::unavailable(if name.is_empty() {
             "found no OpenCL driver"

@@ -1,19 +1,24 @@
-//! The variables that tell a check's script about this machine. The library in `shell/` reads
-//! those in lower case, and the script and the learner's files those in capitals.
+//! The variables that tell a check's script about this machine.
+//!
+//! Names in lower case are for the helpers in `shell/`. Names in capitals are exported to
+//! `check.sh` and to the learner's files.
 
-use std::path::{Path, PathBuf};
-
-use causes::Result;
-use runner::{
-    Setting,
-    for_checks::{self, quote},
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
 };
+
+use causes::{Context, Result};
+use runner::{Setting, for_checks};
 use toolkits::Backend;
 
 use crate::{
     Catalog, Exercise, Need,
     needs::{Survey, Variables},
 };
+
+/// Bash arrays, by name.
+pub(crate) type Arrays = BTreeMap<String, Vec<String>>;
 
 const MAX_RANKS: u32 = 8;
 const LIBRARY: [&str; 4] = [
@@ -23,7 +28,7 @@ const LIBRARY: [&str; 4] = [
     include_str!("../shell/staging.sh"),
 ];
 
-/// All that a check is told, but for its seed and its folder.
+/// A check's variables, except for its seed and its scratch folder. Fails if a need is not met.
 pub(crate) fn variables(
     catalog: &Catalog,
     setting: &Setting,
@@ -39,7 +44,6 @@ pub(crate) fn variables(
         variables.extend(survey.find(need)?);
     }
 
-    let mpi = survey.mpi.as_ref().ok();
     let text = |path: &Path| path.to_string_lossy().into_owned();
     let mut set = |name: &str, value: String| variables.push((name.into(), value));
     set("COURSE", text(&catalog.root));
@@ -50,21 +54,34 @@ pub(crate) fn variables(
     set("check_build_folder", text(&build_folder(catalog, survey, exercise)));
     set("check_runs_here", for_checks::runs_here(setting).to_string());
 
-    // A private Slurm is no load on the cluster's own.
-    let on_login_node =
-        for_checks::allocation_line(setting)?.is_some() && !exercise.has(Need::Slurm);
-    set("check_on_login_node", on_login_node.to_string());
-    if !on_login_node {
-        let gpus = (exercise.has(Need::NvidiaGpu) || exercise.has(Need::AmdGpu)).into();
-        set("check_launcher[0]", for_checks::launcher(setting, None, 1, gpus)?);
-        for ranks in (1..=MAX_RANKS).filter(|_| exercise.has(Need::Mpi)) {
-            set(
-                &format!("check_launcher[{ranks}]"),
-                for_checks::launcher(setting, mpi, ranks, gpus)?,
-            );
-        }
-    }
+    set("check_on_login_node", is_on_login_node(setting, exercise)?.to_string());
     Ok(variables)
+}
+
+/// The arrays `check_launcher_N`, which start a program as N ranks. 0 is one process without MPI.
+pub(crate) fn launchers(setting: &Setting, survey: &Survey, exercise: &Exercise) -> Result<Arrays> {
+    let mut arrays = Arrays::new();
+    if is_on_login_node(setting, exercise)? {
+        return Ok(arrays);
+    }
+    let gpus = (exercise.has(Need::NvidiaGpu) || exercise.has(Need::AmdGpu)).into();
+    let max_ranks = if exercise.has(Need::Mpi) { MAX_RANKS } else { 0 };
+    for ranks in 0..=max_ranks {
+        let mpi = survey.mpi.as_ref().ok().filter(|_| ranks > 0);
+        let command = for_checks::launcher(setting, mpi, ranks.max(1), gpus)?;
+        let mut arguments: Vec<String> = shlex::Shlex::new(&command).collect();
+        // The command may start by setting environment variables, which an array cannot do itself.
+        if arguments.first().is_some_and(|first| first.contains('=')) {
+            arguments.insert(0, "env".into());
+        }
+        arrays.insert(format!("check_launcher_{ranks}"), arguments);
+    }
+    Ok(arrays)
+}
+
+fn is_on_login_node(setting: &Setting, exercise: &Exercise) -> Result<bool> {
+    // An exercise that starts a private Slurm puts no load on the cluster's own.
+    Ok(for_checks::allocation_line(setting)?.is_some() && !exercise.has(Need::Slurm))
 }
 
 pub(crate) fn build_folder(catalog: &Catalog, survey: &Survey, exercise: &Exercise) -> PathBuf {
@@ -80,10 +97,16 @@ fn backend(exercise: &Exercise) -> Backend {
 }
 
 /// The script that sets the variables, defines the helpers and runs the exercise's `check.sh`.
-pub(crate) fn script(variables: &Variables) -> String {
-    let assignments = variables.iter().map(|(name, value)| {
+pub(crate) fn script(variables: &Variables, arrays: &Arrays) -> Result<String> {
+    let mut script = String::new();
+    for (name, value) in variables {
         let export = if name.starts_with("check_") { "" } else { "export " };
-        format!("{export}{name}={}\n", quote(value))
-    });
-    assignments.chain(LIBRARY.map(String::from)).collect::<String>() + "_begin\n"
+        let value = shlex::try_quote(value).context(format!("cannot set {name}"))?;
+        script += &format!("{export}{name}={value}\n");
+    }
+    for (name, values) in arrays {
+        let values = shlex::try_join(values.iter().map(String::as_str));
+        script += &format!("{name}=({})\n", values.context(format!("cannot set {name}"))?);
+    }
+    Ok(script + &LIBRARY.concat() + "_begin\n")
 }

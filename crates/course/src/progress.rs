@@ -1,4 +1,4 @@
-//! How far a learner is. It is only a convenience: `check` can always find it out again.
+//! Which exercises a learner has passed, and how many hints they have taken.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -7,24 +7,29 @@ use std::{
 };
 
 use causes::{Context, Failure, Result, command_name};
-use runner::note;
 use serde::{Deserialize, Serialize};
 
-use crate::{Exercise, Outcome, files};
+use crate::{Exercise, Outcome, lock};
 
 const VERSION: u32 = 1;
-/// JSON, since no part of it that a full disk leaves behind can pass for the whole.
+/// The file is JSON because a truncated JSON file never parses, so damage is always noticed.
 const FILE: &str = "progress.json";
 const SPARE: &str = ".progress-spare.json";
 
-/// Exercises are known by name, so others may come and go.
+/// A learner's progress. It refers to exercises by name, so exercises can be added and removed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Progress {
     version: u32,
-    /// The exercise that the loop showed last.
+    /// The exercise that `learn` showed last.
     pub current: Option<String>,
     passed: BTreeSet<String>,
     hints: BTreeMap<String, usize>,
+}
+
+enum Saved {
+    Valid(Progress),
+    Damaged(Vec<u8>),
+    Missing,
 }
 
 impl Progress {
@@ -33,7 +38,7 @@ impl Progress {
         self.passed.contains(&exercise.name)
     }
 
-    /// Takes in a verdict. A skip or an error says nothing of the answer, and changes nothing.
+    /// Records a pass or a failure. A skip or an error says nothing about the answer, and changes nothing.
     pub fn record(&mut self, exercise: &Exercise, outcome: Outcome) {
         match outcome {
             Outcome::Passed => drop(self.passed.insert(exercise.name.clone())),
@@ -54,7 +59,7 @@ impl Progress {
         self.hints.insert(exercise.name.clone(), taken);
     }
 
-    /// Takes over what another copy of the course knows of this exercise.
+    /// Copies this exercise's outcome and hints from the progress of another copy of the course.
     pub fn adopt(&mut self, other: &Self, exercise: &Exercise) {
         let outcome = if other.has_passed(exercise) { Outcome::Passed } else { Outcome::Failed };
         self.record(exercise, outcome);
@@ -67,45 +72,79 @@ impl Progress {
         self.hints.remove(&exercise.name);
     }
 
-    /// Reads the progress kept in `folder`, lets `change` alter it, and keeps the result.
-    pub(crate) fn update(folder: &Path, change: impl FnOnce(&mut Self)) -> Result<Self> {
-        // The loop may run in one terminal, and `hint` in another.
-        let _turn = files::lock(&folder.join(".progress.lock"))?;
-        let (before, was_damaged) = Self::load(folder)?;
+    /// Reads the progress in `folder`, applies `change`, and saves the result if it differs.
+    ///
+    /// `notify` is told if a lost or damaged file had to be replaced.
+    pub(crate) fn update(
+        folder: &Path,
+        change: impl FnOnce(&mut Self),
+        notify: impl FnOnce(String),
+    ) -> Result<Self> {
+        // `learn` may run in one terminal and `hint` in another. Writes are atomic, so reading needs
+        // no lock, and works in a read-only folder.
+        let lock = lock::acquire(&folder.join(".progress.lock"));
+        let (before, recovery) = Self::load(folder)?;
         let mut progress = before.clone();
         change(&mut progress);
-        if progress != before || was_damaged {
+        if progress != before || recovery.is_some() {
+            let _lock = lock?;
             let text =
                 serde_json::to_string_pretty(&progress).context("cannot write the progress")?;
             [FILE, SPARE].iter().try_for_each(|name| files::write(&folder.join(name), &text))?;
         }
+        if let Some(notice) = recovery {
+            notify(notice);
+        }
         Ok(progress)
     }
 
-    fn load(folder: &Path) -> Result<(Self, bool)> {
-        let (path, fresh) = (folder.join(FILE), Self { version: VERSION, ..Self::default() });
-        let bytes = match fs::read(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok((fresh, false)),
-            bytes => bytes.context(format!("cannot read {}", path.display()))?,
-        };
-        if let Some(progress) = Self::parse(&bytes).map_err(|failure| failure.at(path.display()))? {
-            return Ok((progress, false));
-        }
-        let kept = files::unused_name(&folder.join("progress.damaged"));
-        files::write(&kept, bytes)?;
-        let spare = Self::parse(&fs::read(folder.join(SPARE)).unwrap_or_default())?;
-        let outlook = match spare {
-            Some(_) => "Its spare copy takes its place".into(),
-            None => {
-                format!("Your answers are whole, and `{} check` counts them again", command_name())
+    /// The saved progress, and a notice for the learner if the main file was lost or damaged.
+    fn load(folder: &Path) -> Result<(Self, Option<String>)> {
+        let (path, spare_path) = (folder.join(FILE), folder.join(SPARE));
+        let empty = Self { version: VERSION, ..Self::default() };
+        let problem = match Self::read(&path)? {
+            Saved::Valid(progress) => return Ok((progress, None)),
+            Saved::Missing => None,
+            Saved::Damaged(bytes) => {
+                let backup = files::unused_name(&folder.join("progress.damaged"));
+                files::write(&backup, bytes)?;
+                Some(format!(
+                    "{} was damaged, and is kept as {}.",
+                    path.display(),
+                    backup.display()
+                ))
             }
         };
-        note(format_args!(
-            "{} was damaged, and is kept as {}. {outlook}.",
-            path.display(),
-            kept.display()
-        ));
-        Ok((spare.unwrap_or(fresh), true))
+        Ok(match (Self::read(&spare_path)?, problem) {
+            (Saved::Valid(spare), Some(problem)) => {
+                (spare, Some(format!("{problem} It was restored from its spare copy.")))
+            }
+            (Saved::Valid(spare), None) => {
+                let notice = format!(
+                    "{} was missing, and was restored from its spare copy. To start over, delete both it and {}.",
+                    path.display(),
+                    spare_path.display()
+                );
+                (spare, Some(notice))
+            }
+            (_, Some(problem)) => {
+                let notice = format!(
+                    "{problem} Your answers are intact, and `{} check` counts them again.",
+                    command_name()
+                );
+                (empty, Some(notice))
+            }
+            (_, None) => (empty, None),
+        })
+    }
+
+    fn read(path: &Path) -> Result<Saved> {
+        let bytes = match fs::read(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Saved::Missing),
+            bytes => bytes.context(format!("cannot read {}", path.display()))?,
+        };
+        let progress = Self::parse(&bytes).map_err(|failure| failure.at(path.display()))?;
+        Ok(progress.map_or(Saved::Damaged(bytes), Saved::Valid))
     }
 
     /// `None` if it is damaged. A newer format is not damage, and must not be written over.

@@ -8,10 +8,9 @@ use crate::{
     Catalog, Exercise,
     catalog::{PRIVATE, steps},
     exercise::check_name,
-    files,
 };
 
-/// A whole exercise, so that `author check` holds before the first edit and after each.
+/// A complete exercise, so that `author check` passes before the first edit.
 const SKELETON: [(&str, &str); 6] = [
     ("exercise.toml", include_str!("../skeleton/exercise.toml")),
     ("task.md", include_str!("../skeleton/task.md")),
@@ -21,32 +20,31 @@ const SKELETON: [(&str, &str); 6] = [
     ("wrong/hard-coded/answer.sh", "echo 42\n"),
 ];
 
-/// Writes a skeleton as the last exercise of `step`, and gives its folder.
+/// Writes a skeleton as the last exercise of `step`, and returns its folder.
 pub fn new_exercise(catalog: &Catalog, name: &str, step: u8) -> Result<PathBuf> {
-    let folder = catalog.root.join(free_folder(catalog, name, step)?);
+    let folder = new_folder(catalog, &catalog.root, name, step)?;
     SKELETON.iter().try_for_each(|(file, text)| files::write(&folder.join(file), text))?;
     Ok(folder)
 }
 
-/// Copies `original` under another name into `private/`, which git ignores, and gives its folder.
+/// Copies `original` under another name into `private/`, which git ignores, and returns its folder.
 pub fn new_variant(catalog: &Catalog, name: &str, original: &Exercise) -> Result<PathBuf> {
-    let folder = catalog.root.join(PRIVATE).join(free_folder(catalog, name, original.step)?);
+    let folder = new_folder(catalog, &catalog.root.join(PRIVATE), name, original.step)?;
     let package = |name: &str| format!("name = \"{name}\"");
     for file in files::below(&original.folder)? {
         let source = original.folder.join(&file);
-        let bytes = match file.ends_with("Cargo.toml") {
-            true => {
-                files::read_text(&source)?.replace(&package(&original.name), &package(name)).into()
-            }
-            false => files::read(&source)?,
+        let bytes = if file.ends_with("Cargo.toml") {
+            files::read_text(&source)?.replace(&package(&original.name), &package(name)).into()
+        } else {
+            files::read(&source)?
         };
         files::write(&folder.join(file), bytes)?;
     }
     Ok(folder)
 }
 
-/// Such as `step1-mpi/exercises/80-NAME`.
-fn free_folder(catalog: &Catalog, name: &str, step: u8) -> Result<PathBuf> {
+/// A path such as `ROOT/step1-mpi/exercises/80-NAME`, which holds no file yet.
+fn new_folder(catalog: &Catalog, root: &Path, name: &str, step: u8) -> Result<PathBuf> {
     check_name(name)?;
     if let Ok(taken) = catalog.find(name) {
         return Err(Failure::usage(format!("{} already has that name", taken.folder.display()))
@@ -61,5 +59,11 @@ fn free_folder(catalog: &Catalog, name: &str, step: u8) -> Result<PathBuf> {
     };
     let siblings = catalog.exercises.iter().filter(|exercise| exercise.step == step);
     let number = siblings.map(Exercise::number).max().unwrap_or(0).saturating_add(10);
-    Ok(Path::new(&files::name_of(step_folder)).join("exercises").join(format!("{number}-{name}")))
+    let folder = root.join(files::name_of(step_folder)).join(format!("exercises/{number}-{name}"));
+    // The catalog does not know a draft that has no exercise.toml yet.
+    if !files::entries(&folder)?.is_empty() {
+        return Err(Failure::usage(format!("{} already holds files", folder.display()))
+            .fix("move that folder away, or choose another name"));
+    }
+    Ok(folder)
 }

@@ -3,29 +3,29 @@
 use std::fmt;
 
 use causes::{
-    Cause,
+    Cause, Failure, Result,
     matcher::{Certainty, Scanner},
 };
 use serde::{Deserialize, Serialize};
 
-/// How a check ended.
+/// Whether an answer is right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
     /// The answer does what the task asks.
     Passed,
-    /// It does not.
+    /// The answer does not do what the task asks.
     Failed,
-    /// This machine cannot tell.
+    /// This machine lacks something that the check needs.
     Skipped,
-    /// The check itself went wrong, which says nothing of the answer.
+    /// The check or the machine is broken, which says nothing about the answer.
     Error,
 }
 
-/// The result of checking one answer.
+/// What a learner is told about one answer.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Verdict {
-    /// How it ended.
+    /// Whether the answer is right.
     pub outcome: Outcome,
     /// Why, in a line. Empty for a pass.
     pub reason: String,
@@ -34,17 +34,12 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    /// A verdict with no log, as nothing ran.
+    /// A verdict with an empty log.
     pub fn new(outcome: Outcome, reason: impl Into<String>) -> Self {
         Self { outcome, reason: reason.into(), log: String::new() }
     }
 
-    /// Whether it failed by a time limit, as a right answer may on a busy machine.
-    pub fn ran_out_of_time(&self) -> bool {
-        self.reason.contains("was still running at the time limit")
-    }
-
-    /// The log from its last command on. Those before it went as they should, even if they failed.
+    /// The log from its last command on. Any earlier command did what the check expected of it.
     pub fn last_command(&self) -> &str {
         &self.log[self.log.rfind("\n$ ").map_or(0, |line_end| line_end + 1)..]
     }
@@ -59,13 +54,75 @@ impl Verdict {
     }
 }
 
+/// Why a check ended. Programs act on this, and never on the wording of [`Verdict::reason`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum CheckEnding {
+    /// None of the special cases below applies, and the outcome says it all.
+    Ordinary,
+    /// Cargo could not build the answer.
+    BuildFailed,
+    /// One command passed its time limit.
+    CommandTimedOut,
+    /// The whole check passed its time limit.
+    CheckTimedOut,
+    /// The caller of [`Recipe::run`](crate::Recipe::run) cancelled it.
+    Cancelled,
+    /// The user interrupted it, as with Ctrl-C.
+    Interrupted,
+    /// No answer could pass on this machine, for example because a disk is full.
+    BrokenMachine,
+}
+
+/// A verdict, and why the check ended.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CheckRun {
+    /// What the learner is told.
+    #[serde(flatten)]
+    pub verdict: Verdict,
+    /// Why the check ended.
+    pub ending: CheckEnding,
+}
+
+impl CheckRun {
+    /// An error that blames the machine. Its reason holds the fault and its fixes in one line.
+    pub fn broken_machine(fault: &Failure, log: String) -> Self {
+        let mut reason = format!("this machine cannot run the check: {}", fault.what());
+        if !fault.fixes().is_empty() {
+            reason += &format!("; {}", fault.fixes().join(", or "));
+        }
+        let verdict = Verdict { outcome: Outcome::Error, reason, log };
+        Self { verdict, ending: CheckEnding::BrokenMachine }
+    }
+
+    /// Whether a time limit passed, which can happen to a right answer on a busy machine.
+    pub fn timed_out(&self) -> bool {
+        matches!(self.ending, CheckEnding::CommandTimedOut | CheckEnding::CheckTimedOut)
+    }
+
+    pub(crate) fn unless_interrupted(self) -> Result<Self> {
+        match self.ending {
+            CheckEnding::Interrupted => Err(Failure::new(self.verdict.reason)),
+            _ => Ok(self),
+        }
+    }
+}
+
+impl From<Verdict> for CheckRun {
+    fn from(verdict: Verdict) -> Self {
+        Self { verdict, ending: CheckEnding::Ordinary }
+    }
+}
+
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }
 }
 
-/// A program's output as text that cannot steer a terminal.
+/// A program's output without the control characters that a terminal would act on.
 pub(crate) fn printable(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).replace(|c: char| c.is_control() && c != '\n' && c != '\t', "")
 }

@@ -3,26 +3,47 @@
 use std::{
     fs,
     path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
 };
 
-use causes::{Context, Result};
+use causes::{Context, Failure, Result};
 use serde_json::json;
 
-use crate::{Answer, Catalog, Exercise, Progress, files, manifests};
+use crate::{Answer, Catalog, Exercise, Progress, manifests};
 
-/// Where a learner works.
+/// A copy of the workspace's manifest as we last wrote it, which shows whether the learner edited it.
+const MANIFEST_AS_WRITTEN: &str = ".Cargo.toml.written";
+
+/// The folder `work/`, where a learner edits the exercises.
 pub struct Workbook<'a> {
     catalog: &'a Catalog,
     folder: PathBuf,
+    notices: Mutex<Vec<String>>,
 }
 
 impl<'a> Workbook<'a> {
     /// Opens `work/`, and adds each file that it lacks. No file of an exercise is replaced.
     pub fn open(catalog: &'a Catalog) -> Result<Self> {
-        let workbook = Self { catalog, folder: catalog.root.join("work") };
-        catalog.exercises.iter().try_for_each(|exercise| workbook.fill(exercise))?;
-        workbook.write_workspace()?;
+        let workbook =
+            Self { catalog, folder: catalog.root.join("work"), notices: Mutex::default() };
+        let mut exercises = catalog.exercises.iter();
+        exercises
+            .try_for_each(|exercise| workbook.add_missing_files(exercise))
+            .and_then(|()| workbook.write_workspace())
+            .map_err(|failure| workbook.explain(failure))?;
         Ok(workbook)
+    }
+
+    /// Fails, with the cause and the fix, if `work/` is full or read-only.
+    pub fn check_writable(&self) -> Result {
+        files::check_writable(&self.folder).map_err(|failure| {
+            failure.fix("copy the course to a folder of your own and work there")
+        })
+    }
+
+    /// Returns and forgets what the learner should be told, such as that a damaged file was replaced.
+    pub fn take_notices(&self) -> Vec<String> {
+        std::mem::take(&mut self.notices.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// The folder of an exercise's working copy.
@@ -35,7 +56,7 @@ impl<'a> Workbook<'a> {
         Answer::read(exercise, &self.folder_of(exercise))
     }
 
-    /// The files that were only given to read, and now differ from those that a check uses.
+    /// The read-only files that the learner has edited. A check uses the course's copies of them.
     pub fn ignored_edits(&self, exercise: &Exercise) -> Result<Vec<PathBuf>> {
         let (given, folder) = (exercise.given(), self.folder_of(exercise));
         let differs =
@@ -47,44 +68,60 @@ impl<'a> Workbook<'a> {
             .collect())
     }
 
-    /// How far the learner is.
+    /// The learner's progress.
     pub fn progress(&self) -> Result<Progress> {
         self.update(|_| ())
     }
 
-    /// Changes the progress, and keeps it.
+    /// Changes the progress, and saves it.
     pub fn update(&self, change: impl FnOnce(&mut Progress)) -> Result<Progress> {
-        Progress::update(&self.folder, change)
+        Progress::update(&self.folder, change, |notice| self.notify(notice))
+            .map_err(|failure| self.explain(failure))
     }
 
-    /// Brings back the starter. Gives the folder that now holds the old files, if any had changed.
+    /// Restores the starter. Returns the backup of the learner's files, if any had been edited.
     pub fn reset(&self, exercise: &Exercise) -> Result<Option<PathBuf>> {
-        let fresh = self.fresh_files(exercise)?;
+        let fresh = self.original_files(exercise)?;
+        let backup = self.replace(exercise, fresh).map_err(|failure| self.explain(failure))?;
         self.update(|progress| progress.forget(exercise))?;
-        self.replace(exercise, fresh)
+        Ok(backup)
     }
 
-    /// Saves an answer from elsewhere. Gives the folder that now holds the edits made here, if there were any.
-    pub fn take_in(&self, exercise: &Exercise, answer: &Answer) -> Result<Option<PathBuf>> {
+    /// Saves an answer from another copy of the course. Returns the backup of any edits made here.
+    pub fn import(&self, exercise: &Exercise, answer: &Answer) -> Result<Option<PathBuf>> {
         self.remove_untouched(exercise)?;
         let folder = self.folder_of(exercise);
         for (file, text) in answer.files() {
             files::write_if_absent(&folder.join(file), text.as_bytes())?;
         }
-        self.fill(exercise)?;
+        self.add_missing_files(exercise)?;
         let offered = answer.files().iter().map(|(file, text)| (file.clone(), text.clone().into()));
         self.replace(exercise, offered.collect())
     }
 
-    /// Removes the files that are as the course wrote them. The next `open` writes them anew.
+    /// Removes the files that the learner has not edited. The next `open` writes them again.
     pub fn remove_untouched(&self, exercise: &Exercise) -> Result {
-        for (file, bytes) in self.fresh_files(exercise)? {
+        for (file, bytes) in self.original_files(exercise)? {
             let path = self.folder_of(exercise).join(file);
             if fs::read(&path).is_ok_and(|saved| saved == bytes) {
                 fs::remove_file(&path).context(format!("cannot remove {}", path.display()))?;
             }
         }
         Ok(())
+    }
+
+    fn notify(&self, notice: String) {
+        self.notices.lock().unwrap_or_else(PoisonError::into_inner).push(notice);
+    }
+
+    /// If the folder is full or read-only, that explains a failed write better than its own error.
+    fn explain(&self, failure: Failure) -> Failure {
+        self.check_writable().err().unwrap_or(failure)
+    }
+
+    /// A folder for backups that does not exist yet.
+    fn backup_folder(&self, name: &str) -> PathBuf {
+        files::unused_name(&self.folder.join(".backups").join(name))
     }
 
     fn replace(
@@ -94,24 +131,21 @@ impl<'a> Workbook<'a> {
     ) -> Result<Option<PathBuf>> {
         let folder = self.folder_of(exercise);
         changed.retain(|(file, bytes)| fs::read(folder.join(file)).ok().as_ref() != Some(bytes));
-        let backup = files::unused_name(&self.folder.join(".backups").join(&exercise.name));
+        let backup = self.backup_folder(&exercise.name);
         for (file, bytes) in &changed {
-            let (old, kept) = (folder.join(file), backup.join(file));
-            fs::create_dir_all(kept.parent().unwrap_or(&backup))
-                .and_then(|()| fs::rename(&old, &kept))
-                .context(format!("cannot keep {} as {}", old.display(), kept.display()))?;
-            files::write(&old, bytes)?;
+            move_file(&folder.join(file), &backup.join(file))?;
+            files::write(&folder.join(file), bytes)?;
         }
         Ok((!changed.is_empty()).then_some(backup))
     }
 
-    fn fill(&self, exercise: &Exercise) -> Result {
+    fn add_missing_files(&self, exercise: &Exercise) -> Result {
         let folder = self.folder_of(exercise);
-        let fresh = self.fresh_files(exercise)?;
+        let fresh = self.original_files(exercise)?;
         fresh.iter().try_for_each(|(file, bytes)| files::write_if_absent(&folder.join(file), bytes))
     }
 
-    fn fresh_files(&self, exercise: &Exercise) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    fn original_files(&self, exercise: &Exercise) -> Result<Vec<(PathBuf, Vec<u8>)>> {
         let task = format!("# {}\n\n{}\n", exercise.title, exercise.task);
         let mut fresh = vec![("task.md".into(), task.into_bytes())];
         for source in [exercise.starter(), exercise.given()] {
@@ -125,8 +159,8 @@ impl<'a> Workbook<'a> {
         Ok(fresh)
     }
 
-    /// Left to itself, rust-analyzer in VS Code loads only the workspace at the top.
-    fn tell_editor(&self) -> Result {
+    /// Without these settings, rust-analyzer in VS Code loads only the top-level workspace.
+    fn write_editor_settings(&self) -> Result {
         let stands_alone =
             |exercise: &&Exercise| exercise.like.is_none() && manifests::has_own(exercise);
         let alone = self.catalog.exercises.iter().filter(stands_alone);
@@ -139,7 +173,7 @@ impl<'a> Workbook<'a> {
         )
     }
 
-    /// The one file here that is ours to replace, as it must list the exercises that came since.
+    /// Keeps `work/Cargo.toml` up to date, as it must list every Rust exercise.
     fn write_workspace(&self) -> Result {
         let root = &self.catalog.root;
         let packages = self.catalog.exercises.iter().filter(|exercise| exercise.like.is_some());
@@ -149,11 +183,39 @@ impl<'a> Workbook<'a> {
         }
         let manifest = manifests::workspace(root, Path::new(".."), &members)?;
         let path = self.folder.join("Cargo.toml");
-        if fs::read_to_string(&path).ok().as_ref() != Some(&manifest) {
-            files::write(&self.folder.join("Cargo.lock"), files::read(&root.join("Cargo.lock"))?)?;
-            self.tell_editor()?;
-            files::write(&path, manifest)?;
+        if fs::read(&path).is_ok_and(|saved| saved == manifest.as_bytes()) {
+            return Ok(());
         }
+        self.back_up_edited_workspace()?;
+        files::write(&self.folder.join("Cargo.lock"), files::read(&root.join("Cargo.lock"))?)?;
+        self.write_editor_settings()?;
+        files::write(&self.folder.join(MANIFEST_AS_WRITTEN), &manifest)?;
+        files::write(&path, manifest)
+    }
+
+    fn back_up_edited_workspace(&self) -> Result {
+        let read = |name: &str| fs::read(self.folder.join(name)).ok();
+        let manifest = self.folder.join("Cargo.toml");
+        if !manifest.exists() || read("Cargo.toml") == read(MANIFEST_AS_WRITTEN) {
+            return Ok(());
+        }
+        let backup = self.backup_folder("Cargo");
+        for name in ["Cargo.lock", "Cargo.toml"] {
+            if self.folder.join(name).exists() {
+                move_file(&self.folder.join(name), &backup.join(name))?;
+            }
+        }
+        self.notify(format!(
+            "The course has rewritten {}. The previous file is in {}.",
+            manifest.display(),
+            backup.display()
+        ));
         Ok(())
     }
+}
+
+fn move_file(from: &Path, to: &Path) -> Result {
+    fs::create_dir_all(to.parent().unwrap_or(to))
+        .and_then(|()| fs::rename(from, to))
+        .context(format!("cannot move {} to {}", from.display(), to.display()))
 }

@@ -85,3 +85,16 @@ impl Publisher {
         self.write_class(class, &untouched, &print)
     }
 }
+
+/// The former name of [`worker`](crate::worker).
+pub mod warden {
+    /// The hidden verb that starts a worker.
+    #[deprecated(note = "use `worker::VERB`")]
+    pub const VERB: &str = crate::worker::VERB;
+
+    /// Runs the check that standard input describes, and returns its verdict as one line of JSON.
+    #[deprecated(note = "use `worker::serve`")]
+    pub fn serve() -> causes::Result<String> {
+        crate::worker::serve()
+    }
+}

@@ -24,6 +24,11 @@ pub enum Event {
 /// The callback that receives each [`Event`]. Several threads call it during grading.
 pub type Notify<'a> = &'a (dyn Fn(Event) + Sync);
 
+/// Tells the user about each file in `work/` that had to be restored or rewritten.
+pub(crate) fn forward_notices(workbook: &course::Workbook, notify: Notify) {
+    workbook.take_notices().into_iter().map(Event::Message).for_each(notify);
+}
+
 impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -56,7 +56,7 @@ mod sandbox;
 pub mod scores;
 mod submission;
 mod versioned;
-pub mod warden;
+pub mod worker;
 mod zip_file;
 
 pub use assignment::Assignment;

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Assignment, Event, Notify,
     backup::Backup,
+    event::forward_notices,
     intake::{Starter, Submission, starters},
     versioned,
     zip_file::ZipKind,
@@ -82,6 +83,7 @@ pub fn write_submission(
         revision: assignment.revision,
         progress: workbook.progress()?,
     };
+    forward_notices(&workbook, notify);
     members.push((Metadata::FILE.into(), versioned::to_bytes(&metadata)?));
 
     let path = zip_path(&id, out);
@@ -154,7 +156,7 @@ pub fn restore_submission(
         if answer == starter {
             continue;
         }
-        restored.push((exercise.name.clone(), workbook.take_in(exercise, answer)?));
+        restored.push((exercise.name.clone(), workbook.import(exercise, answer)?));
         if let Some(metadata) = &metadata {
             workbook.update(|progress| progress.adopt(&metadata.progress, exercise))?;
         }
@@ -164,5 +166,6 @@ pub fn restore_submission(
         let file = assignment.catalog.root.join(LEARNER_FILE);
         files::write_if_absent(&file, &versioned::to_bytes(&Learner { id })?)?;
     }
+    forward_notices(&workbook, notify);
     Ok(restored)
 }

@@ -16,6 +16,9 @@ pub struct Summary {
     pub(crate) file: String,
     libraries: Vec<LibrarySummary>,
     gpu_archs: Vec<String>,
+    /// Snapshots of the first release lack this.
+    #[serde(default)]
+    own_gpu_archs: Vec<String>,
     findings: Vec<FindingSummary>,
     notes: Vec<String>,
     error: Option<String>,
@@ -51,6 +54,7 @@ impl Summary {
             file: text(report.file()),
             libraries: report.libraries().iter().map(LibrarySummary::new).collect(),
             gpu_archs: report.gpu_archs(),
+            own_gpu_archs: report.process[0].gpu_code().map(ToString::to_string).collect(),
             findings: findings.iter().map(finding).collect(),
             notes: report.notes.clone(),
             error: report.damage().map(|damage| damage.what().into()),

@@ -16,7 +16,7 @@ printf '#!/bin/sh\nexec ./program 2> "errors-$$.txt"\n' > logged-program
 chmod +x logged-program
 limit=6
 try launch "$size" ./logged-program
-expect_failure "input-$unlucky.txt is missing, and the job ended well"
+expect_failure "input-$unlucky.txt is missing, and the job exited with status 0"
 expect_unsaid Total: "the job printed a total, though an input is missing"
 run cat errors-*.txt
 expect_said "input-$unlucky.txt" "no rank named input-$unlucky.txt on standard error"

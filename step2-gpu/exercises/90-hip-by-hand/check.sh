@@ -14,4 +14,4 @@ for GPU_ARCH in "$first" "$second"; do
   expect_program hello
   expect_gpu_code hello "$GPU_ARCH"
 done
-expect_hello_twin ./hello
+expect_cpp_hello ./hello

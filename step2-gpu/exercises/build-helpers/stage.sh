@@ -44,10 +44,17 @@ use_rocm_clang() {
   export HIPCXX=$clang CMAKE_PREFIX_PATH=$ROCM_ROOT${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
 }
 
+# gpu_code_in PROGRAM: prints the architectures that the program itself holds code for.
+gpu_code_in() {
+  local json pattern='"own_gpu_archs":\[([^]]*)\]'
+  json=$("$BOOTCAMP" linkage --json "$1" | tr -d ' \n') || true
+  [[ ! $json =~ $pattern ]] || echo "${BASH_REMATCH[1]//\"/}"
+}
+
 # expect_gpu_code PROGRAM ARCH...: the program itself holds machine code for each.
 expect_gpu_code() {
   local held arch
-  held=$({ "$BOOTCAMP" linkage "$1" || true; } | sed -n '1s/.*GPU code: //p')
+  held=$(gpu_code_in "$1")
   echo "GPU code in $1: ${held:-none}"
   for arch in "${@:2}"; do
     grep -qw "$arch" <<< "$held" || fail "$1 holds no code for $arch, which the compute nodes have"
@@ -57,13 +64,16 @@ expect_gpu_code() {
 # without_gpus HELPER...: hides any real GPU, so that a check ends alike on every machine.
 without_gpus() { CUDA_VISIBLE_DEVICES=-1 HIP_VISIBLE_DEVICES=-1 try "$@"; }
 
-# expect_hello_twin PROGRAM: step 2's twin starts, and gets as far as asking the real runtime for a GPU.
-expect_hello_twin() {
+# expect_cpp_hello PROGRAM: step 2's C++ version starts, and gets as far as asking the real runtime for a GPU.
+expect_cpp_hello() {
   without_gpus run "$1"
   expect_line "Hello from the CPU"
   expect_said hipGetDeviceCount "$1 did not ask the HIP runtime for a GPU"
   echo "That error is expected: the check lets the program see no GPU."
 }
+
+# The former name, which an instructor's exercises may still call.
+expect_hello_twin() { expect_cpp_hello "$@"; }
 
 # cmake_build [TARGET...]: configures the project in this folder, and builds it in build/.
 cmake_build() {

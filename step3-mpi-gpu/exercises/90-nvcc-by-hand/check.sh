@@ -17,7 +17,7 @@ done
 [[ $(nm -D sum) == *__cyg_profile_func_enter* ]] || fail "sum does not call the profiler's hook: g++ never got -finstrument-functions"
 [[ $(readelf -d sum | grep PATH) == *"$MPI_LIB_DIR"* ]] || fail "sum has no rpath to $MPI_LIB_DIR"
 
-# The twin asks for a GPU only once MPI has started.
+# The C++ version asks for a GPU only once MPI has started.
 without_gpus launch 2 ./sum
 expect_said "error: cudaGetDeviceCount" "sum did not get as far as asking for a GPU"
 echo "That error is expected: the check lets the program see no GPU."

@@ -2,8 +2,8 @@
 . "$COURSE/step2-gpu/exercises/build-helpers/stage.sh"
 unset ROCM_PATH LD_LIBRARY_PATH
 build_and_run() {
-  limit=60 run cargo build --quiet --target-dir target "$@"
-  run target/debug/feature-gate
+  limit=60 run_cargo build "$@"
+  run "$executable"
 }
 
 echo "On a laptop with no ROCm:"
@@ -16,7 +16,7 @@ stand_in_hip "$ROCM_PATH"
 echo "On a cluster, with ROCM_PATH set:"
 build_and_run --features hip
 expect_line "Backend: hip, $STAND_IN_GPUS device(s)"
-# Or Cargo would answer with the laptop's build.
+# Otherwise Cargo would reuse the laptop's build.
 touch build.rs
 build_and_run
 expect_line "Backend: cpu, 1 device(s)"

@@ -1,13 +1,12 @@
 unset LD_LIBRARY_PATH
-program=target/debug/rerun-if-env-changed
 load_rocm() {
   export ROCM_PATH=$PWD/opt/rocm-6.$1.0
   shared_library "$ROCM_PATH/lib/libamdhip64.so.6" <<< "int hipRuntimeGetVersion(int* version) { *version = 60${1}00000; return 0; }"
 }
 build_and_run() {
   echo "With ROCM_PATH=$ROCM_PATH and CRAY_ACCEL_TARGET=$CRAY_ACCEL_TARGET:"
-  limit=60 run cargo build --quiet --target-dir target
-  run $program
+  limit=60 run_cargo build
+  run "$executable"
 }
 
 pick old 0 2
@@ -27,6 +26,6 @@ CRAY_ACCEL_TARGET=amd_$second_gpu
 build_and_run
 expect_said "built for amd_$second_gpu" "after the GPU's module was swapped, the program should be built for amd_$second_gpu"
 
-built=$(stat -c %y $program)
+built=$(stat -c %y "$executable")
 build_and_run
-[[ $(stat -c %y $program) == "$built" ]] || fail "the program was built again, though nothing had changed"
+[[ $(stat -c %y "$executable") == "$built" ]] || fail "the program was built again, though nothing had changed"

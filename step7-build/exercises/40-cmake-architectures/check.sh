@@ -9,4 +9,4 @@ echo "NODE_GPUS=$NODE_GPUS"
 cmake_build
 expect_program build/hello
 expect_gpu_code build/hello "$instinct" "$radeon"
-expect_hello_twin build/hello
+expect_cpp_hello build/hello

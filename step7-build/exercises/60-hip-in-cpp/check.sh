@@ -9,7 +9,7 @@ CXX=g++ cmake_build
 expect_program build/count
 expect_program build/hello
 expect_gpu_code build/hello "$GPU_ARCH"
-expect_hello_twin build/hello
+expect_cpp_hello build/hello
 
 pick gpus 2 64
 stand_in_hip stand-in

@@ -4,25 +4,24 @@ use std::time::Instant;
 
 use causes::{Failure, Result, command_name};
 use clap::{Args, Subcommand};
-use course::{Catalog, Checker, Exercise, Need, Outcome, fresh_seed};
-
-use runner::note;
+use course::{Catalog, CheckEnding, CheckRun, Checker, Exercise, Need, Outcome, fresh_seed};
 
 use super::{MachineFlags, show};
 use crate::print;
+use runner::note;
 
 #[derive(Subcommand)]
 pub(crate) enum Verb {
     /// Make a new exercise's folder, or a private variant of another's
     #[command(after_help = "Example: bootcamp author new my-ring --from ring-deadlock")]
-    New(New),
+    New(NewArguments),
     /// Prove that each starter and wrong answer fails as stated, and that each solution passes
     #[command(after_help = "Example: bootcamp author check step1 --without second-mpi")]
-    Check(Check),
+    Check(CheckArguments),
 }
 
 #[derive(Args)]
-pub(crate) struct New {
+pub(crate) struct NewArguments {
     /// Its name, such as my-exercise
     name: String,
     /// The step that it belongs to
@@ -34,7 +33,7 @@ pub(crate) struct New {
 }
 
 #[derive(Args)]
-pub(crate) struct Check {
+pub(crate) struct CheckArguments {
     /// Exercises, or whole steps such as step1 [default: all]
     names: Vec<String>,
     /// Only those that need one of these, such as cuda
@@ -62,7 +61,7 @@ impl Verb {
     }
 }
 
-impl New {
+impl NewArguments {
     fn run(self, catalog: &Catalog) -> Result {
         let Self { name, step, from } = self;
         let folder = match from {
@@ -80,7 +79,7 @@ impl New {
     }
 }
 
-impl Check {
+impl CheckArguments {
     fn run(self, catalog: &Catalog) -> Result {
         let mut exercises = catalog.select(&self.names)?;
         exercises.retain(|exercise| {
@@ -103,7 +102,7 @@ impl Check {
             }
         }
         if !flawed.is_empty() {
-            Err(Failure::new(format!("these exercises do not hold: {}", flawed.join(", "))))
+            Err(Failure::new(format!("these exercises are flawed: {}", flawed.join(", "))))
         } else if !unchecked.is_empty() {
             Err(Failure::unavailable(format!("this machine cannot check {}", unchecked.join(", ")))
                 .fix("install what they need, or leave them out with --without"))
@@ -134,19 +133,22 @@ fn prove(
     let mut holds = true;
     for trial in trials {
         let (seed, started) = (seed.unwrap_or_else(fresh_seed), Instant::now());
-        let verdict = checker.check(exercise, &trial.answer, seed)?;
-        if verdict.outcome == Outcome::Skipped {
+        let CheckRun { verdict, ending, .. } = checker.run(exercise, &trial.answer, seed)?;
+        if verdict.outcome == Outcome::Skipped || ending == CheckEnding::BrokenMachine {
+            if ending == CheckEnding::BrokenMachine {
+                print(&verdict.log)?;
+            }
             return print(&format!("UNCHECKED {name}: {}\n", verdict.reason))
                 .map(|()| Proof::Unchecked);
         }
-        let objection = trial.objection(&verdict);
-        holds &= objection.is_none();
-        if verbose || objection.is_some() {
+        let mismatch = trial.mismatch(&verdict);
+        holds &= mismatch.is_none();
+        if verbose || mismatch.is_some() {
             print(&verdict.log)?;
         }
         let (label, seconds) = (format!("{name} {}", trial.label), started.elapsed().as_secs_f64());
-        print(&match objection {
-            Some(objection) => format!("FLAWED {label}, with --seed {seed}: {objection}\n"),
+        print(&match mismatch {
+            Some(mismatch) => format!("FLAWED {label}, with --seed {seed}: {mismatch}\n"),
             None => {
                 format!("ok {label:44} {seconds:4.1} s  {} {}", verdict.outcome, verdict.reason)
                     .trim_end()

@@ -1,16 +1,19 @@
 //! The verb `check`.
 
-use causes::{Cause, Failure, Result, command_name};
+use causes::{Cause, Failure, Result, Status, command_name};
 use clap::Args;
-use course::{Answer, Catalog, Checker, Exercise, Outcome, Verdict, Workbook, fresh_seed};
-use runner::note;
+use course::{
+    Answer, Catalog, CheckEnding, CheckRun, Checker, Exercise, Outcome, Verdict, Workbook,
+    fresh_seed,
+};
 use serde_json::{Value, json};
 
-use super::{MachineFlags, show};
+use super::{MachineFlags, open_workbook, show};
 use crate::print;
+use runner::note;
 
 #[derive(Args)]
-pub(crate) struct Check {
+pub(crate) struct CheckArguments {
     /// Exercises, or whole steps such as step1 [default: all]
     names: Vec<String>,
     /// Print one JSON value
@@ -23,74 +26,97 @@ pub(crate) struct Check {
     machine: MachineFlags,
 }
 
-impl Check {
+impl CheckArguments {
     pub(super) fn run(self, catalog: &Catalog) -> Result {
         let exercises = catalog.select(&self.names)?;
-        let (workbook, setting) = (Workbook::open(catalog)?, self.machine.setting()?);
+        let (workbook, setting) = (open_workbook(catalog)?, self.machine.setting()?);
         let checker = Checker::new(catalog, &setting);
         let seed = self.seed.unwrap_or_else(fresh_seed);
-        let (mut outcomes, mut rows) = (Vec::new(), Vec::new());
+        let (mut results, mut rows) = (Vec::new(), Vec::new());
         for exercise in &exercises {
             let answer = workbook.answer(exercise);
-            let verdict = judge(&checker, &workbook, exercise, &answer, seed)?;
+            let CheckRun { verdict, ending, .. } =
+                check_and_record(&checker, &workbook, exercise, &answer, seed)?;
             if self.json {
                 let Verdict { outcome, reason, log, .. } = &verdict;
-                rows.push(json!({ "name": exercise.name, "outcome": outcome, "reason": reason, "cause": verdict.cause().map(Cause::id), "seed": seed, "log": log }));
+                rows.push(json!({
+                    "name": exercise.name,
+                    "outcome": outcome,
+                    "reason": reason,
+                    "cause": verdict.cause().map(Cause::id),
+                    "seed": seed,
+                    "log": log,
+                }));
             } else if exercises.len() == 1 {
                 print(&verdict.log)?;
                 print(&show::verdict(exercise, &verdict))?;
-                print(&show::afterword(&workbook, exercise, &answer, &verdict)?)?;
+                print(&show::explanation(&workbook, exercise, &answer, &verdict)?)?;
             } else {
                 print(&show::verdict(exercise, &verdict))?;
             }
-            outcomes.push(verdict.outcome);
+            results.push((verdict.outcome, ending));
         }
         if self.json {
             print(&format!("{:#}\n", Value::from(rows)))?;
         }
-        conclude(&exercises, &outcomes, self.names.is_empty(), seed)
+        summarize(&exercises, &results, self.names.is_empty(), seed)
     }
 }
 
-/// Checks what the learner has saved, and records the outcome.
-pub(super) fn judge(
+/// Checks what the learner has saved, and records the outcome. A broken machine records nothing.
+pub(super) fn check_and_record(
     checker: &Checker,
     workbook: &Workbook,
     exercise: &Exercise,
     answer: &Result<Answer>,
     seed: u32,
-) -> Result<Verdict> {
-    let verdict = match answer {
-        Ok(answer) => checker.check(exercise, answer, seed)?,
-        Err(unreadable) => Verdict::new(Outcome::Failed, unreadable.to_string()),
+) -> Result<CheckRun> {
+    // On a full disk, an editor may have saved only a part of the answer.
+    if let Err(fault) = workbook.check_writable() {
+        return Ok(CheckRun::broken_machine(&fault, String::new()));
+    }
+    let run = match answer {
+        Ok(answer) => checker.run(exercise, answer, seed)?,
+        Err(fault) if fault.status() == Status::Unavailable => {
+            CheckRun::broken_machine(fault, String::new())
+        }
+        Err(unreadable) => Verdict::new(Outcome::Failed, unreadable.to_string()).into(),
     };
-    workbook.update(|progress| progress.record(exercise, verdict.outcome))?;
-    Ok(verdict)
+    workbook.update(|progress| progress.record(exercise, run.verdict.outcome))?;
+    Ok(run)
 }
 
-fn conclude(
+/// Sums up the checks, and chooses the exit status.
+fn summarize(
     exercises: &[&Exercise],
-    outcomes: &[Outcome],
+    results: &[(Outcome, CheckEnding)],
     whole_course: bool,
     seed: u32,
 ) -> Result {
-    let count = |outcome| outcomes.iter().filter(|&&other| other == outcome).count();
+    let count = |wanted| results.iter().filter(|(outcome, _)| *outcome == wanted).count();
     let counts = [Outcome::Passed, Outcome::Failed, Outcome::Skipped, Outcome::Error]
         .into_iter()
         .filter(|&outcome| count(outcome) > 0)
         .map(|outcome| format!("{} {outcome}", count(outcome)));
     let summary = counts.collect::<Vec<_>>().join(", ");
-    let is_bad = |outcome: &Outcome| matches!(outcome, Outcome::Failed | Outcome::Error);
 
-    if let Some(index) = outcomes.iter().position(is_bad) {
+    let is_bad = |(outcome, ending): &(Outcome, CheckEnding)| {
+        matches!(outcome, Outcome::Failed | Outcome::Error) && *ending != CheckEnding::BrokenMachine
+    };
+    if let Some(index) = results.iter().position(is_bad) {
         let (command, name) = (command_name(), &exercises[index].name);
         return Err(Failure::new(summary)
             .fix(format!("{command} hint {name}"))
             .fix(format!("{command} check {name} --seed {seed}, for the log of the same inputs")));
     }
-    // Hardly a machine can check the whole course, but what was asked for by name must be checked.
+    if count(Outcome::Error) > 0 {
+        return Err(Failure::unavailable(format!(
+            "{summary}; the fault is this machine's, and no pass was lost"
+        )));
+    }
+    // Few machines can check the whole course, but an exercise that was named must be checked.
     if count(Outcome::Skipped) > 0 && (!whole_course || count(Outcome::Passed) == 0) {
-        return Err(Failure::unavailable(format!("{summary}, and a skip is no pass")));
+        return Err(Failure::unavailable(format!("{summary}, and a skip is not a pass")));
     }
     if exercises.len() > 1 {
         note(summary);

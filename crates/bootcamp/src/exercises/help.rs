@@ -4,18 +4,18 @@ use causes::{Failure, Result, command_name};
 use clap::Args;
 use course::{Answer, Catalog, Exercise, Workbook};
 
-use super::show;
+use super::{open_workbook, show};
 use crate::print;
 
 #[derive(Args)]
-pub(crate) struct Which {
+pub(crate) struct ExerciseName {
     /// The exercise [default: the one that you are at]
     name: Option<String>,
 }
 
-impl Which {
+impl ExerciseName {
     pub(super) fn hint(self, catalog: &Catalog) -> Result {
-        let workbook = Workbook::open(catalog)?;
+        let workbook = open_workbook(catalog)?;
         let exercise = self.find(catalog, &workbook)?;
         if exercise.hints.is_empty() {
             return print("This exercise has no hints.\n");
@@ -24,7 +24,7 @@ impl Which {
     }
 
     pub(super) fn solution(self, catalog: &Catalog) -> Result {
-        let exercise = self.find(catalog, &Workbook::open(catalog)?)?;
+        let exercise = self.find(catalog, &open_workbook(catalog)?)?;
         let folder = exercise.solution();
         if !folder.is_dir() {
             return Err(Failure::unavailable(format!(
@@ -58,7 +58,7 @@ impl Which {
 
 pub(super) fn reset(catalog: &Catalog, name: &str) -> Result {
     let exercise = catalog.find(name)?;
-    print(&match Workbook::open(catalog)?.reset(exercise)? {
+    print(&match open_workbook(catalog)?.reset(exercise)? {
         Some(backup) => format!(
             "{} is the starter again. Your files are in {}\n",
             exercise.name,

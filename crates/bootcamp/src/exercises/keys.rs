@@ -1,4 +1,4 @@
-//! Single keys from standard input, with no Enter.
+//! Reads single keys from standard input, without waiting for Enter.
 
 use std::{
     io::{self, BufReader, Read},
@@ -12,7 +12,7 @@ use rustix::termios::{self, LocalModes, OptionalActions, Termios};
 const CTRL_C: u8 = 3;
 const CTRL_D: u8 = 4;
 
-/// Puts the terminal back as it was when it is dropped.
+/// The keyboard. Dropping it restores the terminal's settings.
 pub(super) struct Keys {
     pressed: Receiver<u8>,
     /// `None` if the keys come from a pipe.
@@ -33,9 +33,9 @@ impl Keys {
         keys
     }
 
-    /// The key that is pressed within `wait`. Ctrl-C, Ctrl-D and the end of the input all are `q`.
+    /// The key that is pressed within `wait`. Ctrl-C, Ctrl-D and the end of the input all give `q`.
     pub(super) fn next(&self, wait: Duration) -> Option<char> {
-        // Only now is Ctrl-C a key. During a check it must be a signal, which ends the job.
+        // Ctrl-C is a key only while we wait here. During a check it must be a signal, to end the job.
         self.switch_off(LocalModes::ICANON | LocalModes::ECHO | LocalModes::ISIG);
         let key = self.pressed.recv_timeout(wait);
         self.switch_off(LocalModes::ICANON | LocalModes::ECHO);
@@ -49,7 +49,7 @@ impl Keys {
     fn switch_off(&self, modes: LocalModes) {
         if let Some(mut settings) = self.original.clone() {
             settings.local_modes -= modes;
-            // A terminal that refuses still gives us the keys, after an Enter.
+            // If this fails, the keys still arrive after Enter.
             let _ = termios::tcsetattr(io::stdin(), OptionalActions::Now, &settings);
         }
     }

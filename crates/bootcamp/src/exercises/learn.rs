@@ -11,11 +11,14 @@ use course::{Answer, Catalog, Checker, Exercise, Need, Outcome, Progress, Workbo
 use runner::{Course, STEPS, StepFlags};
 use toolkits::Backend;
 
-use super::{MachineFlags, check::judge, excerpt, keys::Keys, show};
+use super::{MachineFlags, check::check_and_record, excerpt, keys::Keys, open_workbook, show};
 use crate::{print, setup, terminal::Size};
 
-/// Files are read this often. NFS reports no change that another machine made, but shows it on opening.
+/// The files are polled, because NFS sends no notification for a change made on another machine.
 const POLL: Duration = Duration::from_millis(100);
+// anstyle has styles only, and no cursor movements.
+const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
+const ERASE_TWO_LINES: &str = "\x1b[2A\x1b[J";
 const KEYS: &str = "h hint  l list  n next  s skip  r run again  o output  t task  q quit";
 
 #[derive(Args)]
@@ -36,7 +39,7 @@ impl Learn {
         let session = Session {
             catalog,
             checker: Checker::new(catalog, &setting),
-            workbook: Workbook::open(catalog)?,
+            workbook: open_workbook(catalog)?,
             keys: Keys::listen(),
         };
 
@@ -44,9 +47,9 @@ impl Learn {
         let mut current = named.or_else(|| to_do(catalog, &session.checker, &progress).next());
         while let Some(exercise) = current {
             match session.work_on(exercise)? {
-                Leave::Onward(next) => current = next,
-                Leave::Quit => {
-                    return print(&format!("`{} learn` goes on from here.\n", command_name()));
+                Exit::Next(next) => current = next,
+                Exit::Quit => {
+                    return print(&format!("`{} learn` continues from here.\n", command_name()));
                 }
             }
         }
@@ -55,7 +58,7 @@ impl Learn {
     }
 }
 
-/// What is still to do here, from the current exercise on and then round to those that were skipped.
+/// The exercises still to do on this machine: from the current one on, then those before it.
 fn to_do<'a>(
     catalog: &'a Catalog,
     checker: &Checker,
@@ -65,13 +68,14 @@ fn to_do<'a>(
     let (before, onward) =
         catalog.exercises.split_at(catalog.exercises.iter().position(is_current).unwrap_or(0));
     let is_open = |exercise: &&Exercise| {
-        !progress.has_passed(exercise) && checker.obstacle(exercise).is_none()
+        !progress.has_passed(exercise) && checker.unmet_need(exercise).is_none()
     };
     onward.iter().chain(before).filter(is_open)
 }
 
-enum Leave<'a> {
-    Onward(Option<&'a Exercise>),
+/// How the learner leaves an exercise.
+enum Exit<'a> {
+    Next(Option<&'a Exercise>),
     Quit,
 }
 
@@ -83,17 +87,17 @@ struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    fn work_on(&self, exercise: &'a Exercise) -> Result<Leave<'a>> {
+    fn work_on(&self, exercise: &'a Exercise) -> Result<Exit<'a>> {
         self.workbook.update(|progress| progress.current = Some(exercise.name.clone()))?;
         loop {
-            if let Some(leave) = self.check_and_wait(exercise)? {
-                return Ok(leave);
+            if let Some(exit) = self.check_and_wait(exercise)? {
+                return Ok(exit);
             }
         }
     }
 
-    /// Gives `None` when it is time to check again.
-    fn check_and_wait(&self, exercise: &'a Exercise) -> Result<Option<Leave<'a>>> {
+    /// Returns `None` when it is time to check again.
+    fn check_and_wait(&self, exercise: &'a Exercise) -> Result<Option<Exit<'a>>> {
         let answer = self.workbook.answer(exercise);
         let is_rust = exercise.needs.contains(&Need::Rust);
         self.show_task(exercise)?;
@@ -102,29 +106,33 @@ impl<'a> Session<'a> {
         } else {
             "Checking...\n"
         })?;
-        let verdict = judge(&self.checker, &self.workbook, exercise, &answer, fresh_seed())?;
-        let mut news = show::verdict(exercise, &verdict);
-        news += &show::afterword(&self.workbook, exercise, &answer, &verdict)?;
+        let verdict =
+            check_and_record(&self.checker, &self.workbook, exercise, &answer, fresh_seed())?
+                .verdict;
+        let mut report = show::verdict(exercise, &verdict);
+        report
+            .extend(self.workbook.take_notices().iter().map(|notice| format!("Note: {notice}\n")));
+        report += &show::explanation(&self.workbook, exercise, &answer, &verdict)?;
         if verdict.outcome == Outcome::Failed {
-            news += &show::hints(&self.workbook.progress()?, exercise);
+            report += &show::hints(&self.workbook.progress()?, exercise);
         }
-        let invitation = match verdict.outcome {
+        let prompt = match verdict.outcome {
             Outcome::Passed => "Press n to go on.",
             _ => "Save to check again.",
         };
-        let footer = format!("\n{invitation}\n{}\n", show::paint(show::BOLD, KEYS));
-        let others = self.heading_and_task(exercise)? + &news + &footer;
-        news.insert_str(0, &excerpt::of_log(&verdict, Size::of_stdout(), &others));
+        let footer = format!("\n{prompt}\n{}\n", show::paint(show::BOLD, KEYS));
+        let others = self.heading_and_task(exercise)? + &report + &footer;
+        report.insert_str(0, &excerpt::of_log(&verdict, Size::of_stdout(), &others));
         if io::stdout().is_terminal() {
             self.show_task(exercise)?;
         }
 
         loop {
-            print(&(news + &footer))?;
+            print(&(report + &footer))?;
             let Some(key) = self.key_or_save(exercise, &answer) else { return Ok(None) };
             let progress = self.workbook.progress()?;
-            news = match key {
-                'q' => return Ok(Some(Leave::Quit)),
+            report = match key {
+                'q' => return Ok(Some(Exit::Quit)),
                 'r' => return Ok(None),
                 'n' if verdict.outcome == Outcome::Failed => {
                     "This one has not passed yet. s skips it for now.\n".into()
@@ -135,16 +143,16 @@ impl<'a> Session<'a> {
                     None if verdict.outcome == Outcome::Failed => {
                         "This is the last one that is left.\n".into()
                     }
-                    next => return Ok(Some(Leave::Onward(next))),
+                    next => return Ok(Some(Exit::Next(next))),
                 },
                 'h' => self.next_hint(exercise, &progress)?,
                 'l' => show::overview(self.catalog, &self.checker, &progress),
                 'o' => verdict.log.clone() + &show::verdict(exercise, &verdict),
                 _ => show::task(self.catalog, &self.workbook, exercise),
             };
-            // What a key shows takes the place of the two lines that offered it.
+            // The key's output replaces the footer.
             if io::stdout().is_terminal() {
-                print("\x1b[2A\x1b[J")?;
+                print(ERASE_TWO_LINES)?;
             }
         }
     }
@@ -164,14 +172,14 @@ impl<'a> Session<'a> {
         })
     }
 
-    /// Waits for one of the keys. Gives `None` if the files change first.
+    /// Waits for one of the keys. Returns `None` if the files change first.
     fn key_or_save(&self, exercise: &Exercise, checked: &Result<Answer>) -> Option<char> {
         let mut before = checked.clone();
         loop {
             if let Some(key) = self.keys.next(POLL).filter(|&key| "hlnsrotq".contains(key)) {
                 return Some(key);
             }
-            // The same twice running, so that a file is never checked while an editor is writing it.
+            // Two reads in a row must agree, so that a file is never checked while it is being written.
             let now = self.workbook.answer(exercise);
             if now != *checked && now == before {
                 return None;
@@ -181,7 +189,7 @@ impl<'a> Session<'a> {
     }
 
     fn show_task(&self, exercise: &Exercise) -> Result {
-        let clear = if io::stdout().is_terminal() { "\x1b[H\x1b[2J" } else { "\n" };
+        let clear = if io::stdout().is_terminal() { CLEAR_SCREEN } else { "\n" };
         print(&format!("{clear}{}", self.heading_and_task(exercise)?))
     }
 

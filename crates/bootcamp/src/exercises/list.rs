@@ -7,7 +7,7 @@ use clap::Args;
 use course::{Catalog, Checker, Exercise, Progress, Workbook};
 use serde_json::{Value, json};
 
-use super::{MachineFlags, show};
+use super::{MachineFlags, open_workbook, show};
 use crate::print;
 
 #[derive(Args)]
@@ -21,7 +21,7 @@ pub(crate) struct List {
 
 impl List {
     pub(super) fn run(self, catalog: &Catalog) -> Result {
-        let workbook = Workbook::open(catalog)?;
+        let workbook = open_workbook(catalog)?;
         let progress = workbook.progress()?;
         if self.json {
             let rows = catalog

@@ -13,10 +13,12 @@ use std::time::Duration;
 
 use causes::Result;
 use clap::{Args, Subcommand};
-use course::Catalog;
+use course::{Catalog, Workbook};
 use machine::Launcher;
 use runner::{Course, Request, Setting};
 use toolkits::Env;
+
+use runner::note;
 
 #[derive(Subcommand)]
 pub(crate) enum Verb {
@@ -28,13 +30,13 @@ pub(crate) enum Verb {
     List(list::List),
     /// Check your answers
     #[command(after_help = "Example: bootcamp check ring-deadlock")]
-    Check(check::Check),
+    Check(check::CheckArguments),
     /// Show one more hint
     #[command(after_help = "Example: bootcamp hint ring-deadlock")]
-    Hint(help::Which),
+    Hint(help::ExerciseName),
     /// Show an exercise's solution, and leave your files as they are
     #[command(after_help = "Example: bootcamp solution ring-deadlock")]
-    Solution(help::Which),
+    Solution(help::ExerciseName),
     /// Start an exercise afresh, and keep a backup of your files
     #[command(after_help = "Example: bootcamp reset ring-deadlock")]
     Reset {
@@ -54,12 +56,21 @@ impl Verb {
             Self::Learn(arguments) => arguments.run(&course, &catalog),
             Self::List(arguments) => arguments.run(&catalog),
             Self::Check(arguments) => arguments.run(&catalog),
-            Self::Hint(which) => which.hint(&catalog),
-            Self::Solution(which) => which.solution(&catalog),
+            Self::Hint(name) => name.hint(&catalog),
+            Self::Solution(name) => name.solution(&catalog),
             Self::Reset { name } => help::reset(&catalog, &name),
             Self::Author(verb) => verb.run(&catalog),
         }
     }
+}
+
+/// Opens `work/`, and tells the learner about any file there that had to be restored or rewritten.
+fn open_workbook(catalog: &Catalog) -> Result<Workbook<'_>> {
+    let workbook = Workbook::open(catalog)?;
+    // A damaged progress file is found when it is read. If that fails, a verb that needs it says so.
+    let _ = workbook.progress();
+    workbook.take_notices().into_iter().for_each(note);
+    Ok(workbook)
 }
 
 #[derive(Args)]

@@ -1,44 +1,45 @@
-//! Tasks, verdicts and hints as text, for the loop and the single verbs alike.
+//! Tasks, verdicts and hints as text, for `learn` and the other verbs.
 
 use std::{env, path::Path};
 
+use anstyle::{AnsiColor, Style};
 use causes::Result;
 use course::{Answer, Catalog, Checker, Exercise, Outcome, Progress, Verdict, Workbook};
 use textwrap::{Options, WordSplitter};
 
 use crate::terminal::{self, Size};
 
-pub(super) const BOLD: &str = "1";
-const RED: &str = "1;31";
-const GREEN: &str = "1;32";
-const YELLOW: &str = "1;33";
-const WIDEST: usize = 100;
+pub(super) const BOLD: Style = Style::new().bold();
+const RED: Style = AnsiColor::Red.on_default().bold();
+const GREEN: Style = AnsiColor::Green.on_default().bold();
+const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+const MAX_WIDTH: usize = 100;
 
-pub(super) fn paint(style: &str, text: &str) -> String {
-    match terminal::takes_colour() {
-        true => format!("\x1b[{style}m{text}\x1b[0m"),
-        false => text.into(),
-    }
+pub(super) fn paint(style: Style, text: &str) -> String {
+    if terminal::takes_colour() { format!("{style}{text}{style:#}") } else { text.into() }
 }
 
-/// Markdown's plain paragraphs, fitted to the terminal. Code, lists and tables stay as they are.
+/// Wraps Markdown's plain paragraphs to the terminal's width. Code, lists and tables stay as they are.
 pub(super) fn prose(text: &str) -> String {
-    fitted(text, Size::of_stdout().map_or(WIDEST, |size| size.columns.min(WIDEST)))
+    wrap(text, Size::of_stdout().map_or(MAX_WIDTH, |size| size.columns.min(MAX_WIDTH)))
 }
 
-fn fitted(text: &str, width: usize) -> String {
+fn wrap(text: &str, width: usize) -> String {
     // A flag or a path that is broken in two can no longer be pasted.
     let options = Options::new(width).break_words(false).word_splitter(WordSplitter::NoHyphenation);
-    let is_laid_out =
+    let is_preformatted =
         |line: &str| [" ", "- ", "|", "```", "1. "].iter().any(|start| line.starts_with(start));
-    let fit = |paragraph: &str| match paragraph.lines().any(is_laid_out) {
-        true => paragraph.into(),
-        false => textwrap::fill(&paragraph.replace('\n', " "), &options),
+    let fit = |paragraph: &str| {
+        if paragraph.lines().any(is_preformatted) {
+            paragraph.into()
+        } else {
+            textwrap::fill(&paragraph.replace('\n', " "), &options)
+        }
     };
     text.split("\n\n").map(fit).collect::<Vec<String>>().join("\n\n")
 }
 
-/// A path as it is typed from here.
+/// A path relative to the current folder, if it lies below that.
 pub(super) fn path(path: &Path) -> String {
     path.strip_prefix(env::current_dir().unwrap_or_default()).unwrap_or(path).display().to_string()
 }
@@ -72,8 +73,8 @@ pub(super) fn verdict(exercise: &Exercise, verdict: &Verdict) -> String {
     )
 }
 
-/// After a pass the debrief, and after a failure whatever may explain it.
-pub(super) fn afterword(
+/// The debrief after a pass, or whatever may explain a failure.
+pub(super) fn explanation(
     workbook: &Workbook,
     exercise: &Exercise,
     answer: &Result<Answer>,
@@ -98,7 +99,7 @@ pub(super) fn hints(progress: &Progress, exercise: &Exercise) -> String {
     numbered.map(|(hint, number)| format!("{}\n{}\n", label(number), prose(hint))).collect()
 }
 
-/// Such as `3 of 11 passed, 4 of 20 points`.
+/// A summary such as `3 of 11 passed, 4 of 20 points`.
 pub(super) fn score(progress: &Progress, exercises: &[Exercise]) -> String {
     let passed = || exercises.iter().filter(|exercise| progress.has_passed(exercise));
     let points = |exercise: &Exercise| u64::from(exercise.points);
@@ -120,14 +121,12 @@ pub(super) fn overview(catalog: &Catalog, checker: &Checker, progress: &Progress
         text += &(paint(BOLD, &heading) + "\n");
         for exercise in of_step {
             let Exercise { name, title, .. } = exercise;
-            let (state, remark) = match (progress.has_passed(exercise), checker.obstacle(exercise))
-            {
-                (true, _) => (paint(GREEN, "passed "), String::new()),
-                (_, Some(obstacle)) => {
-                    (paint(YELLOW, "skipped"), format!(" ({})", obstacle.what()))
-                }
-                _ => ("to do  ".into(), String::new()),
-            };
+            let (state, remark) =
+                match (progress.has_passed(exercise), checker.unmet_need(exercise)) {
+                    (true, _) => (paint(GREEN, "passed "), String::new()),
+                    (_, Some(unmet)) => (paint(YELLOW, "skipped"), format!(" ({})", unmet.what())),
+                    _ => ("to do  ".into(), String::new()),
+                };
             let mark = if progress.current.as_ref() == Some(name) { '>' } else { ' ' };
             text += &format!("{mark} {state}  {name:width$}  {title}{remark}\n");
         }
@@ -140,10 +139,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn prose_is_fitted_and_commands_are_not() {
+    fn prose_is_wrapped_and_commands_are_not() {
         let text = "Add the\nflag --offload-arch=gfx942 here.\n\n    cc -c one.c two.c\n    cc *.o";
         let narrow =
             "Add the flag\n--offload-arch=gfx942\nhere.\n\n    cc -c one.c two.c\n    cc *.o";
-        assert_eq!(fitted(text, 16), narrow);
+        assert_eq!(wrap(text, 16), narrow);
     }
 }

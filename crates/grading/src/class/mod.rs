@@ -1,7 +1,7 @@
 //! Checks a whole class. Each distinct answer is checked once, and its verdict is cached for later runs.
 
 mod cache;
-mod examiner;
+mod checker;
 mod identical;
 mod pool;
 mod round;

@@ -6,7 +6,7 @@ use causes::{Failure, Result};
 use course::{Answer, Outcome, Verdict};
 use runner::Setting;
 
-use super::{Grading, cache::Cache, examiner::Examiner, pool, stage::StagedCourse};
+use super::{Grading, cache::Cache, checker::AssignmentChecker, pool, stage::StagedCourse};
 use crate::{Assignment, CheckResult, Event, Notify, digest};
 
 /// The index of an exercise, and the digest of an answer to it.
@@ -40,12 +40,13 @@ impl Round<'_> {
             return Ok(BTreeMap::new());
         }
         let exercises: BTreeSet<usize> = pending.iter().map(|(index, _)| *index).collect();
-        let mut examiner = Examiner::new(self, setting, |index| exercises.contains(&index))?;
-        self.try_solutions(&exercises, &mut examiner)?;
-        let blocked = self.report_blocked(&exercises, &examiner)?;
+        let mut checker =
+            AssignmentChecker::new(self, setting, |index| exercises.contains(&index))?;
+        self.try_solutions(&exercises, &mut checker)?;
+        let blocked = self.report_blocked(&exercises, &checker)?;
         pending.retain(|(index, _)| !blocked.contains_key(index));
         // A student's answer may equal a solution, whose verdict has just been cached.
-        self.check_all(&self.uncached(pending)?, &examiner)?;
+        self.check_all(&self.uncached(pending)?, &checker)?;
         Ok(blocked)
     }
 
@@ -106,36 +107,41 @@ impl Round<'_> {
     }
 
     /// Blocks each exercise whose own solution fails here, since it would fail every student.
-    fn try_solutions(&self, exercises: &BTreeSet<usize>, examiner: &mut Examiner) -> Result {
+    fn try_solutions(
+        &self,
+        exercises: &BTreeSet<usize>,
+        checker: &mut AssignmentChecker,
+    ) -> Result {
         // A pass is also cached under the machine's name, so that a regrade does not repeat it.
-        let (machine, mut solutions) = (examiner.machine(), Vec::new());
-        for &index in exercises.iter().filter(|&&index| examiner.obstacle(index).is_none()) {
+        let (machine, mut solutions) = (checker.machine_digest(), Vec::new());
+        for &index in exercises.iter().filter(|&&index| checker.blocked(index).is_none()) {
             let exercise = &self.assignment.catalog.exercises[index];
             let has_passed = self.cache.reusable(&self.cache_key((index, &machine)))?.is_some();
             if exercise.solution().is_dir() && !has_passed {
                 solutions.push((index, Answer::read(exercise, &exercise.solution())?));
             }
         }
-        let failure_of = |examiner: &Examiner, (index, solution): &(usize, Answer)| -> Result<_> {
-            let verdict = examiner.check(*index, solution);
-            if verdict.outcome != Outcome::Passed {
-                return Ok(Some(verdict));
-            }
-            self.cache.insert(&self.cache_key((*index, &digest::of(solution))), &verdict)?;
-            let passed = Verdict::new(Outcome::Passed, "");
-            self.cache.insert(&self.cache_key((*index, &machine)), &passed)?;
-            Ok(None)
-        };
-        let fails = |solution: &_| Ok(failure_of(examiner, solution)?.is_some());
+        let failure_of =
+            |checker: &AssignmentChecker, (index, solution): &(usize, Answer)| -> Result<_> {
+                let verdict = checker.check(*index, solution).verdict;
+                if verdict.outcome != Outcome::Passed {
+                    return Ok(Some(verdict));
+                }
+                self.cache.insert(&self.cache_key((*index, &digest::of(solution))), &verdict)?;
+                let passed = Verdict::new(Outcome::Passed, "");
+                self.cache.insert(&self.cache_key((*index, &machine)), &passed)?;
+                Ok(None)
+            };
+        let fails = |solution: &_| Ok(failure_of(checker, solution)?.is_some());
         let jobs = self.grading.jobs;
         // A solution that failed gets a second try, with nothing else running.
         for solution in pool::filter("Trying the solutions", &solutions, jobs, self.notify, fails)?
         {
-            if let Some(mut verdict) = failure_of(examiner, solution)? {
+            if let Some(mut verdict) = failure_of(checker, solution)? {
                 // The log may quote the solution, so it goes to the instructor and into no feedback.
                 self.say(verdict.last_command().trim_end());
                 verdict.log.clear();
-                examiner.close(solution.0, "its own solution does not pass here", verdict);
+                checker.block(solution.0, "its own solution does not pass here", verdict);
             }
         }
         Ok(())
@@ -144,11 +150,11 @@ impl Round<'_> {
     fn report_blocked(
         &self,
         exercises: &BTreeSet<usize>,
-        examiner: &Examiner,
+        checker: &AssignmentChecker,
     ) -> Result<BTreeMap<usize, CheckResult>> {
         let mut blocked = BTreeMap::new();
         for &index in exercises {
-            let Some(verdict) = examiner.obstacle(index) else { continue };
+            let Some(verdict) = checker.blocked(index) else { continue };
             let mut result = self.cache.insert(&self.cache_key((index, "obstacle")), verdict)?;
             let name = &self.assignment.catalog.exercises[index].name;
             self.say(format!("{} {name}: {}", result.outcome, result.reason));
@@ -165,18 +171,18 @@ impl Round<'_> {
 
     /// Another student's answer may hog the cores or the GPU. So a check that uses a GPU runs
     /// alone, and a check that timed out or broke among others is repeated alone.
-    fn check_all(&self, pending: &[Case], examiner: &Examiner) -> Result {
+    fn check_all(&self, pending: &[Case], checker: &AssignmentChecker) -> Result {
         let needs_retry = |&(index, answer): &Case, is_alone: bool| {
-            let verdict = examiner.check(index, &self.cache.answer(answer)?);
-            let is_doubtful = verdict.outcome == Outcome::Error || verdict.ran_out_of_time();
+            let run = checker.check(index, &self.cache.answer(answer)?);
+            let is_doubtful = run.verdict.outcome == Outcome::Error || run.timed_out();
             if is_doubtful && !is_alone {
                 return Ok(true);
             }
-            self.cache.insert(&self.cache_key((index, answer)), &verdict)?;
+            self.cache.insert(&self.cache_key((index, answer)), &run.verdict)?;
             Ok(false)
         };
         let (mut alone, together): (Vec<Case>, Vec<Case>) =
-            pending.iter().partition(|(index, _)| examiner.uses_gpu(*index));
+            pending.iter().partition(|(index, _)| checker.uses_gpu(*index));
         let (jobs, notify) = (self.grading.jobs.min(together.len()), self.notify);
         let in_parallel = |case: &Case| needs_retry(case, jobs == 1);
         alone.extend(pool::filter("Checking", &together, jobs, notify, in_parallel)?);

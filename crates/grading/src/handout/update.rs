@@ -7,7 +7,7 @@ use course::{Catalog, Workbook};
 use runner::Course;
 
 use super::{Manifest, Tree};
-use crate::{Notify, backup::Backup, digest, intake::Contents, versioned};
+use crate::{Notify, backup::Backup, digest, event::forward_notices, intake::Contents, versioned};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 /// Gets the handout's new version of each file that the learner has edited.
@@ -43,13 +43,14 @@ pub fn update_course(course: &Course, handout: &Path, notify: Notify) -> Result<
     // An unreadable exercise is no error here, since the handout may be what fixes it.
     if let Ok(catalog) = Catalog::read(course) {
         let workbook = Workbook::open(&catalog)?;
+        forward_notices(&workbook, notify);
         catalog.exercises.iter().try_for_each(|exercise| workbook.remove_untouched(exercise))?;
     }
     let backup = Backup::new(&root.join("work"), "update");
     let updated = apply(root, old.as_ref(), &new, &backup);
     backup.announce(notify);
     let mut updated = updated?;
-    list_changed_starters(&Catalog::read(course)?, &mut updated)?;
+    list_changed_starters(&Catalog::read(course)?, &mut updated, notify)?;
     Ok(updated)
 }
 
@@ -91,8 +92,9 @@ fn apply(root: &Path, old: Option<&Manifest>, new: &Tree, backup: &Backup) -> Re
 }
 
 /// Adds to `updated.kept` each edited working copy whose starter has changed.
-fn list_changed_starters(catalog: &Catalog, updated: &mut Updated) -> Result {
+fn list_changed_starters(catalog: &Catalog, updated: &mut Updated, notify: Notify) -> Result {
     let workbook = Workbook::open(catalog)?;
+    forward_notices(&workbook, notify);
     for exercise in &catalog.exercises {
         for file in &exercise.files {
             let (own, starter) =

@@ -1,11 +1,11 @@
-//! The variables that an answer gets: those that find and steer the toolchain, and no others.
+//! The environment variables that an answer gets: only those that configure the toolchain.
 
 use std::path::PathBuf;
 
 use runner::Setting;
 use toolkits::{Env, SEARCH_VARIABLES};
 
-/// These list folders.
+/// The environment variables that list folders.
 pub(super) const SEARCH_PATHS: [&str; 8] = [
     "PATH",
     "LIBRARY_PATH",
@@ -17,43 +17,47 @@ pub(super) const SEARCH_PATHS: [&str; 8] = [
     "CMAKE_PREFIX_PATH",
 ];
 const OTHERS: [&str; 3] = ["CLANG_PATH", "OCL_ICD_VENDORS", "OPAL_PREFIX"];
-const FAMILIES: [&str; 5] = ["OMPI_MCA_", "MPICH_", "PE_", "CRAY_", "NCCL_"];
-/// These differ from job to job, and no build depends on them.
-pub(super) const GPU_CHOICES: [&str; 3] =
+const PREFIXES: [&str; 5] = ["OMPI_MCA_", "MPICH_", "PE_", "CRAY_", "NCCL_"];
+const GPU_SELECTORS: [&str; 3] =
     ["CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"];
 
 const FIXED: [(&str, &str); 6] = [
     ("CARGO_NET_OFFLINE", "true"),
-    // Each build is thrown away.
+    // Each build is thrown away, so these would only cost time and space.
     ("CARGO_INCREMENTAL", "0"),
     ("CARGO_PROFILE_DEV_DEBUG", "false"),
-    // A thread for each core of a large node would pass the limit on processes. PoCL renamed its variable.
+    // On a large node, a thread per core would exceed the process limit. PoCL has used both names.
     ("POCL_MAX_PTHREAD_COUNT", "2"),
     ("POCL_CPU_MAX_CU_COUNT", "2"),
     ("LANG", "C.UTF-8"),
 ];
 
-pub(super) fn for_answers(setting: &Setting) -> Env {
+pub(super) fn for_toolchain(setting: &Setting) -> Env {
     let of_site =
         setting.site.iter().flat_map(|site| &site.variables).map(|(name, _)| name.as_str());
     let names: Vec<&str> =
         of_site.chain(SEARCH_VARIABLES.iter().copied()).chain(SEARCH_PATHS).chain(OTHERS).collect();
     let is_passed = |name: &str| {
-        names.contains(&name) || FAMILIES.iter().any(|family| name.starts_with(family))
+        names.contains(&name) || PREFIXES.iter().any(|prefix| name.starts_with(prefix))
     };
     let passed = setting.env.iter().filter(|(name, _)| name.to_str().is_some_and(is_passed));
     let mut env: Env = passed.collect();
     FIXED.iter().for_each(|(name, value)| env.set(name, value));
-    // Every exercise gets them, or Cargo would take each change of them for a reason to build anew.
+    // Every exercise gets these, since Cargo would rebuild the dependencies whenever they changed.
     for (name, path) in toolkits::bindgen_variables(&setting.env).unwrap_or_default() {
         env.set(name, path);
     }
-    // A relative folder would be the answer's own.
-    keep_folders(&mut env, |folder| folder.is_absolute());
+    // A relative entry would name the answer's own folder.
+    retain_folders(&mut env, |folder| folder.is_absolute());
     env
 }
 
-pub(super) fn keep_folders(env: &mut Env, keep: impl Fn(&PathBuf) -> bool) {
+/// The choice of GPUs. It is kept apart because it differs from job to job and affects no build.
+pub(super) fn visible_gpus(env: &Env) -> Env {
+    GPU_SELECTORS.iter().filter_map(|name| Some((name, env.raw(name)?))).collect()
+}
+
+pub(super) fn retain_folders(env: &mut Env, keep: impl Fn(&PathBuf) -> bool) {
     for name in SEARCH_PATHS {
         if env.raw(name).is_some() {
             let kept = env.paths(name).into_iter().filter(&keep);

@@ -1,193 +1,242 @@
-//! Starts a warden where an answer can do no harm, or with `--no-sandbox` beside us.
+//! Runs each check in a [worker](crate::worker) process, inside a sandbox unless `--no-sandbox` is given.
+//!
+//! ```text
+//! privilege drop            only when root grades: becomes `nobody`
+//! └─ check's sandbox        the worker, check.sh and its own programs
+//!    └─ answer's sandbox    one for each command that builds or runs the answer
+//! ```
+//!
+//! The outer two protect the machine. The answer cannot influence its own check for two reasons:
+//!
+//! - Its sandbox shows neither the check's processes nor its files (`layers.rs`).
+//! - The one folder that both use is removed from the search paths of every program that the check
+//!   starts (`exec_filter.c`).
 
+mod arguments;
+mod bubblewrap;
 mod environment;
+pub(crate) mod exec_filter;
+mod gpus;
 mod layers;
+mod mounts;
 mod toolchain;
-mod view;
-mod walls;
-mod words;
 
 use std::{
-    io::Write,
     path::{Path, PathBuf},
-    process::Stdio,
+    process::Command,
+    time::Duration,
 };
 
 use causes::{Context, Failure, Result};
-use course::{Answer, Exercise, Outcome, Recipe, Verdict};
+use course::{Answer, CheckRun, Exercise, Outcome, Recipe, Verdict};
 use runner::Setting;
+use supervisor::{Captured, Ending, Job};
 use toolkits::Env;
 
-pub(crate) use self::layers::gpus_for;
-use self::walls::Walls;
+use self::bubblewrap::Sandbox;
+pub(crate) use self::gpus::gpus_for;
 use crate::{
     assignment::Limits,
     digest,
-    warden::{self, Order},
+    worker::{self, WorkOrder},
 };
 
-/// What a sandbox is to show beside the system and the toolchain, and what never.
-pub(crate) struct Sights<'a> {
-    pub(crate) shown: Vec<&'a Path>,
-    pub(crate) secret: Vec<&'a Path>,
-}
+/// How long a compiler may take on a small file, and a worker beyond its check's own time limit.
+const TOOL_TIMEOUT: Duration = Duration::from_secs(120);
+/// With less space than this, a check may have failed for lack of it.
+const MIN_FREE_MIB: u64 = 64;
 
-/// Where checks run.
-pub(crate) struct Sandbox {
-    env: Env,
-    gpu_choices: Env,
-    command: PathBuf,
-    /// `None` with `--no-sandbox`.
-    walls: Option<Walls>,
+/// What a sandbox shows beside the system and the toolchain, and what it must never show.
+pub(crate) struct ExtraMounts<'a> {
+    pub(crate) visible: Vec<&'a Path>,
+    pub(crate) hidden: Vec<&'a Path>,
 }
 
 /// One check to run.
-pub(crate) struct Job<'a> {
+pub(crate) struct CheckJob<'a> {
     pub(crate) recipe: &'a Recipe,
     pub(crate) answer: &'a Answer,
     pub(crate) seed: u32,
     pub(crate) limits: Limits,
     pub(crate) gpus: &'a [PathBuf],
-    pub(crate) build: Build<'a>,
+    pub(crate) dependencies: Dependencies<'a>,
 }
 
-/// What a check has to do with the folder of built dependencies.
+/// How a check uses the folder with a Rust exercise's built dependencies.
 #[derive(Clone, Copy)]
-pub(crate) enum Build<'a> {
-    Nothing,
-    StartsFrom(&'a Path),
-    /// Only for the course's own code.
-    Fills(&'a Path),
+pub(crate) enum Dependencies<'a> {
+    None,
+    /// It builds in a copy of the folder.
+    CopyFrom(&'a Path),
+    /// It builds in the folder itself, which only the course's own code may do.
+    BuildInto(&'a Path),
 }
 
-impl Sandbox {
-    /// No sandbox: only the variables are withheld.
-    pub(crate) fn none(setting: &Setting) -> Result<Self> {
-        let own = &setting.env;
-        let mut env = environment::for_answers(setting);
-        let rust = toolchain::rust_sysroot(own).map(|sysroot| sysroot.join("bin"));
-        if let Some(bin) = rust.filter(|bin| !own.paths("PATH").contains(bin)) {
+/// Starts a worker for each check.
+pub(crate) struct Executor {
+    /// The instructor's environment variables that configure the toolchain.
+    toolchain_env: Env,
+    /// Those, adapted to where the worker runs.
+    env: Env,
+    visible_gpus: Env,
+    rust_sysroot: Option<PathBuf>,
+    /// The running bootcamp program.
+    worker: PathBuf,
+    /// `None` with `--no-sandbox`.
+    sandbox: Option<Sandbox>,
+}
+
+impl Executor {
+    /// An executor that withholds only the instructor's other environment variables from an answer.
+    pub(crate) fn without_sandbox(setting: &Setting) -> Result<Self> {
+        let instructor = &setting.env;
+        let toolchain_env = environment::for_toolchain(setting);
+        let rust_sysroot = toolchain::rust_sysroot(instructor);
+        let mut env = toolchain_env.clone();
+        let rust_bin = rust_sysroot.as_ref().map(|sysroot| sysroot.join("bin"));
+        if let Some(bin) = rust_bin.filter(|bin| !instructor.paths("PATH").contains(bin)) {
             let folders = [bin].into_iter().chain(env.paths("PATH"));
             env.set("PATH", std::env::join_paths(folders).unwrap_or_default());
         }
-        toolchain::cargo_home(own).inspect(|home| env.set("CARGO_HOME", home));
-        let chosen =
-            environment::GPU_CHOICES.iter().filter_map(|name| Some((name, own.raw(name)?)));
-        let command = std::env::current_exe().context("cannot find the running command")?;
-        Ok(Self { env, gpu_choices: chosen.collect(), command, walls: None })
+        if let Some(home) = toolchain::cargo_home(instructor) {
+            env.set("CARGO_HOME", home);
+        }
+        let visible_gpus = environment::visible_gpus(instructor);
+        let worker = std::env::current_exe().context("cannot find the running command")?;
+        Ok(Self { toolchain_env, env, visible_gpus, rust_sysroot, worker, sandbox: None })
     }
 
-    /// A sandbox for these recipes, once it has been seen to start. `folder` takes a file of its own.
-    pub(crate) fn new(
+    /// An executor whose sandbox suits these recipes and has passed a self-test.
+    ///
+    /// The sandbox keeps two small files in `folder`.
+    pub(crate) fn with_sandbox(
         setting: &Setting,
         recipes: &[&Recipe],
-        sights: &Sights,
+        extra: &ExtraMounts,
         folder: &Path,
     ) -> Result<Self> {
-        let (mut sandbox, mut failure) = (Self::none(setting)?, cannot_start("bubblewrap failed"));
-        let walls = Walls::new(setting, recipes, sights, &sandbox.command, folder)?;
-        walls.fit(&mut sandbox.env);
-        for walls in walls.descents(&setting.env) {
-            sandbox.walls = Some(walls);
-            let Verdict { outcome, reason, log } = sandbox.try_out();
+        let mut executor = Self::without_sandbox(setting)?;
+        let sandbox = Sandbox::new(&executor, &setting.env, recipes, extra, folder)?;
+        sandbox.adapt(&mut executor.env);
+        let mut failure = cannot_start("bubblewrap failed");
+        for candidate in sandbox.candidates(&setting.env) {
+            executor.sandbox = Some(candidate);
+            let Verdict { outcome, reason, log } = executor.self_test();
             if outcome == Outcome::Passed {
-                return Ok(sandbox);
+                return Ok(executor);
             }
-            failure = failure.detail(if log.is_empty() { reason } else { log });
+            failure = failure.detail(log).detail(reason);
         }
         Err(failure)
     }
 
-    /// All the layers, around a command that does nothing.
-    fn try_out(&self) -> Verdict {
-        let (recipe, answer) = (&Recipe::of_script("trial", "run true"), &Answer::default());
-        self.run(&Job {
-            recipe,
-            answer,
+    fn self_test(&self) -> Verdict {
+        let job = CheckJob {
+            recipe: &Recipe::of_script("self-test", exec_filter::SELF_TEST),
+            answer: &Answer::default(),
             seed: 0,
             limits: Limits::default(),
             gpus: &[],
-            build: Build::Nothing,
-        })
+            dependencies: Dependencies::None,
+        };
+        self.run(&job).verdict
     }
 
-    /// Why this exercise cannot be checked here, if it cannot.
-    pub(crate) fn skip(exercise: &Exercise) -> Option<Verdict> {
-        let reason = "it starts a Slurm, which no sandbox can hold; grade it with --no-sandbox, on a machine that you can throw away";
-        exercise.has(course::Need::Slurm).then(|| Verdict::new(Outcome::Skipped, reason))
-    }
-
-    /// Changes whenever Cargo might build the dependencies differently.
-    pub(crate) fn build_name(&self) -> String {
+    /// A digest that changes whenever Cargo might build the dependencies differently.
+    pub(crate) fn build_digest(&self) -> String {
         digest::of(&self.env.iter().collect::<Vec<_>>())[..8].into()
     }
 
-    /// Changes also with what it shows.
-    pub(crate) fn name(&self) -> String {
-        let mounts = self.walls.as_ref().map(Walls::mounts);
-        digest::of(&(self.build_name(), mounts, self.gpu_choices.iter().collect::<Vec<_>>()))
+    /// A digest that also changes with the sandbox's mounts and the visible GPUs.
+    pub(crate) fn digest(&self) -> String {
+        let mounts = self.sandbox.as_ref().map(Sandbox::mount_arguments);
+        digest::of(&(self.build_digest(), mounts, self.visible_gpus.iter().collect::<Vec<_>>()))
     }
 
-    /// Whatever goes wrong on our side is the outcome `error`.
-    pub(crate) fn run(&self, job: &Job) -> Verdict {
-        self.order(job).unwrap_or_else(|failure| Verdict {
-            log: failure.details().join("\n"),
-            ..Verdict::new(Outcome::Error, failure.what())
-        })
+    /// Runs one check. Whatever goes wrong on the grader's side has the outcome `error`.
+    pub(crate) fn run(&self, job: &CheckJob) -> CheckRun {
+        let run = self.try_run(job).unwrap_or_else(|failure| {
+            let log = failure.details().join("\n");
+            Verdict { log, ..Verdict::new(Outcome::Error, failure.what()) }.into()
+        });
+        if run.verdict.outcome != Outcome::Passed
+            && let Err(fault) = self.check_folders(job)
+        {
+            return CheckRun::broken_machine(&fault, run.verdict.log);
+        }
+        run
     }
 
-    fn order(&self, job: &Job) -> Result<Verdict> {
+    /// Fails if a folder of this machine that the job wrote in is full or read-only.
+    ///
+    /// An answer in a sandbox writes only to file systems of its own, so it cannot cause this.
+    fn check_folders(&self, job: &CheckJob) -> Result {
+        if let Dependencies::BuildInto(folder) = job.dependencies {
+            files::check_free_space(folder, MIN_FREE_MIB)
+                .map_err(|failure| failure.fix("set CARGO_TARGET_DIR to another folder"))?;
+        }
+        if self.sandbox.is_none() {
+            files::check_free_space(&std::env::temp_dir(), MIN_FREE_MIB)
+                .map_err(|failure| failure.fix("set TMPDIR to another folder"))?;
+        }
+        Ok(())
+    }
+
+    fn try_run(&self, job: &CheckJob) -> Result<CheckRun> {
         let mut recipe = job.recipe.clone();
-        let (mut command, room, _scratch) = match &self.walls {
-            Some(walls) => {
-                (walls.command(&self.env, job, &mut recipe)?, PathBuf::from(layers::ROOM), None)
-            }
-            None => {
-                let scratch = tempfile::Builder::new()
-                    .prefix("grade-")
-                    .tempdir()
-                    .context("cannot make a temporary folder")?;
-                let mut command = self.env.command(&self.command);
-                command.env("HOME", scratch.path().join("tmp"));
-                (command, scratch.path().to_owned(), Some(scratch))
-            }
-        };
-        let (build, dependencies) = match job.build {
-            Build::Fills(folder) if self.walls.is_none() => (folder.into(), None),
-            Build::StartsFrom(folder) => (room.join("build"), Some(folder.into())),
-            _ => (room.join("build"), None),
-        };
-        recipe.set("check_build_folder", build.to_string_lossy());
-        job.limits
-            .command_seconds
-            .inspect(|seconds| recipe.set("check_limit", seconds.to_string()));
-        let Job { seed, limits, .. } = *job;
-        let order = Order {
-            recipe,
-            answer: job.answer.clone(),
-            seed,
-            limits,
-            room,
-            sandboxed: self.walls.is_some(),
-            dependencies,
-        };
-        let order = serde_json::to_vec(&order).context("cannot write the check's order")?;
-
-        command.arg(warden::VERB).envs(self.gpu_choices.iter());
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = command.spawn().context("cannot start the check")?;
-        // If it does not read, what it says tells why.
-        let _ = child.stdin.take().map(|mut input| input.write_all(&order));
-        let output = child.wait_with_output().context("cannot wait for the check")?;
-        let last_line =
-            output.stdout.trim_ascii_end().rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-        serde_json::from_slice(last_line).ok().filter(|_| output.status.success()).ok_or_else(
-            || {
-                Failure::new(format!("the check gave no verdict ({})", output.status))
-                    .detail(String::from_utf8_lossy(&output.stderr))
-            },
-        )
+        if let Some(sandbox) = &self.sandbox {
+            let command = sandbox.command(&self.env, job, &mut recipe)?;
+            return self
+                .run_worker(command, self.work_order(job, recipe, layers::SCRATCH.as_ref()));
+        }
+        let scratch = tempfile::Builder::new().prefix("grade-").tempdir();
+        let scratch = scratch.context("cannot make a temporary folder")?;
+        let mut command = self.env.command(&self.worker);
+        command.env("HOME", scratch.path().join("tmp"));
+        self.run_worker(command, self.work_order(job, recipe, scratch.path()))
     }
+
+    fn work_order(&self, job: &CheckJob, mut recipe: Recipe, scratch: &Path) -> WorkOrder {
+        let sandboxed = self.sandbox.is_some();
+        let (build_folder, dependencies) = match job.dependencies {
+            Dependencies::BuildInto(folder) if !sandboxed => (folder.into(), None),
+            Dependencies::CopyFrom(folder) => (scratch.join("build"), Some(folder.into())),
+            _ => (scratch.join("build"), None),
+        };
+        recipe.set("check_build_folder", build_folder.to_string_lossy());
+        if let Some(seconds) = job.limits.command_seconds {
+            recipe.set("check_limit", seconds.to_string());
+        }
+        let CheckJob { answer, seed, limits, .. } = *job;
+        let (answer, scratch) = (answer.clone(), scratch.into());
+        WorkOrder { recipe, answer, seed, limits, scratch, sandboxed, dependencies }
+    }
+
+    fn run_worker(&self, mut command: Command, order: WorkOrder) -> Result<CheckRun> {
+        command.arg(worker::VERB).envs(self.visible_gpus.iter());
+        let input =
+            serde_json::to_vec(&order).context("cannot describe the check to its worker")?;
+        let limit = Duration::from_secs(order.limits.seconds.get().into()) + TOOL_TIMEOUT;
+        // Ctrl-C ends the grader at once, and the supervisor then ends its workers.
+        let job = Job::new(command).input(input).time_limit(Some(limit)).catch_signals(false);
+        let mut output = Captured::default();
+        let problem = match job.run(&mut output).context("cannot start the check")? {
+            Ending::Exited(status) => match serde_json::from_slice(&output.stdout) {
+                Ok(run) if status.success() => return Ok(run),
+                _ => status.to_string(),
+            },
+            _ => format!("its worker was still running after {} s", limit.as_secs()),
+        };
+        Err(Failure::new(format!("the check gave no verdict ({problem})"))
+            .detail(String::from_utf8_lossy(&output.stderr)))
+    }
+}
+
+/// The verdict on every answer to an exercise that cannot run in a sandbox.
+pub(crate) fn skip(exercise: &Exercise) -> Option<Verdict> {
+    let reason = "it starts a Slurm cluster, which cannot run in a sandbox; \
+        grade it with --no-sandbox, on a machine that you can throw away";
+    exercise.has(course::Need::Slurm).then(|| Verdict::new(Outcome::Skipped, reason))
 }
 
 fn cannot_start(why: &str) -> Failure {

@@ -6,28 +6,28 @@ use std::{
 };
 
 use causes::{Context, Result};
-use course::{Recipe, files};
+use course::Recipe;
 use toolkits::Env;
 
-use super::{environment::SEARCH_PATHS, view::View};
+use super::{environment::SEARCH_PATHS, mounts::Mounts};
 
 const PROGRAMS: [&str; 7] = ["bash", "cc", "g++", "ld", "cmake", "make", "bwrap"];
 /// A check's variables that name a toolkit, which has more parts than a usual prefix.
 const TOOLKITS: [&str; 2] = ["CUDA_HOME", "ROCM_ROOT"];
 
-/// `own` is the instructor's environment, and `passed` what an answer gets of it.
-pub(super) fn show(view: &mut View, own: &Env, passed: &Env, recipes: &[&Recipe]) {
+/// Shows the toolchain. `passed` is the part of the instructor's environment that an answer gets.
+pub(super) fn show(mounts: &mut Mounts, instructor: &Env, passed: &Env, recipes: &[&Recipe]) {
     let mut paths: Vec<PathBuf> =
-        PROGRAMS.iter().filter_map(|program| own.which(program)).collect();
+        PROGRAMS.iter().filter_map(|program| instructor.which(program)).collect();
     for name in passed.iter().filter_map(|(name, _)| name.to_str()) {
-        // A home's search paths are full of things that no check needs.
+        // In a home folder, these two name many programs that no check needs.
         let is_personal =
-            |path: &PathBuf| ["PATH", "CONDA_PREFIX"].contains(&name) && view.is_in_home(path);
+            |path: &PathBuf| ["PATH", "CONDA_PREFIX"].contains(&name) && mounts.is_in_home(path);
         paths.extend(passed.paths(name).into_iter().filter(|path| !is_personal(path)));
     }
     for (name, value) in recipes.iter().flat_map(|recipe| &recipe.variables) {
         if TOOLKITS.contains(&name.as_str()) {
-            view.show(value.as_ref());
+            mounts.show(value.as_ref());
         } else if !name.starts_with("check_")
             && !["COURSE", "EXERCISE", "BOOTCAMP"].contains(&name.as_str())
         {
@@ -35,19 +35,19 @@ pub(super) fn show(view: &mut View, own: &Env, passed: &Env, recipes: &[&Recipe]
         }
     }
     for path in paths.iter().filter(|path| path.is_absolute()) {
-        view.show_install_of(path);
-        path.canonicalize().iter().for_each(|real| view.show_install_of(real));
+        mounts.show_install_of(path);
+        path.canonicalize().iter().for_each(|real| mounts.show_install_of(real));
     }
     let vendors = passed.path("OCL_ICD_VENDORS").into_iter();
     let listed = SEARCH_PATHS.iter().flat_map(|name| passed.paths(name));
-    let outside: Vec<PathBuf> = listed.filter(|folder| !view.is_in_home(folder)).collect();
+    let outside: Vec<PathBuf> = listed.filter(|folder| !mounts.is_in_home(folder)).collect();
     vendors
         .chain(outside)
         .filter(|folder| folder.parent().is_some())
-        .for_each(|folder| view.show(&folder));
+        .for_each(|folder| mounts.show(&folder));
 }
 
-/// Rust's own folder. Starting its programs from there also saves the time of rustup's proxies.
+/// Rust's own folder. Starting its programs from there is also faster than through rustup.
 pub(super) fn rust_sysroot(env: &Env) -> Option<PathBuf> {
     Some(env.output("rustc", &["--print", "sysroot"])?.trim().into())
 }
@@ -56,8 +56,8 @@ pub(super) fn cargo_home(env: &Env) -> Option<PathBuf> {
     env.path("CARGO_HOME").or_else(|| Some(env.path("HOME")?.join(".cargo")))
 }
 
-/// Writes to `copy` those of Cargo's settings that say under which mirror's name the crates are kept.
-/// The rest may hold tokens.
+/// Copies only the `[source]` table of Cargo's configuration, since the rest may hold tokens.
+/// Cargo needs that table to find the crates that it downloaded from a mirror.
 pub(super) fn copy_cargo_sources(cargo_home: &Path, copy: &Path) -> Result {
     let text = fs::read_to_string(cargo_home.join("config.toml")).unwrap_or_default();
     let mut settings: toml::Table = text.parse().unwrap_or_default();

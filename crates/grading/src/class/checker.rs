@@ -1,0 +1,228 @@
+//! Prepares this machine for each exercise of an assignment, and checks answers to them.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    num::NonZeroU32,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use causes::{Context, Result};
+use course::{Answer, Catalog, CheckRun, Checker, Exercise, Outcome, Recipe, Verdict};
+use runner::Setting;
+
+use super::round::Round;
+use crate::{
+    assignment::Limits,
+    sandbox::{self, CheckJob, Dependencies, Executor, ExtraMounts},
+};
+
+const FETCH_TIMEOUT: Duration = Duration::from_secs(30 * 60);
+
+/// How one exercise is checked on this machine.
+struct Prepared {
+    recipe: Recipe,
+    gpus: Vec<PathBuf>,
+    /// `None` unless it is a Rust exercise.
+    dependencies: Option<RustDependencies>,
+}
+
+/// The crates that a Rust exercise depends on. They are built once, for all answers.
+struct RustDependencies {
+    step: String,
+    folder: PathBuf,
+    recipe: Recipe,
+}
+
+/// Checks answers to the assignment's exercises, which it knows by their indices.
+pub(super) struct AssignmentChecker {
+    executor: Executor,
+    limits: Limits,
+    seed: u32,
+    /// An `Err` is a blocked exercise, and holds the verdict on all its answers.
+    exercises: Vec<std::result::Result<Prepared, Verdict>>,
+}
+
+impl AssignmentChecker {
+    /// Starts the sandbox, and builds the dependencies of each exercise whose index `is_needed`.
+    pub(super) fn new(
+        round: &Round,
+        setting: &Setting,
+        is_needed: impl Fn(usize) -> bool,
+    ) -> Result<Self> {
+        let Round { grading, assignment, stage, seed, .. } = *round;
+        let folder = make_build_folder(&assignment.catalog)?;
+        let staged = stage.lay_out(folder.clone())?;
+        let checker = Checker::new(&staged, setting);
+        let mut exercises = Vec::new();
+        for exercise in &assignment.catalog.exercises {
+            let exercise = staged.find(&exercise.name)?;
+            let skip = sandbox::skip(exercise).filter(|_| grading.sandboxed);
+            exercises.push(match skip.or_else(|| checker.skip(exercise)) {
+                Some(verdict) => Err(verdict),
+                None => Ok(Prepared::new(&checker, exercise)?),
+            });
+        }
+
+        let executor = if grading.sandboxed {
+            let recipes: Vec<&Recipe> =
+                exercises.iter().flatten().map(|prepared| &prepared.recipe).collect();
+            Executor::with_sandbox(setting, &recipes, &extra_mounts(round, &staged), &folder)?
+        } else {
+            Executor::without_sandbox(setting)?
+        };
+        // A build folder for each environment saves rebuilding when the instructor switches between them.
+        for prepared in exercises.iter_mut().flatten() {
+            if let Some(RustDependencies { folder, .. }) = &mut prepared.dependencies {
+                folder.as_mut_os_string().push(format!("-{}", executor.build_digest()));
+            }
+        }
+        let mut checker = Self { executor, limits: assignment.limits, seed, exercises };
+        checker.build_all_dependencies(round, &staged.root, setting, is_needed);
+        Ok(checker)
+    }
+
+    fn build_all_dependencies(
+        &mut self,
+        round: &Round,
+        course: &Path,
+        setting: &Setting,
+        is_needed: impl Fn(usize) -> bool,
+    ) {
+        let mut builds = BTreeMap::new();
+        for index in (0..self.exercises.len()).filter(|&index| is_needed(index)) {
+            let Ok(Prepared { dependencies: Some(dependencies), .. }) = &self.exercises[index]
+            else {
+                continue;
+            };
+            let verdict = builds
+                .entry((dependencies.folder.clone(), dependencies.step.clone()))
+                .or_insert_with(|| self.build(dependencies, round, course, setting));
+            if verdict.outcome != Outcome::Passed {
+                self.block(index, "the course's own crates do not build here", verdict.clone());
+            }
+        }
+    }
+
+    fn build(
+        &self,
+        RustDependencies { step, folder, recipe }: &RustDependencies,
+        round: &Round,
+        course: &Path,
+        setting: &Setting,
+    ) -> Verdict {
+        let warning =
+            if folder.exists() { "" } else { ", which takes a few minutes the first time" };
+        round.say(format!("Building the dependencies of {step}{warning}"));
+        // This is the course's own code, so an answer's limits do not apply.
+        let limits = Limits {
+            seconds: NonZeroU32::MAX,
+            memory_mib: NonZeroU32::MAX,
+            processes: const { NonZeroU32::new(4096).unwrap() },
+            ..Limits::default()
+        };
+        let job = CheckJob {
+            recipe,
+            answer: &Answer::default(),
+            seed: 0,
+            limits,
+            gpus: &[],
+            dependencies: Dependencies::BuildInto(folder),
+        };
+        let verdict = self.executor.run(&job).verdict;
+        // A check cannot download crates, so some may be missing.
+        if verdict.outcome != Outcome::Passed && fetch_crates(round, course, setting) {
+            return self.executor.run(&job).verdict;
+        }
+        verdict
+    }
+
+    /// A digest of this machine's set-up, which also changes at each reboot.
+    pub(super) fn machine_digest(&self) -> String {
+        let boot = fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default();
+        crate::digest::of(&(boot, self.executor.digest()))
+    }
+
+    /// Stops grading an exercise, because `evidence` shows that a right answer would fail here too.
+    pub(super) fn block(&mut self, index: usize, why: &str, evidence: Verdict) {
+        let reason = format!("not graded, as {why}: {}", evidence.reason);
+        self.exercises[index] = Err(Verdict { outcome: Outcome::Error, reason, log: evidence.log });
+    }
+
+    /// The verdict on every answer to the exercise, if it is blocked.
+    pub(super) fn blocked(&self, index: usize) -> Option<&Verdict> {
+        self.exercises[index].as_ref().err()
+    }
+
+    pub(super) fn uses_gpu(&self, index: usize) -> bool {
+        self.exercises[index].as_ref().is_ok_and(|prepared| !prepared.gpus.is_empty())
+    }
+
+    pub(super) fn check(&self, index: usize, answer: &Answer) -> CheckRun {
+        let Prepared { recipe, gpus, dependencies } = match &self.exercises[index] {
+            Ok(prepared) => prepared,
+            Err(verdict) => return verdict.clone().into(),
+        };
+        let dependencies = match dependencies {
+            Some(RustDependencies { folder, .. }) => Dependencies::CopyFrom(folder),
+            None => Dependencies::None,
+        };
+        let Self { seed, limits, .. } = *self;
+        self.executor.run(&CheckJob { recipe, answer, seed, limits, gpus, dependencies })
+    }
+}
+
+impl Prepared {
+    fn new(checker: &Checker, exercise: &Exercise) -> Result<Self> {
+        let dependencies = match &exercise.like {
+            Some(step) => Some(RustDependencies {
+                step: step.clone(),
+                folder: checker.build_folder(exercise),
+                recipe: checker.warm_up(exercise)?,
+            }),
+            None => None,
+        };
+        Ok(Self {
+            recipe: checker.recipe(exercise)?,
+            gpus: sandbox::gpus_for(exercise),
+            dependencies,
+        })
+    }
+}
+
+fn make_build_folder(catalog: &Catalog) -> Result<PathBuf> {
+    let folder = catalog.target.join("grading");
+    files::check_writable(&folder)
+        .map_err(|failure| failure.fix("set CARGO_TARGET_DIR to another folder"))?;
+    fs::create_dir_all(&folder)
+        .and_then(|()| folder.canonicalize())
+        .context(format!("cannot make {}", folder.display()))
+}
+
+/// An answer sees the staged course, and no folder that holds solutions, submissions or results.
+fn extra_mounts<'a>(round: &Round<'a>, staged: &'a Catalog) -> ExtraMounts<'a> {
+    let Round { grading, assignment, .. } = *round;
+    let visible = grading.expose.iter().chain([&staged.root]);
+    let hidden =
+        [&assignment.catalog.root, &assignment.catalog.target, &grading.submissions, &grading.out];
+    let hidden = hidden.into_iter().chain(&assignment.own_exercises).chain(&grading.merge);
+    ExtraMounts {
+        visible: visible.map(PathBuf::as_path).collect(),
+        hidden: hidden.map(PathBuf::as_path).collect(),
+    }
+}
+
+/// Downloads the course's crates outside the sandbox, and returns whether that worked.
+fn fetch_crates(round: &Round, course: &Path, setting: &Setting) -> bool {
+    let Some(host) = setting.env.output("rustc", &["--print", "host-tuple"]) else { return false };
+    let arguments = ["fetch", "--target", host.trim()];
+    round.say(format!("$ cargo {}", arguments.join(" ")));
+    let mut cargo = setting.env.command("cargo");
+    match supervisor::output_within(cargo.args(arguments).current_dir(course), FETCH_TIMEOUT) {
+        Ok(output) if output.status.success() => return true,
+        Ok(output) => round.say(String::from_utf8_lossy(&output.stderr).trim_end()),
+        Err(error) => round.say(format!("cannot run cargo: {error}")),
+    }
+    false
+}
