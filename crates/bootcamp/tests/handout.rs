@@ -1,4 +1,4 @@
-//! The way of an assignment: `handout`, `update`, and `submit` there and back.
+//! The verbs `handout`, `update` and `submit`.
 
 mod class;
 mod fixture;
@@ -89,7 +89,7 @@ fn the_real_courses_handout_is_whole_and_holds_none_of_its_solutions() {
     let folder = tempfile::tempdir().unwrap();
     let handout = folder.path().join("handout");
     let notes = support::bootcamp("handout").arg(&handout).ends(0).stderr;
-    // The one exercise that goes on from another's end.
+    // One exercise's starter is another's solution.
     assert!(
         notes.lines().count() == 1 && notes.contains("solution of all-gpus-visible"),
         "{notes}"
@@ -197,7 +197,7 @@ fn an_update_keeps_edits_and_progress() {
 
     course.write("new/README.md", "half a download");
     inside(&course, "mine", "update ../new").ends(2).says("README.md is missing, or was changed");
-    inside(&course, "mine", "update ../docs").ends(2).says("no handout");
+    inside(&course, "mine", "update ../docs").ends(2).says("not a handout");
 }
 
 #[test]

@@ -176,6 +176,6 @@ fn a_folder_that_is_no_class_is_refused() {
     course.write("class/.hidden", "");
     course.bootcamp("grade class").ends(2).says("holds no submission");
     course.hand_in("ada", RIGHT);
-    course.bootcamp("grade class --out .").ends(2).says("no place for results");
+    course.bootcamp("grade class --out .").ends(2).says("the results cannot go there");
     course.bootcamp("grade class --shard 0/4").ends(2).says("from 1 to N");
 }

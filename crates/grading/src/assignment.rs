@@ -166,10 +166,11 @@ impl Assignment {
 fn shipped_site(root: &Path, name: &str) -> Result<PathBuf> {
     machine::Site::find(&toolkits::Env::default(), Some(name))?;
     let file = root.join(format!("crates/machine/sites/{}.toml", name.to_lowercase()));
-    file.is_file().then_some(file).ok_or_else(|| {
-        Failure::usage(format!("this course has no profile of the site {name}"))
-            .fix("give the path of a site's .toml file, or leave the key out")
-    })
+    if !file.is_file() {
+        return Err(Failure::usage(format!("this course has no profile of the site {name}"))
+            .fix("give the path of a site's .toml file, or leave the key out"));
+    }
+    Ok(file)
 }
 
 /// Keeps only the assigned exercises, and applies the assignment's points and its limit on hints.

@@ -76,7 +76,7 @@ pub struct Graded {
     pub results: Value,
 }
 
-/// Runs a `grade` to its end, with `--json`.
+/// Runs `grade` with `--json`, and asserts that it exits with status 0.
 #[track_caller]
 pub fn graded(command: &mut Command) -> Graded {
     let ran = command.arg("--json").ends(0);
@@ -92,7 +92,7 @@ impl Graded {
             .unwrap_or_else(|| panic!("no {id} in {}", self.ran.stdout))
     }
 
-    /// The student's outcomes are these, such as `passed failed`.
+    /// Asserts the student's outcomes, such as `passed failed`.
     #[track_caller]
     pub fn has(&self, id: &str, outcomes: &str) -> &Self {
         let exercises = self.student(id)["exercises"].as_array().unwrap();
@@ -102,7 +102,7 @@ impl Graded {
         self
     }
 
-    /// The reason of one of the student's checks has this text.
+    /// Asserts that the reason of one of the student's checks contains this text.
     #[track_caller]
     pub fn because(&self, id: &str, text: &str) -> &Self {
         let exercises = self.student(id)["exercises"].as_array().unwrap();
@@ -112,7 +112,7 @@ impl Graded {
         self
     }
 
-    /// The student has a flag for each of these texts, and no other.
+    /// Asserts that the student has a flag for each of these texts, and no other.
     #[track_caller]
     pub fn flags(&self, id: &str, texts: &[&str]) -> &Self {
         let flags = self.student(id)["flags"].as_array().unwrap();

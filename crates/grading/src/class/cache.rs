@@ -40,7 +40,8 @@ impl Cache {
     pub(super) fn create(folder: &Path, course: &Path) -> Result<Self> {
         let real = fs::create_dir_all(folder)
             .and_then(|()| folder.canonicalize())
-            .context(format!("cannot create {}", folder.display()))?;
+            .context(format!("cannot create the folder {}", folder.display()))
+            .map_err(|failure| failure.fix("name another folder with --out"))?;
         let cache = Self::at(folder);
         if cache.seed()?.is_some() {
             return Ok(cache);
@@ -53,7 +54,7 @@ impl Cache {
         let is_inside = |file: &contents::File| course.join(&file.path).starts_with(&real);
         if is_project || contents::files(course)?.iter().any(is_inside) {
             return Err(Failure::usage(format!(
-                "{} holds a project or a part of the course, and is no place for results",
+                "{} holds a project or a part of the course, so the results cannot go there",
                 folder.display()
             ))
             .fix("name a new folder with --out"));

@@ -61,7 +61,7 @@ pub fn create_handout(assignment: &Assignment, folder: &Path, notify: Notify) ->
     write_tree(&tree, folder)
 }
 
-/// The files in `tree` that equal the exercise's solution, as the next exercise's starter may.
+/// The files in `tree` that equal the exercise's solution. Another exercise's starter may be one.
 fn leaked_solutions<'a>(tree: &'a Tree, exercise: &Exercise) -> Result<Vec<&'a PathBuf>> {
     let code = |text: &str| -> Vec<String> {
         let is_code =
@@ -119,10 +119,8 @@ pub(crate) fn course_with(assignment: &Assignment, exercises: &[Exercise]) -> Re
     for exercise in exercises {
         let destination = exercise_folder(assignment, exercise)?;
         checks += &add_exercise(&mut tree, exercise, &destination)?;
-        helpers.extend(helpers_in(
-            &exercise.folder.with_file_name(""),
-            &destination.with_file_name(""),
-        )?);
+        let parent = exercise.folder.with_file_name("");
+        helpers.extend(helpers_in(&parent, &destination.with_file_name(""))?);
     }
     add_mentioned(&mut tree, helpers, checks)?;
     Ok(tree)
@@ -141,7 +139,7 @@ pub(crate) fn exercise_folder(assignment: &Assignment, exercise: &Exercise) -> R
     Ok(Path::new(&files::name_of(&step)).join("exercises").join(files::name_of(&exercise.folder)))
 }
 
-/// Returns the text of its check, and of the files that the check uses.
+/// Adds an exercise without its answers. Returns the text of its check, and of the files that the check uses.
 fn add_exercise(tree: &mut Tree, exercise: &Exercise, destination: &Path) -> Result<String> {
     #[derive(Serialize)]
     struct Description<'a> {
@@ -198,17 +196,19 @@ fn add_mentioned(
 
 /// Adds a file or a folder, if it exists, and returns its text.
 fn add(tree: &mut Tree, source: &Path, destination: &Path) -> Result<String> {
-    let below =
-        files::below(source)?.into_iter().map(|file| (source.join(&file), destination.join(file)));
+    let copies = if source.is_file() {
+        vec![(source.to_owned(), destination.to_owned())]
+    } else {
+        let below = files::below(source)?;
+        below.iter().map(|file| (source.join(file), destination.join(file))).collect()
+    };
     let mut text = String::new();
-    for (source, destination) in
-        below.chain(source.is_file().then(|| (source.into(), destination.into())))
-    {
+    for (source, destination) in copies {
         let bytes = files::read(&source)?;
         text += &String::from_utf8_lossy(&bytes);
         if tree.insert(destination.clone(), bytes.clone()).is_some_and(|other| other != bytes) {
             return Err(Failure::usage(format!(
-                "two files would become {}",
+                "two different files would go to {} in the handout",
                 destination.display()
             ))
             .fix(format!("give {} another name", source.display())));

@@ -122,7 +122,7 @@ fn read_handout(path: &Path) -> Result<Tree> {
     let contents = Contents::read(&[path], &|_| true, MAX_FILE_BYTES).map_err(unusable)?;
     let manifests = contents.files.iter().filter(|(path, _)| path.ends_with(Manifest::FILE));
     let Some((manifest_path, bytes)) = manifests.min_by_key(|(path, _)| path.iter().count()) else {
-        return Err(unusable(format!("it is no handout, as it has no {}", Manifest::FILE)));
+        return Err(unusable(format!("it is not a handout, as it has no {}", Manifest::FILE)));
     };
     let manifest: Manifest = versioned::parse(bytes)?
         .ok_or_else(|| unusable(format!("its {} is damaged", Manifest::FILE)))?;

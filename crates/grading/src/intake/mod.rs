@@ -136,15 +136,16 @@ impl Submission {
             flags.push(format!("it holds more than one set of answers: {work_folder:?} was graded, and {other:?} was not"));
         }
 
-        let beside = contents.files.get(&work_folder.with_file_name(Metadata::FILE));
-        let any = || {
+        let beside_work = contents.files.get(&work_folder.with_file_name(Metadata::FILE));
+        let anywhere = || {
             contents
                 .files
                 .iter()
                 .find(|(path, _)| path.ends_with(Metadata::FILE))
                 .map(|(_, bytes)| bytes)
         };
-        let metadata = beside.or_else(any).map(|bytes| versioned::parse(bytes)).transpose();
+        let metadata =
+            beside_work.or_else(anywhere).map(|bytes| versioned::parse(bytes)).transpose();
         let metadata = metadata.map_err(|failure| failure.what().to_owned())?;
         if matches!(metadata, Some(None)) {
             flags.push(format!("its {} is damaged", Metadata::FILE));

@@ -7,7 +7,7 @@ use causes::{Failure, Result};
 use super::Publisher;
 use crate::{
     CheckedClass, CheckedStudent,
-    gradebook::{Directory, Grade, Person},
+    gradebook::{Directory, Grade, Person, Roster},
     scores::{Points, Scored, adjustments::Adjustment, counted},
 };
 
@@ -55,60 +55,59 @@ impl<'a> Results<'a> {
             out: &publisher.out,
             rows: vec![RowMatch::Absent(None); listed.len()],
         };
-        let mut names: Vec<&str> = class
-            .students
-            .iter()
-            .map(|student| student.name.as_deref().unwrap_or_default())
-            .collect();
-        let known_as = |(student, name): (&CheckedStudent, &&str)| Person {
-            ids: vec![student.id.clone()],
-            name: name.to_string(),
-        };
-        let mut people: Vec<Person> = class.students.iter().zip(&names).map(known_as).collect();
-        for (index, row) in
-            roster.iter().flat_map(|roster| roster.rows_of(&class.students)).enumerate()
-        {
-            match row {
-                Ok(row) => {
-                    results.rows[row] = RowMatch::Student(index);
-                    people[index].ids.extend_from_slice(&listed[row].ids);
-                    if !listed[row].name.is_empty() {
-                        names[index] = &listed[row].name;
-                        people[index].name = listed[row].name.clone();
-                    }
-                }
-                Err(why) => results.unknown.push(format!("{}: {why}", people[index].label())),
-            }
-        }
+        let matched = roster.as_ref().map(|roster| results.match_roster(roster));
+        // Each student with a submission, and their entry in the roster if they have one.
+        let present = class.students.iter().enumerate().map(|(index, student)| {
+            (student, matched.as_ref().and_then(|rows| Some(&listed[rows[index]?])))
+        });
         let absent: Vec<usize> = (0..listed.len())
             .filter(|&row| matches!(results.rows[row], RowMatch::Absent(_)))
             .collect();
-        people.extend(absent.iter().map(|&row| listed[row].clone()));
+
+        let people = present.clone().map(|(student, listed)| person(student, listed));
+        let people: Vec<Person> =
+            people.chain(absent.iter().map(|&row| listed[row].clone())).collect();
         let mut adjustments = results.adjustments_of(&people, publisher)?.into_iter();
-        for ((student, name), adjustment) in class.students.iter().zip(names).zip(&mut adjustments)
-        {
-            let row = results.students.len();
-            let untouched =
-                untouched.range((row, 0)..(row + 1, 0)).map(|&(_, task)| task).collect();
+        for (index, ((student, listed), adjustment)) in present.zip(&mut adjustments).enumerate() {
+            let own = untouched.range((index, 0)..(index + 1, 0));
+            let (name, untouched) = (name(student, listed), own.map(|&(_, task)| task).collect());
             let scored = Scored::new(student, name, &class.tasks, untouched, adjustment, policy);
             results.students.push(scored);
         }
-        let worth: Points = class.tasks.iter().map(|task| Points::new(task.points)).sum();
-        for (row, Adjustment { total, exercises, .. }) in absent.into_iter().zip(adjustments) {
-            let label = listed[row].label();
-            if total.is_none() && !exercises.is_empty() {
-                results.notes.push(format!(
-                    "{label} has no submission, so a score for one exercise counts for nothing. Give a total instead."
-                ));
-            } else if total > Some(worth) {
-                results.notes.push(format!("An override gives {label} more than full points."));
-            }
-            results.rows[row] = RowMatch::Absent(total);
-            let given = total.map(|total| format!(": given {total} by hand")).unwrap_or_default();
-            results.missing.push(label + &given);
+        for (row, adjustment) in absent.into_iter().zip(adjustments) {
+            results.add_absent(row, &listed[row], &adjustment);
         }
         results.note_gaps(publisher);
         Ok(results)
+    }
+
+    /// Returns each student's row of the roster, and lists the students without one in `unknown`.
+    fn match_roster(&mut self, roster: &Roster) -> Vec<Option<usize>> {
+        let students = &self.class.students;
+        let rows = roster.rows_of(students);
+        for (index, (student, row)) in students.iter().zip(&rows).enumerate() {
+            match row {
+                Ok(row) => self.rows[*row] = RowMatch::Student(index),
+                Err(why) => self.unknown.push(format!("{}: {why}", person(student, None).label())),
+            }
+        }
+        rows.into_iter().map(|row| row.ok()).collect()
+    }
+
+    /// Records someone who is on the roster, but submitted nothing.
+    fn add_absent(&mut self, row: usize, person: &Person, adjustment: &Adjustment) {
+        let (label, total) = (person.label(), adjustment.total);
+        let worth: Points = self.class.tasks.iter().map(|task| Points::new(task.points)).sum();
+        if total.is_none() && !adjustment.exercises.is_empty() {
+            self.notes.push(format!(
+                "{label} has no submission, so a score for one exercise counts for nothing. Give a total instead."
+            ));
+        } else if total > Some(worth) {
+            self.notes.push(format!("An override gives {label} more than full points."));
+        }
+        self.rows[row] = RowMatch::Absent(total);
+        let given = total.map(|total| format!(": given {total} by hand")).unwrap_or_default();
+        self.missing.push(label + &given);
     }
 
     /// Matches the rows of the adjustments file to `people`, and returns one adjustment for each person.
@@ -175,4 +174,17 @@ impl<'a> Results<'a> {
         };
         self.rows.iter().map(grade).collect()
     }
+}
+
+/// The name in the roster, or else the one in the submission's file name. It may be empty.
+fn name<'a>(student: &'a CheckedStudent, listed: Option<&'a Person>) -> &'a str {
+    let in_roster = listed.map(|person| person.name.as_str()).filter(|name| !name.is_empty());
+    in_roster.or(student.name.as_deref()).unwrap_or_default()
+}
+
+/// A student with the submission's id, followed by the roster's ids.
+fn person(student: &CheckedStudent, listed: Option<&Person>) -> Person {
+    let mut ids = vec![student.id.clone()];
+    ids.extend(listed.iter().flat_map(|person| person.ids.clone()));
+    Person { ids, name: name(student, listed).into() }
 }

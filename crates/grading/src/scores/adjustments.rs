@@ -48,11 +48,11 @@ pub(crate) struct AdjustmentRow {
 
 impl Adjustment {
     /// Merges in another row for the same student. It is an error if the two disagree.
-    pub(crate) fn add(&mut self, entry: &AdjustmentRow, policy: &LatePolicy) -> Result {
+    pub(crate) fn add(&mut self, row: &AdjustmentRow, policy: &LatePolicy) -> Result {
         fn differ<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {
             one.zip(other).is_some_and(|(one, other)| one != other)
         }
-        let new = entry.adjustment.clone();
+        let new = row.adjustment.clone();
         let due = |of: &Self| of.extension.as_ref().map(|extension| policy.due(Some(extension)));
         let rescored = |(task, points)| differ(self.exercises.get(task), Some(points));
         let clashes = [
@@ -61,8 +61,8 @@ impl Adjustment {
             ("score", differ(self.total, new.total) || new.exercises.iter().any(rescored)),
         ];
         if let Some((what, _)) = clashes.iter().find(|(_, clash)| *clash) {
-            let what = format!("an earlier row gives {:?} another {what}", entry.id);
-            return Err(Failure::usage(what).at(&entry.location).fix("keep only the correct row"));
+            let what = format!("an earlier row gives {:?} another {what}", row.id);
+            return Err(Failure::usage(what).at(&row.location).fix("keep only the correct row"));
         }
         self.submitted = self.submitted.take().or(new.submitted);
         self.extension = self.extension.take().or(new.extension);
@@ -103,15 +103,16 @@ pub(crate) fn read(
         .flat_map(|row| [SUBMITTED, EXTENSION].map(|names| sheet.cell(row, names)));
     let locale = Locale { zone: policy.zone(), day_first: time::day_first(times) };
     let mut by_id = BTreeMap::<String, Adjustment>::new();
-    let entry = |row: &Row| {
+    let parse = |row: &Row| {
         let location = format!("{}, line {}", source.name, row.line);
         let adjustment = adjustment(&sheet, row, tasks, locale)
             .map_err(|what| Failure::usage(what).at(&location))?;
-        let entry = AdjustmentRow { id: sheet.cell(row, ID_HEADINGS).into(), location, adjustment };
-        by_id.entry(entry.id.to_lowercase()).or_default().add(&entry, policy)?;
-        Ok(entry)
+        let parsed =
+            AdjustmentRow { id: sheet.cell(row, ID_HEADINGS).into(), location, adjustment };
+        by_id.entry(parsed.id.to_lowercase()).or_default().add(&parsed, policy)?;
+        Ok(parsed)
     };
-    sheet.rows.iter().map(entry).collect()
+    sheet.rows.iter().map(parse).collect()
 }
 
 fn adjustment(
