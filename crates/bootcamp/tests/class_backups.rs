@@ -146,6 +146,9 @@ fn a_project_is_refused_as_a_results_folder_whatever_else_it_holds() {
     course.write("answers/1.txt", "mine");
     course.write("run.json", "{}");
     for out in [".", "new/.."] {
-        course.bootcamp(&format!("{GRADE} --out {out}")).ends(2).says("the results cannot go there");
+        course
+            .bootcamp(&format!("{GRADE} --out {out}"))
+            .ends(2)
+            .says("the results cannot go there");
     }
 }
