@@ -14,7 +14,7 @@ use support::*;
 const NEEDS_A_DEVICE: &str = r#"
 cc -x c - -l:libOpenCL.so.1 <<< 'int clGetPlatformIDs(int, void**, void*), clGetDeviceIDs(void*, long, int, void**, void*);
 int main() { void *platform, *device; return clGetPlatformIDs(1, &platform, 0) || clGetDeviceIDs(platform, -1u, 1, &device, 0); }'
-./a.out
+./a.out || { echo 'OpenCL sees no device (no-gpu-visible)'; exit 1; }
 echo $(($1 * 2))
 "#;
 
@@ -70,6 +70,10 @@ fn a_right_answer_passes_wherever_cargo_puts_its_program() {
         command.env("CARGO_HOME", course.path("cargo-home"));
         command
     };
+    // The first release's manual recommended this form.
+    let check = "run cargo build --quiet --target-dir target; run target/debug/first";
+    course.author("check.sh", check);
+    configured("check first").ends(0);
     configured("check twice").ends(0).never("compiler-artifact");
     course.set("exercises = [\"twice\"]");
     course.write("class/ada/twice/src/main.rs", RIGHT_RUST);
@@ -97,7 +101,7 @@ fn an_unusable_cache_or_temporary_folder_is_named_and_revokes_nothing() {
     let unusable = course.path("config.toml/folder");
     for variable in ["POCL_CACHE_DIR", "TMPDIR", "CARGO_TARGET_DIR"] {
         let ran = course.bootcamp("check first --json").env(variable, &unusable).ends(3);
-        let ran = ran.prints(r#""outcome": "error""#).prints(r#""cause": null"#);
+        let ran = ran.prints(r#""outcome": "error""#).never("no-gpu-visible");
         ran.prints("config.toml/folder").prints(&format!("set {variable} to another folder"));
     }
     course.bootcamp("list").ends(0).prints("1 of 2 passed");

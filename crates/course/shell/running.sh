@@ -63,6 +63,16 @@ run() {
   elif ((status != 0)) && [[ -z ${_may_fail:-} ]]; then
     _exit_with "${_on_failure:-$_FAILED}" "$what failed with exit status $status"
   fi
+  [[ $1 != cargo ]] || _link_to_default_path
+}
+
+# Checks older than run_cargo call `run cargo build`, and then start target/debug/NAME.
+# If the learner has set a build target, Cargo puts the program one folder deeper.
+_link_to_default_path() {
+  local built
+  for built in target/*/debug/"$check_name"; do
+    [[ ! -f $built ]] || _as_answer ln -f "$built" target/debug/ || true
+  done
 }
 
 _show() {

@@ -83,7 +83,8 @@ impl<'a> Checker<'a> {
         }
         // The scratch folder is gone by now, so space that the answer used there does not count.
         if let Err(fault) = check_folders() {
-            return Ok(CheckRun::broken_machine(&fault, run.verdict.log));
+            // The log is dropped because it misleads: without its cache, PoCL reports a missing GPU.
+            return Ok(CheckRun::broken_machine(&fault, String::new()));
         }
         if run.ending == CheckEnding::BuildFailed
             && let Some(error) = self.build_empty_package(exercise)?
