@@ -39,7 +39,8 @@ impl BufRead for FileSlice<'_> {
         }
         let buffered = self.block_position..self.block_position + self.block.len() as u64;
         if !buffered.contains(&self.position) {
-            self.block.resize(left.min(BLOCK as u64) as usize, 0);
+            // Unlike `resize`, this is fast in a build that is optimised little.
+            self.block = vec![0; left.min(BLOCK as u64) as usize];
             self.block_position = self.position;
             let offset = self.part.start + self.position;
             self.file.read_exact_at(&mut self.block, offset)?;

@@ -1,7 +1,9 @@
 //! Reads `/etc/ld.so.cache`, the index that `ldconfig` writes and `ldconfig -p` prints.
 
 use std::{
-    ffi::{CStr, OsStr},
+    cell::RefCell,
+    collections::HashMap,
+    ffi::{CStr, OsStr, OsString},
     os::unix::ffi::OsStrExt,
     path::Path,
 };
@@ -19,6 +21,8 @@ pub(super) struct Cache {
     bytes: Vec<u8>,
     /// The entry flags of this CPU architecture. Entries with other flags are ignored.
     flags: &'static [u32],
+    /// Where each name's entries are. A batch of programs asks for the same names again and again.
+    entries_by_name: RefCell<HashMap<OsString, Vec<usize>>>,
 }
 
 impl Cache {
@@ -30,35 +34,45 @@ impl Cache {
         if !bytes.starts_with(MAGIC) {
             bytes.clear();
         }
-        Self { bytes, flags }
+        Self { bytes, flags, entries_by_name: RefCell::default() }
     }
 
     /// The path that the loader takes from the cache for `name`.
     pub(super) fn find(&self, name: &OsStr, subfolders: &[String]) -> Option<&Path> {
-        let key = [name.as_bytes(), &[0]].concat();
-        let entries = self.bytes.get(HEADER_SIZE..)?.chunks_exact(ENTRY_SIZE);
-        let text =
-            |entry, field| self.bytes.get(u32_at(entry, field) as usize..).unwrap_or_default();
-        let candidates = entries
-            .take(u32_at(&self.bytes, MAGIC.len()) as usize)
-            .filter(|entry| {
-                text(entry, 4).starts_with(&key) && self.flags.contains(&u32_at(entry, 0))
-            })
-            .filter_map(|entry| {
-                let path = CStr::from_bytes_until_nul(text(entry, 8)).ok()?;
-                let path = Path::new(OsStr::from_bytes(path.to_bytes()));
-                // An entry with hwcap bits is in a subfolder such as glibc-hwcaps/x86-64-v3. It
-                // applies only if the loader searches that subfolder on this CPU.
-                let folder = path.parent()?;
-                let rank = match entry[16..] {
-                    [0, 0, 0, 0, 0, 0, 0, 0] => subfolders.len(),
-                    _ => subfolders
-                        .iter()
-                        .position(|sub| !sub.is_empty() && folder.ends_with(sub))?,
-                };
-                Some((rank, path))
-            });
+        let mut known = self.entries_by_name.borrow_mut();
+        let entries = known.entry(name.into()).or_insert_with(|| self.entries_named(name));
+        let candidates = entries.iter().filter_map(|&entry| {
+            let path = CStr::from_bytes_until_nul(self.text(entry + 8)).ok()?;
+            let path = Path::new(OsStr::from_bytes(path.to_bytes()));
+            // An entry with hwcap bits is in a subfolder such as glibc-hwcaps/x86-64-v3. It
+            // applies only if the loader searches that subfolder on this CPU.
+            let folder = path.parent()?;
+            let rank = match self.bytes[entry + 16..entry + ENTRY_SIZE] {
+                [0, 0, 0, 0, 0, 0, 0, 0] => subfolders.len(),
+                _ => subfolders.iter().position(|sub| !sub.is_empty() && folder.ends_with(sub))?,
+            };
+            Some((rank, path))
+        });
         candidates.min_by_key(|&(rank, _)| rank).map(|(_, path)| path)
+    }
+
+    /// The offsets of this CPU architecture's entries for `name`.
+    fn entries_named(&self, name: &OsStr) -> Vec<usize> {
+        let key = [name.as_bytes(), &[0]].concat();
+        let present = self.bytes.len().saturating_sub(HEADER_SIZE) / ENTRY_SIZE;
+        let count = present.min(u32_at(&self.bytes, MAGIC.len()) as usize);
+        (0..count)
+            .map(|index| HEADER_SIZE + index * ENTRY_SIZE)
+            .filter(|&entry| {
+                self.text(entry + 4).starts_with(&key)
+                    && self.flags.contains(&u32_at(&self.bytes, entry))
+            })
+            .collect()
+    }
+
+    /// The bytes from the string whose offset is stored at `field`.
+    fn text(&self, field: usize) -> &[u8] {
+        self.bytes.get(u32_at(&self.bytes, field) as usize..).unwrap_or_default()
     }
 }
 
