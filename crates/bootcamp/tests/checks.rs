@@ -92,7 +92,12 @@ fn what_this_machine_lacks_is_a_skip_before_the_answer_runs() {
     without_mpi("author check").prints("UNCHECKED first").prints("ok second solution");
     assert!(!course.path("ran").exists());
     course.bootcamp("list").ends(0).prints("0 of 2 passed");
-    course.bootcamp("author check --without mpi").ends(0).prints("Proved 1 ");
+    let without = course.bootcamp("author check --without mpi").ends(0);
+    without.prints("Proved 1 ").says("Left out first, which needs mpi");
+    course.bootcamp("author check --optional mpi").ends(0).prints("Proved 2 ");
+    let mut optional = course.bootcamp("author check --optional mpi");
+    optional.env("MPICC", "/nonexistent").ends(0).prints("Proved 1 ").says("Left out first, as");
+    without_mpi("author check --optional cuda").prints("UNCHECKED first");
 }
 
 #[test]

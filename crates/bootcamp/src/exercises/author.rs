@@ -42,6 +42,9 @@ pub(crate) struct CheckArguments {
     /// Leave out those that need one of these
     #[arg(long, value_name = "NEEDS", value_delimiter = ',')]
     without: Vec<Need>,
+    /// Leave out those that need one of these, if this machine cannot check them
+    #[arg(long, value_name = "NEEDS", value_delimiter = ',')]
+    optional: Vec<Need>,
     /// Draw the same inputs as an earlier check
     #[arg(long)]
     seed: Option<u32>,
@@ -82,9 +85,17 @@ impl NewArguments {
 impl CheckArguments {
     fn run(self, catalog: &Catalog) -> Result {
         let mut exercises = catalog.select(&self.names)?;
+        let first_of = |needs: &[Need], exercise: &Exercise| {
+            needs.iter().copied().find(|need| exercise.needs.contains(need))
+        };
+        let mut left_out = Vec::new();
         exercises.retain(|exercise| {
-            let needs_any = |needs: &[Need]| needs.iter().any(|need| exercise.needs.contains(need));
-            (self.needing.is_empty() || needs_any(&self.needing)) && !needs_any(&self.without)
+            if !self.needing.is_empty() && first_of(&self.needing, exercise).is_none() {
+                return false;
+            }
+            let Some(need) = first_of(&self.without, exercise) else { return true };
+            left_out.push(format!("{}, which needs {need}", exercise.name));
+            false
         });
         if exercises.is_empty() {
             return Err(
@@ -93,21 +104,31 @@ impl CheckArguments {
         }
         let setting = self.machine.setting()?;
         let checker = Checker::new(catalog, &setting);
-        let (mut flawed, mut unchecked) = (Vec::new(), Vec::new());
+        let (mut proved, mut flawed, mut unchecked) = (0, Vec::new(), Vec::new());
         for exercise in &exercises {
             match prove(&checker, exercise, self.seed, self.verbose)? {
-                Proof::Holds => {}
+                Proof::Holds => proved += 1,
                 Proof::Flawed => flawed.push(exercise.name.as_str()),
-                Proof::Unchecked => unchecked.push(exercise.name.as_str()),
+                Proof::Skipped(reason) if first_of(&self.optional, exercise).is_some() => {
+                    left_out.push(format!(
+                        "{}, as this machine cannot check it: {reason}",
+                        exercise.name
+                    ));
+                }
+                Proof::Skipped(reason) | Proof::BrokenMachine(reason) => {
+                    print(&format!("UNCHECKED {}: {reason}\n", exercise.name))?;
+                    unchecked.push(exercise.name.as_str());
+                }
             }
         }
+        left_out.iter().for_each(|exercise| note(format_args!("Left out {exercise}")));
         if !flawed.is_empty() {
             Err(Failure::new(format!("these exercises are flawed: {}", flawed.join(", "))))
         } else if !unchecked.is_empty() {
             Err(Failure::unavailable(format!("this machine cannot check {}", unchecked.join(", ")))
                 .fix("install what they need, or leave them out with --without"))
         } else {
-            print(&format!("Proved {} exercise(s)\n", exercises.len()))
+            print(&format!("Proved {proved} exercise(s)\n"))
         }
     }
 }
@@ -115,7 +136,10 @@ impl CheckArguments {
 enum Proof {
     Holds,
     Flawed,
-    Unchecked,
+    /// This machine lacks something that the exercise needs.
+    Skipped(String),
+    /// The machine failed, as with a full disk. `--optional` does not excuse that.
+    BrokenMachine(String),
 }
 
 /// Whether each of the exercise's own answers gets the verdict that it should.
@@ -134,12 +158,12 @@ fn prove(
     for trial in trials {
         let (seed, started) = (seed.unwrap_or_else(fresh_seed), Instant::now());
         let CheckRun { verdict, ending, .. } = checker.run(exercise, &trial.answer, seed)?;
-        if verdict.outcome == Outcome::Skipped || ending == CheckEnding::BrokenMachine {
-            if ending == CheckEnding::BrokenMachine {
-                print(&verdict.log)?;
-            }
-            return print(&format!("UNCHECKED {name}: {}\n", verdict.reason))
-                .map(|()| Proof::Unchecked);
+        if ending == CheckEnding::BrokenMachine {
+            print(&verdict.log)?;
+            return Ok(Proof::BrokenMachine(verdict.reason));
+        }
+        if verdict.outcome == Outcome::Skipped {
+            return Ok(Proof::Skipped(verdict.reason));
         }
         let mismatch = trial.mismatch(&verdict);
         holds &= mismatch.is_none();
