@@ -1,4 +1,4 @@
-# Each recipe hands its words to ./bootstrap unchanged, from the folder that you are in.
+# Each recipe passes its arguments to ./bootstrap unchanged, from the folder that you are in.
 set positional-arguments
 set quiet
 
@@ -8,17 +8,17 @@ bootstrap := quote(justfile_directory() / "bootstrap")
 _list:
     just --justfile {{ quote(justfile()) }} --list --unsorted
 
-# Build a step, launch it and verify its output
+# Build and launch a step, or your own source file, project, executable or command
 [no-cd, no-exit-message]
 run *args:
     {{ bootstrap }} run "$@"
 
-# Build a step
+# Build a step, or your own source file or project
 [no-cd, no-exit-message]
 build *args:
     {{ bootstrap }} build "$@"
 
-# Print a batch script for a step
+# Print a batch script for a step or your own program
 [no-cd, no-exit-message]
 script *args:
     {{ bootstrap }} script "$@"
@@ -53,7 +53,7 @@ devices *args:
 learn *args:
     {{ bootstrap }} learn "$@"
 
-# Show the exercises, and how far you are
+# Show the exercises, and your progress
 [no-cd, no-exit-message]
 list *args:
     {{ bootstrap }} list "$@"
@@ -73,17 +73,17 @@ hint *args:
 solution *args:
     {{ bootstrap }} solution "$@"
 
-# Start an exercise afresh, and keep a backup
+# Restore an exercise's starter, and back up your answer
 [no-cd, no-exit-message]
 reset *args:
     {{ bootstrap }} reset "$@"
 
-# Pack your answers, or take in those from another machine
+# Pack your answers, or import them from another machine
 [no-cd, no-exit-message]
 submit *args:
     {{ bootstrap }} submit "$@"
 
-# Take in a corrected handout
+# Apply a corrected handout, and keep your work
 [no-cd, no-exit-message]
 update *args:
     {{ bootstrap }} update "$@"
@@ -113,12 +113,12 @@ author *args:
 init *args:
     {{ bootstrap }} init "$@"
 
-# Print a script with which your shell completes `bootcamp`
+# Print a shell completion script for `bootcamp`
 [no-cd, no-exit-message]
 completions *args:
     {{ bootstrap }} completions "$@"
 
-# Print the exports with which your shell finds the tools from conda-forge
+# Print the exports that let your shell find the tools from conda-forge
 [no-cd, no-exit-message]
 env *args:
     {{ bootstrap }} env "$@"
@@ -128,12 +128,12 @@ env *args:
 bench *args:
     {{ bootstrap }} bench "$@"
 
-# Pack built steps to run with no Rust toolchain
+# Pack steps or your own program, to run with no Rust toolchain
 [no-cd, no-exit-message]
 dist *args:
     {{ bootstrap }} dist "$@"
 
-# Free the disk
+# Remove the builds, and the tools that were installed without root
 [no-cd, no-exit-message]
 clean *args:
     {{ bootstrap }} clean "$@"
@@ -143,7 +143,7 @@ clean *args:
 book *args:
     {{ bootstrap }} book "$@"
 
-# The tests that a laptop can run
+# The tests and the exercises that a laptop can run
 [no-cd, no-exit-message]
 test *args:
     {{ bootstrap }} test "$@"

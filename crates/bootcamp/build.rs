@@ -1,25 +1,37 @@
-//! Packs the course's files, as they are on the disk now, for `init` to write out.
+//! Embeds the course's files, as they are on disk now, for `init` and `new` to write out.
 
-use std::{env, error::Error, fmt::Write, fs, path::PathBuf};
+use std::{env, error::Error, fs, path::PathBuf};
 
-fn main() -> Result<(), Box<dyn Error>> {
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
-    let (mut bytes, mut index) = (Vec::new(), String::new());
-    if cfg!(feature = "embed") {
-        // Not made canonical: by these paths, Cargo notices when a handout and its source share a
-        // target folder, and builds again.
-        let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("../..");
-        for part in contents::parts(&root)? {
-            println!("cargo::rerun-if-changed={}", part.display());
-        }
-        for file in contents::files(&root)? {
-            let start = bytes.len();
-            bytes.extend(file.bytes);
-            let (path, end) = (file.path.to_string_lossy(), bytes.len());
-            writeln!(index, "({path:?}, {}, {start}..{end}),", file.executable)?;
-        }
-    }
+    let (bytes, index) = course_files()?;
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("course.bytes"), bytes)?;
     Ok(fs::write(out.join("course.rs"), format!("&[{index}]"))?)
+}
+
+/// The contents of all the files, one after another, and Rust source for an index into them.
+#[cfg(feature = "embed")]
+fn course_files() -> Result<(Vec<u8>, String)> {
+    // The path is not made canonical. Cargo then notices when a handout shares a target directory
+    // with its source, and builds again.
+    let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("../..");
+    for part in contents::parts(&root)? {
+        println!("cargo::rerun-if-changed={}", part.display());
+    }
+    let (mut bytes, mut index) = (Vec::new(), String::new());
+    for file in contents::files(&root)? {
+        let start = bytes.len();
+        bytes.extend(file.bytes);
+        let (path, end) = (file.path.to_string_lossy(), bytes.len());
+        index += &format!("({path:?}, {}, {start}..{end}),\n", file.executable);
+    }
+    Ok((bytes, index))
+}
+
+#[cfg(not(feature = "embed"))]
+fn course_files() -> Result<(Vec<u8>, String)> {
+    Ok(Default::default())
 }

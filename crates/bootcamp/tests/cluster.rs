@@ -246,7 +246,7 @@ fn just_and_bootstrap_work_from_a_checkout_with_a_space_in_its_path() {
     let copy = r#"mkdir -p "$1/target/steps"
         tar -c --exclude=./target --exclude='./.*' . | tar -x -C "$1"
         cp -a "$2" "$1/target/steps/"
-        mkdir "$1/target/command"; cp "$0" "$1/target/command/""#;
+        [[ ! -d $2/../../command ]] || cp -a "$2/../../command" "$1/target/""#;
     let built = bootcamp("build 3").ends(0).binary();
     command("bash")
         .args(["-ec", copy, BOOTCAMP])

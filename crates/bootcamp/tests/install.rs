@@ -46,7 +46,7 @@ impl Desk {
 
     /// All share one target folder, and the profile that compiles soonest.
     fn install(&self, name: &str, source: &str, folder: &str) -> PathBuf {
-        let mut cargo = self.run("cargo", &format!("install {source} --profile command"), folder);
+        let mut cargo = self.run("cargo", &format!("install {source} --debug"), folder);
         cargo.env("CARGO_HOME", self.path("cargo")).env("CARGO_TARGET_DIR", self.path("target"));
         cargo.arg("--root").arg(self.path(name)).ends(0).never("error:");
         self.path(name).join("bin/bootcamp")

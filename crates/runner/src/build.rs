@@ -112,6 +112,9 @@ fn plan(
         // A step that links no MPI still shares the folder, and so the compiled crates, of those that do.
         _ => target.join("steps").join(folder_name(built.backend, setting.mpi())),
     };
+    if !setting.request.dry_run && !setting.elsewhere {
+        crate::seed::from_command_build(target, &folder);
+    }
     cargo.args(["--target-dir".into(), short(&folder)]);
     if !setting.elsewhere && !std::env::current_dir().is_ok_and(|here| here == root) {
         cargo.args(["--manifest-path".into(), short(&root.join("Cargo.toml"))]);

@@ -21,6 +21,7 @@ mod rank_views;
 mod remembered;
 mod run;
 mod script;
+mod seed;
 mod setting;
 mod step;
 mod supervise;
