@@ -199,6 +199,10 @@ fn a_first_run_compiles_no_grader_and_compiles_the_shared_crates_once() {
         assert_eq!(find(&first_command, name), None);
     }
     // Cargo reuses a crate only if it has the same features.
+    let with_grader = dependencies("bootcamp --no-default-features --features grader");
+    for name in ["serde_core", "syn", "rustix"] {
+        assert_eq!(find(&first_command, name), Some(find(&with_grader, name).unwrap()));
+    }
     for name in ["clap_builder", "clap_derive", "libc"] {
         assert_eq!(find(&first_command, name), Some(find(&step, name).unwrap()));
     }
