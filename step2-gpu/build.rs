@@ -1,6 +1,7 @@
 //! Compiles the kernel, and links the GPU runtime.
 
 fn main() -> build_support::Result {
+    program_flags::generate_args()?;
     build_support::compile_kernels("kernels/hello")?;
     build_support::link_gpu_runtime()
 }

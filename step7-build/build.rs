@@ -11,6 +11,7 @@ use causes::{Context, Failure, Result};
 use decide::{Toolkit, Vendor, decided, variable};
 
 fn main() -> Result {
+    program_flags::generate_args()?;
     println!("cargo::rerun-if-changed=native");
     println!("cargo::rerun-if-changed=kernels");
 

@@ -9,13 +9,8 @@ use gpu::{Device, DeviceId, Grid};
 static KERNELS: gpu::Image = gpu::include_kernels!();
 const THREADS: usize = 4;
 
-/// The CPU greets, and then four threads of a kernel do.
-#[derive(Parser)]
-struct Args {
-    /// The device: 1, or on OpenCL PLATFORM:DEVICE [default: the first GPU]
-    #[arg(long, value_delimiter = ',')]
-    device: Vec<DeviceId>,
-}
+// `Args` has a field for each flag in program.toml. build.rs generates it.
+include!(concat!(env!("OUT_DIR"), "/args.rs"));
 
 fn main() -> ExitCode {
     greet(&Args::parse()).map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
@@ -33,7 +28,7 @@ fn greet(args: &Args) -> Result {
     let grid = Grid { blocks: 1, threads: THREADS as u32 };
     // SAFETY: `hello` takes one array of ints, and writes one for each thread.
     unsafe { device.launch(&hello, grid, &[(&mut greeted).into()])? };
-    // The launch only queued the kernel. Its lines appear when we wait for it.
+    // The launch only queued the kernel. What it prints appears when we wait for it.
     device.synchronize()?;
 
     match greeted.copy_to_host()?.iter().position(|&flag| flag != 1) {

@@ -18,28 +18,8 @@ use ranks::World;
 
 static KERNELS: gpu::Image = gpu::include_kernels!();
 
-/// Sums a device buffer over MPI ranks. With no path named, it only allocates and greets.
-#[derive(Parser)]
-struct Args {
-    /// Copy to the host, sum there, and copy back
-    #[arg(long, group = "path")]
-    staged: bool,
-    /// The same in chunks, so that the copies overlap the sums
-    #[arg(long, group = "path")]
-    tuned: bool,
-    /// Hand the device pointers to MPI_Allreduce
-    #[arg(long, group = "path")]
-    gpu_aware: bool,
-    /// Do so even if the MPI says that it cannot read them
-    #[arg(long, requires = "gpu_aware")]
-    force: bool,
-    /// How many floats to sum
-    #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(i32).range(1..))]
-    count: i32,
-    /// The devices for a node's ranks to take in turn [default: all its GPUs]
-    #[arg(long, value_delimiter = ',')]
-    device: Vec<DeviceId>,
-}
+// `Args` has a field for each flag in program.toml. build.rs generates it.
+include!(concat!(env!("OUT_DIR"), "/args.rs"));
 
 fn main() -> ExitCode {
     let args = Args::parse();
@@ -102,8 +82,8 @@ fn allreduce_staged(world: &World, input: &Buffer<f32>, output: &mut Buffer<f32>
 /// The same MPI call, on the device's own addresses.
 fn allreduce_gpu_aware(world: &World, input: &Buffer<f32>, output: &mut Buffer<f32>) -> Result {
     let (count, float) = (input.count() as i32, f32::equivalent_datatype());
-    // SAFETY: each address has `count` floats behind it, and only MPI follows them. A Rust slice
-    // would promise that the host can read them.
+    // SAFETY: each address has `count` floats behind it, and only MPI dereferences them. A Rust
+    // slice would promise that the host can read them.
     let (send, mut receive) = unsafe {
         (
             DynBuffer::from_raw(input.device_pointer()?, count, float),

@@ -9,16 +9,8 @@ use gpu::{
     collectives::{self, Communicator},
 };
 
-/// Sums one value across several devices of this process.
-#[derive(Parser)]
-struct Args {
-    /// How many devices take part
-    #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u16).range(1..))]
-    devices: u16,
-    /// Which ones, with commas between [default: the first GPUs]
-    #[arg(long, value_delimiter = ',')]
-    device: Vec<DeviceId>,
-}
+// `Args` has a field for each flag in program.toml. build.rs generates it.
+include!(concat!(env!("OUT_DIR"), "/args.rs"));
 
 fn main() -> ExitCode {
     sum_across_devices(&Args::parse())
@@ -26,7 +18,7 @@ fn main() -> ExitCode {
 }
 
 fn sum_across_devices(args: &Args) -> Result {
-    let (available, wanted) = (gpu::select(&args.device)?, usize::from(args.devices));
+    let (available, wanted) = (gpu::select(&args.device)?, args.devices as usize);
     let chosen = available.get(..wanted).ok_or_else(|| too_few(&available, wanted))?;
     let devices: Vec<Device> = chosen.iter().map(Device::open).collect::<Result<_>>()?;
     eprintln!("Collectives: {}", collectives::library());

@@ -13,16 +13,8 @@ use gpu::{
 use mpi::traits::{Communicator as _, Root as _};
 use ranks::World;
 
-/// Sums (rank + 1) × 10 across the ranks' GPUs.
-#[derive(Parser)]
-struct Args {
-    /// Let several ranks use one GPU, by making NCCL take each for a separate host
-    #[arg(long)]
-    share_gpu: bool,
-    /// The devices for a node's ranks to take in turn [default: all its GPUs]
-    #[arg(long, value_delimiter = ',')]
-    device: Vec<DeviceId>,
-}
+// `Args` has a field for each flag in program.toml. build.rs generates it.
+include!(concat!(env!("OUT_DIR"), "/args.rs"));
 
 fn main() -> ExitCode {
     let args = Args::parse();
@@ -39,7 +31,7 @@ fn sum_across_ranks(world: &World, args: &Args) -> Result {
     let node = ranks::node(world);
 
     // If the scheduler shows each rank only its own GPU, that is device 0. If it shows all the
-    // node's GPUs, the local rank picks one. The remainder covers both.
+    // node's GPUs, the local rank picks one. `local_rank % gpu_count` is right in both cases.
     let visible = ranks::together(world, gpu::select(&args.device))?;
     let mine = &visible[node.rank() as usize % visible.len()];
     println!(

@@ -6,17 +6,12 @@ use std::process::ExitCode;
 
 use causes::{Failure, Result};
 use clap::Parser;
-use native::Choice;
+use native::DeviceId;
 
 const COUNT: usize = 8;
 
-/// Prints the decisions of its own build, and runs its kernel.
-#[derive(Parser)]
-struct Args {
-    /// The device: 1, or on OpenCL PLATFORM:DEVICE [default: the first GPU]
-    #[arg(long)]
-    device: Option<Choice>,
-}
+// `Args` has a field for each flag in program.toml. build.rs generates it.
+include!(concat!(env!("OUT_DIR"), "/args.rs"));
 
 fn main() -> ExitCode {
     let args = Args::parse();
@@ -29,7 +24,7 @@ fn main() -> ExitCode {
     verify_kernel(args.device).map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }
 
-fn verify_kernel(choice: Option<Choice>) -> Result {
+fn verify_kernel(choice: Option<DeviceId>) -> Result {
     let mut values = [-1; COUNT];
     let device = native::squares(choice, &mut values)?;
     if let Some((i, value)) = (0..).zip(values).find(|&(i, value)| value != i * i) {

@@ -17,14 +17,14 @@ const ANY: i32 = -1;
 
 /// What `--device` takes.
 #[derive(Clone, Copy)]
-pub(crate) struct Choice {
+pub(crate) struct DeviceId {
     platform: i32,
     device: i32,
 }
 
 /// Has a kernel fill `values` with squares, and gives the name of the device that ran it.
-pub(crate) fn squares(choice: Option<Choice>, values: &mut [i32]) -> Result<String> {
-    let Choice { platform, device } = choice.unwrap_or(Choice { platform: ANY, device: ANY });
+pub(crate) fn squares(choice: Option<DeviceId>, values: &mut [i32]) -> Result<String> {
+    let DeviceId { platform, device } = choice.unwrap_or(DeviceId { platform: ANY, device: ANY });
     let mut report = bindings::Report::default();
     let count = values.len() as i32;
     // SAFETY: it writes `count` ints and one report, and keeps neither pointer.
@@ -62,7 +62,7 @@ unsafe fn text(string: *const c_char) -> Option<String> {
     (!string.is_null()).then(|| unsafe { CStr::from_ptr(string) }.to_string_lossy().into_owned())
 }
 
-impl FromStr for Choice {
+impl FromStr for DeviceId {
     type Err = &'static str;
 
     fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {

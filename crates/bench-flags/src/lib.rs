@@ -1,5 +1,9 @@
-//! The flags of `bench`. The command reads them too, so that a slip costs no build and no queue.
+//! The flags of `bench`.
+//!
+//! The program and the command both parse them, so a wrong flag is refused before anything is built
+//! or queued. [`BenchFlags`] also works out the tests, paths and sizes that the flags select.
 
+mod compat;
 mod size;
 
 use std::{fmt, path::PathBuf};
@@ -26,7 +30,7 @@ pub enum Test {
     Device,
 }
 
-/// The way that the data takes.
+/// The route that the data takes between ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Path {
     /// MPI on host memory, with no device
@@ -40,7 +44,7 @@ pub enum Path {
     /// NCCL or RCCL, or on OpenCL the course's own kernels
     #[value(aliases = ["nccl", "rccl", "opencl-sum"])]
     Collectives,
-    /// The two copies alone, from pinned memory: the yardstick of any staging
+    /// The two copies alone, from pinned memory: the least that any staging can cost
     Copies,
 }
 
@@ -77,6 +81,9 @@ pub struct BenchFlags {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
+    /// With --json: write the JSON to this file. The command passes it to the program
+    #[arg(long, value_name = "FILE", requires = "json", hide = true)]
+    pub json_file: Option<PathBuf>,
     /// Also write the results to a CSV file
     #[arg(long, value_name = "FILE")]
     pub csv: Option<PathBuf>,
@@ -119,9 +126,12 @@ impl BenchFlags {
 
     /// The tests to run, in their fixed order. Naming a path leaves out those that cannot take it.
     pub fn tests(&self) -> Vec<Test> {
-        let is_wanted = |test: &Test| match self.test.is_empty() {
-            true => self.path.is_empty() || !self.paths(*test).is_empty(),
-            false => self.test.contains(test),
+        let is_wanted = |test: &Test| {
+            if self.test.is_empty() {
+                self.path.is_empty() || !self.paths(*test).is_empty()
+            } else {
+                self.test.contains(test)
+            }
         };
         Test::value_variants().iter().copied().filter(is_wanted).collect()
     }
@@ -170,7 +180,7 @@ impl BenchFlags {
     }
 
     /// The arguments that give these flags again.
-    pub fn words(&self) -> Vec<String> {
+    pub fn arguments(&self) -> Vec<String> {
         let tests = self.test.iter().map(|test| format!("--test={test}"));
         let paths = self.path.iter().map(|path| format!("--path={path}"));
         let numbers = [

@@ -1,20 +1,17 @@
 //! The verb `bench`.
 
-use std::time::Duration;
-
 use bench_flags::BenchFlags;
 use causes::Result;
 use clap::Args;
-use runner::{BENCH, Course, Request, Setting, StepFlags};
+use program_flags::device_ids;
+use runner::Course;
 use toolkits::Env;
 
 use crate::{
-    flags::{BuildFlags, LaunchFlags, device_ids},
+    console,
+    flags::{BuildFlags, LaunchFlags},
     print, setup,
 };
-
-/// A step's limit would cut a sweep of large sizes short.
-const DEFAULT_LIMIT: Duration = Duration::from_secs(600);
 
 #[derive(Args)]
 pub(crate) struct Bench {
@@ -25,7 +22,7 @@ pub(crate) struct Bench {
     #[arg(long)]
     share_gpu: bool,
     #[command(flatten)]
-    own: BenchFlags,
+    measuring: BenchFlags,
     #[command(flatten)]
     launch: LaunchFlags,
     #[command(flatten)]
@@ -34,15 +31,13 @@ pub(crate) struct Bench {
 
 impl Bench {
     pub(crate) fn measure(self) -> Result {
-        self.own.check()?;
-        let request = self.launch.added_to(self.build.request());
-        let setting =
-            Setting::new(Request { timeout: request.timeout.or(Some(DEFAULT_LIMIT)), ..request })?;
+        self.measuring.check()?;
         let course = Course::find(&Env::current())?;
-        let flags =
-            StepFlags { device: self.device, share_gpu: self.share_gpu, ..StepFlags::default() };
-        flags.check(&setting, BENCH)?;
-        setup::install_missing(&course, &setting, &[BENCH], &flags)?;
-        runner::bench(&course, &setting, flags, &self.own, print)
+        setup::defer_to_older_pack(&course, "bench")?;
+        let setting = console::setting(self.launch.added_to(self.build.request()))?;
+        let program = runner::bench_program(&course, &self.measuring, self.device, self.share_gpu)?;
+        program.check(&setting)?;
+        setup::install(&course, program.missing(&setting)?)?;
+        runner::run_bench(&course, &setting, program, &self.measuring, print)
     }
 }

@@ -3,11 +3,11 @@
 use causes::{Failure, Result, command_name};
 use clap::Args;
 use machine::devices::{Device, Group, View};
-use runner::Setting;
 use serde_json::json;
 use toolkits::Env;
 
 use crate::{
+    console,
     doctor::limit_probes,
     flags::{BuildFlags, LaunchFlags},
     print, table,
@@ -32,7 +32,7 @@ impl Devices {
             return Err(Failure::usage("without -n there is no command for --dry-run to print")
                 .fix("add -n 2, or leave out --dry-run"));
         }
-        let mut setting = Setting::new(request)?;
+        let mut setting = console::setting(request)?;
         limit_probes(&mut setting, launches)?;
 
         let (text, json, views) = if launches {
@@ -57,7 +57,7 @@ impl Devices {
 }
 
 pub(crate) fn report_rank() -> Result {
-    machine::devices::report_rank(&Env::current())
+    machine::devices::write_rank_report(&Env::current(), std::io::stdout())
 }
 
 fn group_text(Group { ranks, hosts, view }: &Group) -> String {

@@ -14,10 +14,10 @@ use clap::{
     Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use runner::{Here, note};
+use runner::Here;
 use serde::Serialize;
 
-use crate::print;
+use crate::{note, print};
 
 #[derive(Args)]
 pub(crate) struct Explain {

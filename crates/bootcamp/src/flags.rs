@@ -1,17 +1,18 @@
 //! The flags that several verbs share.
 
-use std::time::Duration;
+use std::{ffi::OsString, time::Duration};
 
 use clap::{Args, value_parser};
 use machine::{JobSettings, Launcher, WallTime};
-use runner::{Request, StepFlags};
+use runner::{Options, Request};
 use toolkits::{Archs, Backend};
 
-/// Far above any class's allocation, and low enough that a slip of the finger is caught.
+/// These limits are far above real use, and low enough to catch a typing mistake.
 const MAX_RANKS: i64 = 100_000;
-const MAX_DEVICES: i64 = 64;
+const MAX_GPUS_PER_RANK: i64 = 64;
+const MAX_CPUS_PER_TASK: i64 = 4096;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Building")]
 pub(crate) struct BuildFlags {
     /// opencl, cuda or hip [default: what the site or this machine has]
@@ -31,10 +32,10 @@ pub(crate) struct BuildFlags {
     dry_run: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Launching")]
 pub(crate) struct LaunchFlags {
-    /// How many ranks in all [default: 4, for bench 2, or one for each GPU]
+    /// How many ranks in all [default: the job's tasks, or 4; for bench 2, or one for each GPU]
     #[arg(short = 'n', long, value_parser = value_parser!(u32).range(1..=MAX_RANKS))]
     ranks: Option<u32>,
     /// On how many nodes
@@ -43,8 +44,9 @@ pub(crate) struct LaunchFlags {
     /// mpirun, srun, flux, or local to run on this machine even if it is a login node
     #[arg(long)]
     launcher: Option<Launcher>,
-    /// Seconds that the program may run, not counting the queue [default: 120, for bench 600]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    /// How long the program may run, not counting the queue: 90 (seconds), 2m or HH:MM:SS
+    /// [default: 120 for a step, 600 for bench, no limit for your own program]
+    #[arg(long, value_name = "TIME", value_parser = seconds)]
     timeout: Option<Duration>,
     /// The scheduler's account (Flux: bank)
     #[arg(long, alias = "bank")]
@@ -70,49 +72,41 @@ pub(crate) struct LaunchFlags {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "The steps' own")]
-pub(crate) struct OwnFlags {
-    /// Steps 2 to 5, and 7: a device such as 1, or on OpenCL PLATFORM:DEVICE; several with commas
-    #[arg(long, value_name = "ID", value_parser = device_ids)]
-    device: Option<String>,
-    /// Step 3: sum through host memory
-    #[arg(long, group = "path")]
-    staged: bool,
-    /// Step 3: the same in chunks, so that the copies overlap the sums
-    #[arg(long, group = "path")]
-    tuned: bool,
-    /// Step 3: hand the device pointers to MPI_Allreduce
-    #[arg(long, group = "path")]
+#[command(next_help_heading = "Launching")]
+pub(crate) struct ResourceFlags {
+    /// The program passes device pointers to MPI, so turn the MPI's GPU support on
+    #[arg(long)]
     gpu_aware: bool,
-    /// Step 3: do so even if the MPI says that it cannot read them
-    #[arg(long, requires = "gpu_aware")]
-    force: bool,
-    /// Step 3: how many floats to sum [default: 1000]
-    #[arg(long, value_parser = value_parser!(i32).range(1..))]
-    count: Option<i32>,
-    /// Step 4: how many devices take part [default: 2]
-    #[arg(long, value_name = "COUNT", value_parser = value_parser!(u32).range(1..=MAX_DEVICES))]
-    devices: Option<u32>,
-    /// Step 5: let several ranks use one GPU
+    /// The ranks of a node share one GPU
     #[arg(long)]
     share_gpu: bool,
+    /// GPUs to ask the scheduler for, for each rank [default: 1 if the program links a GPU runtime]
+    #[arg(long, value_name = "COUNT", value_parser = value_parser!(u32).range(..=MAX_GPUS_PER_RANK))]
+    gpus_per_rank: Option<u32>,
+    /// CPUs for each rank's threads; also sets OMP_NUM_THREADS
+    #[arg(short, long, value_name = "COUNT", value_parser = value_parser!(u32).range(1..=MAX_CPUS_PER_TASK))]
+    cpus_per_task: Option<u32>,
 }
 
+#[derive(Args)]
+#[command(next_help_heading = "Building")]
+pub(crate) struct ProjectFlags {
+    /// Which executable, if the Cargo or CMake project has several
+    #[arg(long, value_name = "NAME")]
+    bin: Option<String>,
+    /// One more argument for the compiler, Cargo or CMake, such as -lfftw3; may be repeated
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
+    build_arg: Vec<String>,
+}
+
+/// A bare number is seconds. Every other form is read as `--time` reads it.
 pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let number = text.strip_suffix('s').unwrap_or(text).parse().ok();
-    let duration = number
-        .and_then(|number| Duration::try_from_secs_f64(number).ok())
-        .filter(|duration| !duration.is_zero());
-    duration.ok_or("give a number of seconds above 0")
-}
-
-/// Only the form: the step alone can tell which devices there are.
-pub(crate) fn device_ids(text: &str) -> Result<String, &'static str> {
-    let is_id = |id: &str| id.splitn(2, ':').all(|number| number.trim().parse::<u32>().is_ok());
-    text.split(',')
-        .all(is_id)
-        .then(|| text.into())
-        .ok_or("write 1, or on OpenCL PLATFORM:DEVICE such as 0:1")
+    let duration = match text.strip_suffix('s').unwrap_or(text).parse() {
+        Ok(number) => Duration::try_from_secs_f64(number).ok(),
+        Err(_) => text.parse::<WallTime>().ok().map(Duration::from),
+    };
+    let advice = "give a number of seconds above 0, or a time such as 2m, 1.5h or HH:MM:SS";
+    duration.filter(|duration| !duration.is_zero()).ok_or(advice)
 }
 
 impl BuildFlags {
@@ -148,9 +142,53 @@ impl LaunchFlags {
     }
 }
 
-impl From<OwnFlags> for StepFlags {
-    fn from(flags: OwnFlags) -> Self {
-        let OwnFlags { device, staged, tuned, gpu_aware, force, count, devices, share_gpu } = flags;
-        Self { device, staged, tuned, gpu_aware, force, count, devices, share_gpu }
+impl ResourceFlags {
+    pub(crate) fn add_to(&self, options: &mut Options) {
+        options.gpu_aware = self.gpu_aware;
+        options.share_gpu = self.share_gpu;
+        options.gpus_per_rank = self.gpus_per_rank;
+        options.cpus_per_task = self.cpus_per_task;
+    }
+
+    /// The switches that were given. A step gets them as arguments too, and must declare them.
+    pub(crate) fn switches(&self) -> Vec<(String, Option<OsString>)> {
+        let switches = [("gpu-aware", self.gpu_aware), ("share-gpu", self.share_gpu)];
+        switches
+            .into_iter()
+            .filter(|&(_, is_on)| is_on)
+            .map(|(name, _)| (name.into(), None))
+            .collect()
+    }
+}
+
+impl ProjectFlags {
+    pub(crate) fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.bin = self.bin.clone();
+        options.build_args = self.build_arg.clone();
+        options
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_timeout_takes_every_form_of_time_and_a_bare_number_is_seconds() {
+        let forms = [
+            ("90", 90.0),
+            ("0.5s", 0.5),
+            ("2m", 120.0),
+            ("2 minutes", 120.0),
+            ("1.5H", 5400.0),
+            ("00:01:30", 90.0),
+        ];
+        for (text, expected) in forms {
+            assert_eq!(seconds(text), Ok(Duration::from_secs_f64(expected)), "{text}");
+        }
+        for text in ["0", "-1", "0m", "never", "", "inf", "nan"] {
+            assert!(seconds(text).is_err(), "{text}");
+        }
     }
 }

@@ -1,8 +1,10 @@
-//! Holds every verb's `--help` to the same form, as it is declared.
+//! Tests that every verb's `--help` explains its arguments, and has an example that parses.
 
-use clap::{Command, CommandFactory};
+use clap::Command;
 
-use crate::Arguments;
+fn command() -> Command {
+    crate::command_with_steps(&runner::Descriptions::read(None).unwrap())
+}
 
 /// Each visible verb below `command`, with the words that name it.
 fn verbs(command: &Command, above: &[String]) -> Vec<(Vec<String>, Command)> {
@@ -28,13 +30,13 @@ fn examples(help: &str) -> Vec<Vec<String>> {
 
 #[test]
 fn every_verb_has_an_example_that_parses() {
-    Arguments::command().debug_assert();
-    for (names, verb) in verbs(&Arguments::command(), &[]) {
+    command().debug_assert();
+    for (names, verb) in verbs(&command(), &[]) {
         let examples = examples(&verb.get_after_help().unwrap_or_default().to_string());
         let is_its_own = |words: &Vec<String>| words[1..].starts_with(&names);
         assert!(examples.iter().any(is_its_own), "{names:?} has no example of itself");
         for words in examples {
-            if let Err(error) = Arguments::command().try_get_matches_from(&words) {
+            if let Err(error) = command().try_get_matches_from(&words) {
                 panic!("the example `{}` does not parse:\n{error}", words.join(" "));
             }
         }
@@ -43,7 +45,7 @@ fn every_verb_has_an_example_that_parses() {
 
 #[test]
 fn every_verb_and_argument_says_what_it_is() {
-    for (names, verb) in verbs(&Arguments::command(), &[]) {
+    for (names, verb) in verbs(&command(), &[]) {
         assert!(verb.get_about().is_some(), "{names:?} has no help");
         for argument in verb.get_arguments().filter(|argument| !argument.is_hide_set()) {
             assert!(argument.get_help().is_some(), "{names:?}: {} has none", argument.get_id());

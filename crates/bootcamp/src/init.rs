@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use causes::{Result, command_name};
 use clap::Args;
-use runner::{for_checks::quote, note};
+use runner::quote;
 
-use crate::{course_files, new_folder::NewFolder};
+use crate::{course_files, new_folder::NewFolder, note};
 
 #[derive(Args)]
 pub(crate) struct Init {

@@ -9,11 +9,11 @@ use std::{
 use causes::{Context, Failure, Result, Status, command_name};
 use clap::Args;
 use linkage::{BLIND_SPOTS, Change, Gpus, Inspector, Report, Snapshot, Style, Summary, printable};
-use runner::{Course, Step, note};
+use runner::Course;
 use serde::Serialize;
 use toolkits::Env;
 
-use crate::{print, terminal};
+use crate::{descriptions, note, print, terminal};
 
 #[derive(Args)]
 pub(crate) struct Linkage {
@@ -56,7 +56,9 @@ impl Linkage {
                     let gpus = if report.gpu_archs().is_empty() { &Gpus::NONE } else { &*gpus };
                     let findings = report.findings(gpus);
                     finding_count += findings.len();
-                    summaries.extend(wants_summaries.then(|| Summary::new(&report, &findings)));
+                    if wants_summaries {
+                        summaries.push(Summary::new(&report, &findings));
+                    }
                     if !self.json {
                         print(
                             &(report.tree(style) + &report.verdict(&findings, gpus, style) + "\n"),
@@ -92,13 +94,14 @@ impl Linkage {
 /// Inspects a file, or else the latest build of the step that `word` names.
 fn inspect(inspector: &mut Inspector, word: &Path, env: &Env) -> Result<Report> {
     let name = word.to_str().filter(|name| name.starts_with("step") && !word.exists());
-    let Some(step) = name.and_then(|name| name.parse::<Step>().ok()) else {
+    let steps = name.map(|_| descriptions()).transpose()?;
+    let Some(step) = name.zip(steps.as_ref()).and_then(|(name, steps)| steps.find(name)) else {
         return inspector.inspect(word);
     };
-    let binary = Course::find(env)?.bin_dir().join(step.package);
+    let binary = Course::find(env)?.latest_binary(step.name());
     if !binary.exists() {
-        let fix = format!("{} build step{}", command_name(), step.number);
-        return Err(Failure::usage(format!("{} is not built yet", step.package)).fix(fix));
+        let fix = format!("{} build {}", command_name(), step.short_name());
+        return Err(Failure::usage(format!("{} is not built yet", step.name())).fix(fix));
     }
     inspector
         .inspect(binary.strip_prefix(env::current_dir().unwrap_or_default()).unwrap_or(&binary))

@@ -1,7 +1,11 @@
-//! The `bootcamp` command, which `just` and `./bootstrap` both start. Arguments and printing, little else.
+//! The `bootcamp` command, which `just` and `./bootstrap` both start.
+//!
+//! It parses arguments and prints, and the libraries do the work. Each verb, or group of verbs, has a
+//! module. `console` has the two output streams, and `setup` installs what a verb needs.
 
 mod bench;
 mod completions;
+mod console;
 mod course_files;
 mod devices;
 mod doctor;
@@ -14,20 +18,21 @@ mod init;
 mod linkage;
 mod new;
 mod new_folder;
+mod programs;
 mod setup;
-mod steps;
+mod step_flags;
 mod table;
 mod teaching;
 mod terminal;
 
-use std::{
-    ffi::OsString,
-    io::{self, Write},
-    process::ExitCode,
-};
+use std::{env, ffi::OsString, process::ExitCode};
 
-use causes::{Context, Result};
-use clap::{Parser, Subcommand};
+use causes::Result;
+use clap::{Command, CommandFactory, FromArgMatches, Parser, Subcommand};
+use runner::{Course, Descriptions};
+use toolkits::Env;
+
+use crate::console::{note, print};
 
 /// Learn to compile, link, launch and debug MPI and GPU programs.
 #[derive(Parser)]
@@ -39,15 +44,18 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Verb {
-    /// Build a step, launch it and verify its output
-    #[command(after_help = "Example: bootcamp run step3 --gpu-aware -n 2")]
-    Run(steps::Run),
-    /// Build a step, and print where its binary is
+    /// Build a step or your own program, launch it, and explain a failure
+    #[command(after_help = "Examples:
+  bootcamp run step3 --gpu-aware -n 2
+  bootcamp run heat.c -n 8 -- --steps 500
+  bootcamp run -n 4 -- python3 solver.py")]
+    Run(programs::Run),
+    /// Build a step or your own program, and print where its executable is
     #[command(after_help = "Example: bootcamp build step5 --arch gfx942")]
-    Build(steps::Build),
+    Build(programs::Build),
     /// Print a batch script for sbatch or flux batch
     #[command(after_help = "Example: bootcamp script step5 --site tuolumne -N 2 > job.sh")]
-    Script(steps::Run),
+    Script(programs::Run),
     /// Start a small MPI and GPU project of your own, which builds and checks its result
     #[command(after_help = "Example: bootcamp new heat --lang cuda")]
     New(new::New),
@@ -73,13 +81,13 @@ enum Verb {
     /// Measure what each data path costs, with the data checked
     #[command(after_help = "Example: bootcamp bench --test allreduce -b 1M -e 64M --svg paths.svg")]
     Bench(bench::Bench),
-    /// Pack built steps into a folder that runs with no Rust toolchain
+    /// Pack built steps, or your own program, into a folder that runs with no toolchain
     #[command(after_help = "Example: bootcamp dist packed --arch sm_90")]
-    Dist(steps::Dist),
+    Dist(programs::Dist),
     /// Free the disk: remove all builds, and the tools that were installed without root
     #[command(after_help = "Example: bootcamp clean")]
     Clean,
-    /// Print a script with which your shell completes this command's words
+    /// Print a script with which your shell completes this command's verbs and flags
     #[command(after_help = "Example: source <(bootcamp completions bash)")]
     Completions(completions::Completions),
     /// Print the exports with which your shell finds the tools that were installed without root
@@ -105,8 +113,31 @@ enum Verb {
 }
 
 fn main() -> ExitCode {
-    let result = run(Arguments::parse().verb);
+    let result = parse_arguments().and_then(|arguments| run(arguments.verb));
     result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+}
+
+fn parse_arguments() -> Result<Arguments> {
+    // Reading the steps' descriptions takes milliseconds, which the other verbs are spared.
+    let has_step_flags = |word: OsString| word == "run" || word == "script";
+    let command = if env::args_os().skip(1).take(2).any(has_step_flags) {
+        command_with_steps(&descriptions()?)
+    } else {
+        Arguments::command()
+    };
+    Ok(Arguments::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit()))
+}
+
+fn descriptions() -> Result<Descriptions> {
+    Descriptions::read(Course::find(&Env::current()).ok().as_ref())
+}
+
+/// The whole command line, with the flags that the steps declare.
+fn command_with_steps(descriptions: &Descriptions) -> Command {
+    Arguments::command().mut_subcommands(|verb| match verb.get_name() {
+        "run" | "script" => step_flags::add_to(verb, descriptions),
+        _ => verb,
+    })
 }
 
 fn run(verb: Verb) -> Result {
@@ -131,7 +162,7 @@ fn run(verb: Verb) -> Result {
         Verb::Init(arguments) => arguments.write_out(),
         Verb::Bench(arguments) => arguments.measure(),
         Verb::Dist(arguments) => arguments.pack(),
-        Verb::Clean => steps::clean(),
+        Verb::Clean => programs::clean(),
         Verb::Completions(arguments) => arguments.print(),
         Verb::Env => setup::print_exports(),
         Verb::SetUp { program, arguments } => setup::for_tests(program, arguments),
@@ -139,13 +170,5 @@ fn run(verb: Verb) -> Result {
         Verb::RankView => devices::report_rank(),
         #[cfg(feature = "grader")]
         Verb::GradingWorker => print(&grading::worker::serve()?),
-    }
-}
-
-/// Writes a result to standard output. A reader that has gone, as after `| head`, is no error.
-fn print(text: &str) -> Result {
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        result => result.context("cannot write to standard output"),
     }
 }

@@ -1,8 +1,7 @@
-//! The command's half of setting up. It knows what a step lacks, by the searches that a build uses,
-//! and `scripts/install` knows how to get it.
+//! Prepares the environment, and calls `scripts/install` for what a program needs and this machine
+//! lacks.
 
 use std::{
-    collections::BTreeSet,
     env,
     ffi::OsString,
     io::{self, IsTerminal},
@@ -11,21 +10,22 @@ use std::{
     process::{self, Command},
 };
 
-use causes::{Context, Result};
+use causes::{Context, Failure, Result};
 use machine::Launcher;
-use runner::{Course, Missing, Request, STEPS, Setting, Step, StepFlags, for_checks::quote, note};
+use runner::{Course, Descriptions, Missing, Options, Program, Request, Setting, quote};
 use toolkits::{Backend, Env};
 
-use crate::print;
+use crate::{console, note, print};
 
 /// Set by `bootstrap`, whose user expects it to install. Otherwise we ask first.
 const MAY_INSTALL: &str = "BOOTCAMP_INSTALL";
 /// Set once the installer has had its one try.
 const INSTALLED: &str = "BOOTCAMP_INSTALLED";
-/// Set once the cache's variables are, so that a check or a test can take them away again.
+/// Set once the cache's environment variables are. A check or a test that then removes one of them
+/// does not get it back.
 const PREPARED: &str = "BOOTCAMP_PREPARED";
 
-/// Starts this command anew if the cache needs variables, which all that we run then inherits.
+/// Restarts this command with the cache's environment variables, so that every child inherits them.
 pub(crate) fn use_cache() -> Result {
     let env = Env::current();
     if env.get(PREPARED).is_some() {
@@ -35,7 +35,7 @@ pub(crate) fn use_cache() -> Result {
     if prepared == env {
         return Ok(());
     }
-    become_command(this_command(&prepared)?.env(PREPARED, "1"))
+    exec(this_command(&prepared)?.env(PREPARED, "1"))
 }
 
 /// The verb `env`, for the user's own shell.
@@ -50,48 +50,71 @@ pub(crate) fn print_exports() -> Result {
     print(if exports.is_empty() { "# This shell lacks no variable.\n" } else { &exports })
 }
 
-/// If `steps` lack something, installs it and starts this command anew, or else says how to.
-pub(crate) fn install_missing(
-    course: &Course,
+/// Installs what `programs` lack. Outside a course there is no installer, and a build says what is
+/// missing.
+pub(crate) fn install_for(
+    course: Option<&Course>,
     setting: &Setting,
-    steps: &[Step],
-    flags: &StepFlags,
+    programs: &[Program],
 ) -> Result {
-    install(course, missing(course, setting, steps, flags)?)
+    course.map_or(Ok(()), |course| install(course, missing(setting, programs)?))
+}
+
+/// Installs what any step of the course lacks.
+pub(crate) fn install_for_all_steps(course: &Course, setting: &Setting) -> Result {
+    install(course, missing(setting, &steps(course)?)?)
+}
+
+/// The first release's `bench` and `prove` speak only to its own command, which is packed with them.
+pub(crate) fn defer_to_older_pack(course: &Course, program: &str) -> Result {
+    let Course::Packed(pack) = course else { return Ok(()) };
+    if !course.latest_binary(program).exists() || pack.join("programs").join(program).exists() {
+        return Ok(());
+    }
+    let its_command = pack.join("bootcamp");
+    if env::current_exe().is_ok_and(|this| this == its_command) {
+        return Err(Failure::unavailable(format!(
+            "this pack's {program} is from an earlier release"
+        ))
+        .fix("pack it again with dist, on a machine with Rust"));
+    }
+    exec(Command::new(its_command).args(env::args_os().skip(1)))
 }
 
 /// Runs `program` with all that the laptop's tests need. They run every step here, and on PoCL,
 /// whatever other driver there is.
 pub(crate) fn for_tests(program: OsString, arguments: Vec<OsString>) -> Result {
-    let setting = Setting::new(Request {
+    let setting = console::setting(Request {
         backend: Some(Backend::OpenCl),
         launcher: Some(Launcher::Local),
         site: Some("none".into()),
         ..Request::default()
     })?;
     let course = Course::find(&Env::current())?;
-    let mut missing = missing(&course, &setting, STEPS, &StepFlags::default())?;
+    let mut missing = missing(&setting, &steps(&course)?)?;
     if !toolkits::opencl_drivers(&setting.env).iter().any(|driver| driver.ends_with("pocl.icd")) {
-        missing.insert(Missing::OpenCl);
+        missing.push(Missing::OpenCl);
     }
     install(&course, missing)?;
     let mut tests = Command::new(program);
     tests.args(arguments).env(PREPARED, "1").env_remove(MAY_INSTALL).env_remove(INSTALLED);
-    become_command(&mut tests)
+    exec(&mut tests)
 }
 
-fn missing(
-    course: &Course,
-    setting: &Setting,
-    steps: &[Step],
-    flags: &StepFlags,
-) -> Result<BTreeSet<Missing>> {
-    let of_each: Result<Vec<_>> =
-        steps.iter().map(|&step| runner::missing(course, setting, step, flags)).collect();
-    Ok(of_each?.into_iter().flatten().collect())
+fn steps(course: &Course) -> Result<Vec<Program>> {
+    let program = |step| Program::of_course(course, step, Vec::new(), Options::default());
+    Descriptions::read(Some(course))?.steps().map(program).collect()
 }
 
-fn install(course: &Course, missing: BTreeSet<Missing>) -> Result {
+fn missing(setting: &Setting, programs: &[Program]) -> Result<Vec<Missing>> {
+    let of_each: Result<Vec<_>> = programs.iter().map(|program| program.missing(setting)).collect();
+    Ok(of_each?.concat())
+}
+
+/// Installs what is missing and restarts this command, or else says how to install it.
+pub(crate) fn install(course: &Course, mut missing: Vec<Missing>) -> Result {
+    missing.sort();
+    missing.dedup();
     let Course::Checkout { root, .. } = course else { return Ok(()) };
     let (env, installer) = (Env::current(), root.join("scripts/install"));
     if missing.is_empty() || env.get(INSTALLED).is_some() || !installer.is_file() {
@@ -104,10 +127,10 @@ fn install(course: &Course, missing: BTreeSet<Missing>) -> Result {
     let status = Command::new(&installer).args(names).status();
     let status = status.context(format!("cannot start {}", installer.display()))?;
     if !status.success() {
-        // It has said why.
+        // The installer has printed the reason.
         process::exit(status.code().unwrap_or(1));
     }
-    become_command(this_command(&env)?.env(INSTALLED, "1").env_remove(PREPARED))
+    exec(this_command(&env)?.env(INSTALLED, "1").env_remove(PREPARED))
 }
 
 fn name_for_installer(missing: Missing) -> &'static str {
@@ -137,8 +160,8 @@ fn this_command(env: &Env) -> Result<Command> {
     Ok(command)
 }
 
-/// Returns only if it fails.
-fn become_command(command: &mut Command) -> Result {
+/// Replaces this process, and so returns only if it fails.
+fn exec(command: &mut Command) -> Result {
     let error = command.exec();
     Err(error).context(format!("cannot start {}", command.get_program().display()))
 }

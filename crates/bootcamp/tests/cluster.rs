@@ -261,5 +261,5 @@ fn just_and_bootstrap_work_from_a_checkout_with_a_space_in_its_path() {
     just.args(["run", "step3", "--gpu-aware", "-n", "2", "--account", "two words"])
         .ends(0)
         .prints("each 2 (gpu-aware)")
-        .says("Ann'\\''s course");
+        .says("Ann's course");
 }

@@ -74,7 +74,7 @@ fn a_flag_beats_the_config_file_and_that_beats_the_site() {
         .says(r#"--account=4711 '--partition=a "b"; c' --time=00:05:00"#);
     with_config("script 1")
         .prints(r#"#SBATCH --partition="a \"b\"; c""#)
-        .prints(r"export GREETING='it'\''s $HOME'");
+        .prints(r#"export GREETING="it's "'$HOME'"#);
 }
 
 #[test]

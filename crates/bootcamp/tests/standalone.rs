@@ -14,11 +14,7 @@ use tempfile::{TempDir, tempdir};
 
 fn new_course() -> (TempDir, PathBuf) {
     let scratch = tempdir().unwrap();
-    bootcamp("init")
-        .arg("Ann's course")
-        .current_dir(&scratch)
-        .ends(0)
-        .says(r"cd 'Ann'\''s course'");
+    bootcamp("init").arg("Ann's course").current_dir(&scratch).ends(0).says("cd \"Ann's course\"");
     let course = scratch.path().canonicalize().unwrap().join("Ann's course");
     (scratch, course)
 }
@@ -171,7 +167,9 @@ fn bash_completes_verbs_flags_and_steps() {
     };
     complete("").prints("doctor").prints("init").never("set-up").never("rank-view");
     assert_eq!(complete("run step3").stdout, "step3-mpi-gpu\n");
-    assert_eq!(complete("run step3 --gpu").stdout, "--gpu-aware\n");
+    assert_eq!(complete("run step3 --gpu-").stdout, "--gpu-aware\n");
+    assert_eq!(complete("run step3 --sta").stdout, "--staged\n");
+    assert_eq!(complete("build be").stdout, "bench\n");
     for shell in ["zsh", "Fish"] {
         bootcamp("completions").arg(shell).ends(0).prints("gpu-aware");
     }

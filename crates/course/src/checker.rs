@@ -36,7 +36,7 @@ pub fn fresh_seed() -> u32 {
 impl<'a> Checker<'a> {
     /// A checker for the machine and the modules of `setting`.
     pub fn new(catalog: &'a Catalog, setting: &'a Setting) -> Self {
-        let survey = Survey::new(&setting.env);
+        let survey = Survey::new(catalog, setting);
         Self { catalog, setting, survey, dependencies_built: RefCell::default() }
     }
 

@@ -36,10 +36,8 @@ pub(crate) fn check_all(catalog: &Catalog, setting: &Setting, exercise: &Exercis
         // Ranks on one node exchange their messages through files there.
         files::check_free_space(Path::new("/dev/shm"), SMALL_FILES_MIB)?;
     }
-    if (exercise.has(Need::Opencl) || exercise.has(Need::Pocl))
-        && let Some(cache) = pocl_cache(env)
-    {
-        check(&cache, SMALL_FILES_MIB, "POCL_CACHE_DIR")?;
+    if exercise.has(Need::Opencl) || exercise.has(Need::Pocl) {
+        for_checks::check_pocl_cache(env)?;
     }
     Ok(())
 }
@@ -55,11 +53,4 @@ pub(crate) fn check_cargo_home(env: &Env) -> Result {
 fn check(folder: &Path, needed_mib: u64, moved_by: &str) -> Result {
     files::check_free_space(folder, needed_mib)
         .map_err(|failure| failure.fix(format!("set {moved_by} to another folder")))
-}
-
-/// Where PoCL compiles kernels, if it is installed. Without that folder it reports no device.
-fn pocl_cache(env: &Env) -> Option<PathBuf> {
-    toolkits::opencl_drivers(env).iter().find(|driver| files::name_of(driver).contains("pocl"))?;
-    let user_cache = env.path("XDG_CACHE_HOME").or_else(|| Some(env.path("HOME")?.join(".cache")));
-    env.path("POCL_CACHE_DIR").or_else(|| Some(user_cache?.join("pocl/kcache")))
 }

@@ -14,7 +14,7 @@
 //! let catalog = Catalog::read(&Course::find(&toolkits::Env::current())?)?;
 //! let exercise = catalog.find("ring-deadlock")?;
 //! let answer = Workbook::open(&catalog)?.answer(exercise)?;
-//! let setting = Setting::new(Request::default())?;
+//! let setting = Setting::load(Request::default(), &runner::Silent)?;
 //! let verdict = Checker::new(&catalog, &setting).check(exercise, &answer, fresh_seed())?;
 //! println!("{}: {}", verdict.outcome, verdict.reason);
 //! # causes::Result::Ok(())

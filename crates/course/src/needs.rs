@@ -1,10 +1,23 @@
-//! What an exercise needs of a machine, and what its check is told about each such thing.
+//! What an exercise needs of a machine, and the environment variables that describe each need to
+//! its check.
+//!
+//! What a build needs beyond that, such as libclang for the `mpi` crate, is `runner`'s decision.
 
-use std::{cell::RefCell, collections::BTreeMap, fmt, path::Path, str::FromStr};
+use std::{
+    cell::{OnceCell, RefCell},
+    collections::BTreeMap,
+    fmt,
+    path::Path,
+    str::FromStr,
+};
 
 use causes::{Failure, Result};
+use machine::health::Prerequisite;
+use runner::{Course, Descriptions, Requirements, Setting, for_checks};
 use serde::{Deserialize, Serialize, de::IntoDeserializer};
-use toolkits::{Archs, Collectives, Cuda, Env, Mpi, Rocm, Vendor};
+use toolkits::{Archs, Backend, Collectives, Cuda, Env, Mpi, Rocm, Vendor};
+
+use crate::{Catalog, Exercise};
 
 /// Something that a machine must have for an exercise to be checked on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -17,7 +30,7 @@ pub enum Need {
     Cxx,
     /// CMake and make.
     Cmake,
-    /// What bindgen reads headers with.
+    /// The library with which bindgen reads C headers.
     Libclang,
     /// Any MPI.
     Mpi,
@@ -47,46 +60,89 @@ pub enum Need {
     AmdGpu,
 }
 
-/// Variables for a check's script.
+/// The names and values of variables for a check's script.
 pub(crate) type Variables = Vec<(String, String)>;
 
 /// What this machine has. Each thing is looked for once, as a search may start a compiler.
 pub(crate) struct Survey<'a> {
-    env: &'a Env,
-    /// The MPI that builds would use.
-    pub(crate) mpi: Result<Mpi>,
+    catalog: &'a Catalog,
+    setting: &'a Setting,
+    steps: OnceCell<Result<Descriptions>>,
     found: RefCell<BTreeMap<Need, Result<Variables>>>,
 }
 
 impl<'a> Survey<'a> {
-    pub(crate) fn new(env: &'a Env) -> Self {
-        Self { env, mpi: Mpi::find(env), found: RefCell::default() }
+    pub(crate) fn new(catalog: &'a Catalog, setting: &'a Setting) -> Self {
+        Self { catalog, setting, steps: OnceCell::new(), found: RefCell::default() }
     }
 
-    pub(crate) fn find(&self, need: Need) -> Result<Variables> {
-        self.found
-            .borrow_mut()
-            .entry(need)
-            .or_insert_with(|| need.find(self.env, &self.mpi))
-            .clone()
+    /// The MPI that builds would use.
+    pub(crate) fn mpi(&self) -> Option<&Mpi> {
+        for_checks::mpi(self.setting).ok()
+    }
+
+    /// The variables that describe all that `exercise` needs. Fails with the first that is missing.
+    pub(crate) fn variables(&self, exercise: &Exercise) -> Result<Variables> {
+        let mut variables = Variables::new();
+        for &need in &exercise.needs {
+            variables.extend(self.find(need)?);
+        }
+        let requirements = self.requirements(exercise)?;
+        requirements.check(self.setting)?;
+        if requirements.to_build(&self.setting.env).contains(&Prerequisite::Libclang) {
+            variables.extend(self.find(Need::Libclang)?);
+        }
+        Ok(variables)
+    }
+
+    /// An exercise that is `like` a step has that step's dependencies, and so its requirements.
+    fn requirements(&self, exercise: &Exercise) -> Result<Requirements> {
+        let Catalog { root, target, .. } = self.catalog;
+        let course = Course::Checkout { root: root.clone(), target: target.clone() };
+        let steps = self.steps.get_or_init(|| Descriptions::read(Some(&course)));
+        let steps = steps.as_ref().map_err(Failure::clone)?;
+        let step = exercise.like.as_ref().and_then(|name| steps.find(name));
+
+        let mut requirements =
+            step.map(|step| step.requirements(Backend::OpenCl)).unwrap_or_default();
+        requirements.rust = exercise.has(Need::Rust);
+        requirements.mpi |= exercise.has(Need::Mpi);
+        requirements.backend = backend(exercise);
+        Ok(requirements)
+    }
+
+    fn find(&self, need: Need) -> Result<Variables> {
+        self.found.borrow_mut().entry(need).or_insert_with(|| need.find(self.setting)).clone()
     }
 }
 
+/// The backend that the exercise's needs call for, if it uses a device.
+pub(crate) fn backend(exercise: &Exercise) -> Option<Backend> {
+    let by_need = [
+        (Need::Cuda, Backend::Cuda),
+        (Need::Rocm, Backend::Hip),
+        (Need::Opencl, Backend::OpenCl),
+        (Need::Pocl, Backend::OpenCl),
+    ];
+    by_need.into_iter().find(|&(need, _)| exercise.has(need)).map(|(_, backend)| backend)
+}
+
 impl Need {
-    fn find(self, env: &Env, mpi: &Result<Mpi>) -> Result<Variables> {
+    fn find(self, setting: &Setting) -> Result<Variables> {
+        let env = &setting.env;
         let programs =
             |names: &[&str], fix: &str| match names.iter().find(|name| env.which(name).is_none()) {
                 Some(name) => Err(Failure::unavailable(format!("found no {name}")).fix(fix)),
                 None => Ok(Vec::new()),
             };
         match self {
-            Self::Rust => programs(&["cargo", "cc"], "install Rust and gcc"),
+            Self::Rust => for_checks::search(setting, Prerequisite::Rust).map(|()| Vec::new()),
             Self::Cxx => programs(&["g++"], "install g++, or load the gcc module"),
             Self::Cmake => programs(&["cmake", "make"], "install it, or load its module"),
             Self::Libclang => libclang(env),
-            Self::Mpi => describe_mpi("MPI", env, mpi.as_ref().map_err(Failure::clone)?),
+            Self::Mpi => describe_mpi("MPI", env, for_checks::mpi(setting)?),
             Self::SecondMpi => {
-                let first = mpi.as_ref().map_err(Failure::clone)?;
+                let first = for_checks::mpi(setting)?;
                 describe_mpi("OTHER_MPI", env, &second_mpi(env, first)?)
             }
             Self::CrayStandIn => programs(
@@ -110,7 +166,8 @@ impl Need {
                     fix,
                 )?;
                 let allowed = env.output("unshare", &["--net", "true"]).map(|_| Vec::new());
-                allowed.ok_or(Failure::unavailable("may not start a private Slurm").fix(fix))
+                allowed
+                    .ok_or(Failure::unavailable("this user may not start a private Slurm").fix(fix))
             }
             Self::Cuda => {
                 let cuda = Cuda::find(env)?;

@@ -14,7 +14,7 @@ use toolkits::Backend;
 
 use crate::{
     Catalog, Exercise, Need,
-    needs::{Survey, Variables},
+    needs::{self, Survey, Variables},
 };
 
 /// Bash arrays, by name.
@@ -35,14 +35,7 @@ pub(crate) fn variables(
     survey: &Survey,
     exercise: &Exercise,
 ) -> Result<Variables> {
-    let mut needs = exercise.needs.clone();
-    if exercise.has(Need::Rust) && (exercise.has(Need::Mpi) || exercise.has(Need::Rocm)) {
-        needs.push(Need::Libclang);
-    }
-    let mut variables = Variables::new();
-    for need in needs {
-        variables.extend(survey.find(need)?);
-    }
+    let mut variables = survey.variables(exercise)?;
 
     let text = |path: &Path| path.to_string_lossy().into_owned();
     let mut set = |name: &str, value: String| variables.push((name.into(), value));
@@ -67,13 +60,8 @@ pub(crate) fn launchers(setting: &Setting, survey: &Survey, exercise: &Exercise)
     let gpus = (exercise.has(Need::NvidiaGpu) || exercise.has(Need::AmdGpu)).into();
     let max_ranks = if exercise.has(Need::Mpi) { MAX_RANKS } else { 0 };
     for ranks in 0..=max_ranks {
-        let mpi = survey.mpi.as_ref().ok().filter(|_| ranks > 0);
-        let command = for_checks::launcher(setting, mpi, ranks.max(1), gpus)?;
-        let mut arguments: Vec<String> = shlex::Shlex::new(&command).collect();
-        // The command may start by setting environment variables, which an array cannot do itself.
-        if arguments.first().is_some_and(|first| first.contains('=')) {
-            arguments.insert(0, "env".into());
-        }
+        let mpi = survey.mpi().filter(|_| ranks > 0);
+        let arguments = for_checks::launcher_arguments(setting, mpi, ranks.max(1), gpus)?;
         arrays.insert(format!("check_launcher_{ranks}"), arguments);
     }
     Ok(arrays)
@@ -85,15 +73,11 @@ fn is_on_login_node(setting: &Setting, exercise: &Exercise) -> Result<bool> {
 }
 
 pub(crate) fn build_folder(catalog: &Catalog, survey: &Survey, exercise: &Exercise) -> PathBuf {
-    for_checks::build_folder(&catalog.target, backend(exercise), survey.mpi.as_ref().ok())
+    for_checks::build_folder(&catalog.target, backend(exercise), survey.mpi())
 }
 
 fn backend(exercise: &Exercise) -> Backend {
-    match (exercise.has(Need::Cuda), exercise.has(Need::Rocm)) {
-        (true, _) => Backend::Cuda,
-        (_, true) => Backend::Hip,
-        _ => Backend::OpenCl,
-    }
+    needs::backend(exercise).unwrap_or(Backend::OpenCl)
 }
 
 /// The script that sets the variables, defines the helpers and runs the exercise's `check.sh`.

@@ -38,6 +38,7 @@ mod report;
 mod snapshot;
 mod summary;
 mod tree;
+mod usage;
 
 pub use changes::Change;
 pub use gpu::{Gpu, Gpus};

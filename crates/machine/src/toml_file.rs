@@ -29,7 +29,8 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
     parse(&text, &path.display().to_string())
 }
 
-pub(crate) fn parse<T: DeserializeOwned>(text: &str, name: &str) -> Result<T> {
+/// Like [`read`], for text that is already in memory. `name` stands for the file in errors.
+pub fn parse<T: DeserializeOwned>(text: &str, name: &str) -> Result<T> {
     #[derive(Deserialize)]
     struct Versioned {
         version: Option<u32>,

@@ -1,6 +1,6 @@
 //! A job's time limit, in the notations of Slurm and Flux.
 
-use std::str::FromStr;
+use std::{str::FromStr, time::Duration};
 
 /// A job's wall-clock time limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +44,12 @@ impl FromStr for WallTime {
 }
 
 /// Parses Flux's notation, such as `90s` or `1.5h`, into seconds.
+impl From<WallTime> for Duration {
+    fn from(time: WallTime) -> Self {
+        Self::from_secs(time.seconds)
+    }
+}
+
 fn with_unit(text: &str) -> Option<u64> {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic)?);
     let unit = match unit {

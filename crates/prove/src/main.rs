@@ -1,8 +1,8 @@
 //! Each rank sends a patterned device buffer to the next, and compares every byte that it gets.
 
-use std::process::ExitCode;
+use std::{fs, path::Path, process::ExitCode};
 
-use causes::{Failure, Result};
+use causes::{Cause, Context, Failure, Result};
 use clap::Parser;
 use gpu::{Buffer, Device, DeviceId, DeviceInfo};
 use mpi::{
@@ -11,33 +11,46 @@ use mpi::{
     traits::*,
 };
 use ranks::{Awareness, World};
+use serde_json::json;
 
-/// An MPI sends short messages by other means than long ones. The last ends inside a word.
+/// MPIs switch protocol with a message's size. The last size is odd, to catch a lost tail.
 const SIZES: [usize; 3] = [8, 16 << 10, (4 << 20) + 3];
 
-/// Sends device buffers round the ranks, and compares them.
-#[derive(Parser)]
-struct Args {
-    /// Copy through the host
-    #[arg(long, conflicts_with = "gpu_aware", required_unless_present = "gpu_aware")]
-    staged: bool,
-    /// Hand the device pointers to MPI
-    #[arg(long)]
-    gpu_aware: bool,
-    /// Do so even if the MPI says that it cannot read them
-    #[arg(long, requires = "gpu_aware")]
-    force: bool,
-    /// The devices for a node's ranks to take in turn [default: all its GPUs]
-    #[arg(long, value_delimiter = ',')]
-    device: Vec<DeviceId>,
-}
+// `Args` has a field for each flag in program.toml. build.rs generates it.
+include!(concat!(env!("OUT_DIR"), "/args.rs"));
 
 fn main() -> ExitCode {
     let args = Args::parse();
-    ranks::run(|world| prove(world, &args))
+    ranks::run(|world| {
+        let result = prove(world, &args);
+        // A rank that fails ends the job, so its result is the job's.
+        if world.rank() == 0 || result.is_err() {
+            match (&args.result_file, &result) {
+                (Some(file), _) => write_result(file, world.rank(), &result)?,
+                (None, Ok(summary)) => println!("Proved: {summary}"),
+                (None, Err(_)) => {}
+            }
+        }
+        result.map(drop)
+    })
 }
 
-fn prove(world: &World, args: &Args) -> Result {
+/// Writes the JSON that `runner`'s `proof` module reads.
+fn write_result(file: &Path, rank: i32, result: &Result<String>) -> Result {
+    let json = match result {
+        Ok(summary) => json!({ "proved": summary }),
+        Err(failure) => json!({ "failed": {
+            "rank": rank,
+            "what": failure.what(),
+            "cause": failure.cause().map(Cause::id),
+            "fixes": failure.fixes(),
+        }}),
+    };
+    fs::write(file, json.to_string()).context(format!("cannot write {}", file.display()))
+}
+
+/// Returns a summary of what was transferred.
+fn prove(world: &World, args: &Args) -> Result<String> {
     if world.size() < 2 {
         return Err(Failure::usage("a transfer takes two ranks").fix("start it with -n 2"));
     }
@@ -47,20 +60,17 @@ fn prove(world: &World, args: &Args) -> Result {
         ranks::together(world, refuse_a_certain_crash(device.info()))?;
     }
     for size in SIZES {
-        ranks::together(world, pass_on(world, &device, size, args.gpu_aware))?;
+        ranks::together(world, send_round_the_ring(world, &device, size, args.gpu_aware))?;
     }
 
     let mut places = ranks::gather_text(world, &format!("{} on {}", device.info(), ranks::host()));
     places.dedup();
-    if world.rank() == 0 {
-        let [least, .., most] = SIZES;
-        let (count, mpi, places) = (world.size(), ranks::library(), places.join(" and "));
-        println!("Proved: {count} ranks got {least} to {most} bytes intact, by {mpi}, in {places}");
-    }
-    Ok(())
+    let [least, .., most] = SIZES;
+    let (count, mpi, places) = (world.size(), ranks::library(), places.join(" and "));
+    Ok(format!("{count} ranks got {least} to {most} bytes intact, by {mpi}, in {places}"))
 }
 
-/// An MPI that does not know is put to the test.
+/// An MPI that offers no way to ask is simply tried.
 fn refuse_a_certain_crash(device: &DeviceInfo) -> Result {
     match ranks::gpu_awareness(device) {
         Awareness::No(refusal) => Err(refusal.fix("--force tries it all the same")),
@@ -68,7 +78,7 @@ fn refuse_a_certain_crash(device: &DeviceInfo) -> Result {
     }
 }
 
-fn pass_on(world: &World, device: &Device, size: usize, direct: bool) -> Result {
+fn send_round_the_ring(world: &World, device: &Device, size: usize, direct: bool) -> Result {
     let (rank, count) = (world.rank(), world.size());
     let (next, previous) = ((rank + 1) % count, (rank + count - 1) % count);
     let expected = pattern(previous, size);
@@ -84,7 +94,7 @@ fn pass_on(world: &World, device: &Device, size: usize, direct: bool) -> Result 
     let (to, from) = (world.process_at_rank(next), world.process_at_rank(previous));
     if direct {
         let (length, byte) = (size as i32, u8::equivalent_datatype());
-        // SAFETY: each address has `size` bytes behind it, and only MPI follows them.
+        // SAFETY: each address has `size` bytes behind it, and only MPI dereferences them.
         let (send, mut receive) = unsafe {
             (
                 DynBuffer::from_raw(outgoing.device_pointer()?, length, byte),
@@ -109,7 +119,7 @@ fn pass_on(world: &World, device: &Device, size: usize, direct: bool) -> Result 
     }
 }
 
-/// Differs by rank and has no short period, so a block in the wrong place shows.
+/// The pattern differs by rank and has no short period, so a misplaced block is detected.
 fn pattern(rank: i32, size: usize) -> Vec<u8> {
     let mixed = |index: usize| (index as u32 ^ (rank as u32) << 24).wrapping_mul(0x9E37_79B1);
     (0..size).map(|index| (mixed(index) >> 24) as u8).collect()

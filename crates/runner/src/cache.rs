@@ -1,6 +1,6 @@
 //! Where the course's large files go, and how a build finds the tools that were installed there.
 //!
-//! `scripts/common.sh` finds the same folders by the same rules, as it needs them to build us.
+//! `scripts/common.sh` finds the same folders by the same rules, as it needs them to build this crate.
 
 use std::{
     env,
@@ -10,6 +10,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use causes::Result;
 use toolkits::Env;
 
 pub(crate) fn folder(env: &Env) -> Option<PathBuf> {
@@ -20,34 +21,36 @@ pub(crate) fn folder(env: &Env) -> Option<PathBuf> {
     std::path::absolute(base.join("bootcamp")).ok()
 }
 
-/// The cache, if the user has asked for all large files to go there.
-fn for_everything(env: &Env) -> Option<PathBuf> {
+/// The cache, if the user set `BOOTCAMP_CACHE`. Builds and downloads then go there too.
+fn chosen_folder(env: &Env) -> Option<PathBuf> {
     folder(env).filter(|_| env.get("BOOTCAMP_CACHE").is_some())
 }
 
-/// Each checkout has its own, as Cargo would take one checkout's build for another's.
-pub(crate) fn target_of(env: &Env, root: &Path) -> PathBuf {
-    match for_everything(env) {
-        Some(cache) => cache
-            .join("builds")
-            .join(root.to_string_lossy().trim_start_matches('/').replace('/', "-")),
-        None => env
-            .path("CARGO_TARGET_DIR")
-            .and_then(|dir| std::path::absolute(dir).ok())
-            .unwrap_or(root.join("target")),
-    }
+/// The folder under `BOOTCAMP_CACHE` for the builds of the sources in `root`.
+///
+/// Each source tree gets its own, as Cargo would mistake one tree's build for another's.
+pub(crate) fn builds_of(env: &Env, root: &Path) -> Option<PathBuf> {
+    let name = root.to_string_lossy().trim_start_matches('/').replace('/', "-");
+    Some(chosen_folder(env)?.join("builds").join(name))
 }
 
-/// `env`, with what leads Cargo and PoCL to the cache, and a build to the tools in it.
+/// Where the course in `root` is built.
+pub(crate) fn target_of(env: &Env, root: &Path) -> PathBuf {
+    // CARGO_TARGET_DIR may serve the user's other projects, so we keep to one folder inside it.
+    let shared = || std::path::absolute(env.path("CARGO_TARGET_DIR")?.join("bootcamp")).ok();
+    builds_of(env, root).or_else(shared).unwrap_or(root.join("target"))
+}
+
+/// Like [`with_tools`], and under `BOOTCAMP_CACHE` it also points Cargo and PoCL at the cache.
 pub fn with_cache(env: &Env) -> Env {
     let mut env = with_tools(env);
-    if let Some(cache) = for_everything(&env) {
+    if let Some(cache) = chosen_folder(&env) {
         move_downloads(&mut env, &cache);
     }
     env
 }
 
-/// `env`, with what leads a build to the tools that `scripts/install` got from conda-forge.
+/// `env`, extended so that a build finds the tools that `scripts/install` got from conda-forge.
 pub fn with_tools(env: &Env) -> Env {
     let mut env = env.clone();
     if let Some(cache) = folder(&env) {
@@ -56,14 +59,27 @@ pub fn with_tools(env: &Env) -> Env {
     env
 }
 
+/// Fails if PoCL is installed and cannot write its kernel cache, for it then reports no device.
+pub fn check_pocl_cache(env: &Env) -> Result {
+    const NEEDED_MIB: u64 = 4;
+    let has_pocl =
+        toolkits::opencl_drivers(env).iter().any(|driver| files::name_of(driver).contains("pocl"));
+    let user_cache = env.path("XDG_CACHE_HOME").or_else(|| Some(env.path("HOME")?.join(".cache")));
+    match env.path("POCL_CACHE_DIR").or_else(|| Some(user_cache?.join("pocl/kcache"))) {
+        Some(folder) if has_pocl => files::check_free_space(&folder, NEEDED_MIB)
+            .map_err(|failure| failure.fix("set POCL_CACHE_DIR to another folder")),
+        _ => Ok(()),
+    }
+}
+
 fn move_downloads(env: &mut Env, cache: &Path) {
-    // A check runs in another folder.
+    // The path is made absolute, as an exercise's check runs in another folder.
     env.set("BOOTCAMP_CACHE", cache.parent().unwrap_or(cache));
     set_if_unset(env, "POCL_CACHE_DIR", cache.join("pocl"));
     let usual = env.path("HOME").unwrap_or_default().join(".cargo");
     if env.path("CARGO_HOME").is_none_or(|chosen| chosen == usual) {
         let (home, settings) = (cache.join("cargo"), usual.join("config.toml"));
-        // A site's registry mirror is named there. Cargo will report a cache that it cannot write.
+        // That file may name the site's registry mirror. Cargo itself reports an unwritable cache.
         if settings.is_file() && fs::create_dir_all(&home).is_ok() {
             let _ = symlink(settings, home.join("config.toml"));
         }
@@ -71,7 +87,7 @@ fn move_downloads(env: &mut Env, cache: &Path) {
     }
 }
 
-/// They go last, so that the machine's own always wins.
+/// The tools go last on each search path, so that the machine's own always win.
 fn add_tools(env: &mut Env, tools: &Path) {
     let [mpi, libclang, opencl] = ["mpi", "libclang", "opencl"].map(|name| tools.join(name));
     if mpi.is_dir() && env.which("mpicc").is_none() {

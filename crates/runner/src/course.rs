@@ -1,14 +1,14 @@
-//! Where the course is, and how to clean it.
+//! Finds the course.
 
-use std::{env, fs, io, path::PathBuf};
+use std::{env, fs, path::PathBuf};
 
 use causes::{Context, Failure, Result};
 use toolkits::Env;
 
-use crate::{STEPS, cache, note};
+use crate::{cache, description::built_in_steps};
 
 /// Marks a folder that `dist` wrote.
-pub(crate) const DIST_MARK: &str = "dist.toml";
+pub(crate) const PACK_MARK: &str = "dist.toml";
 
 /// The steps: as sources, or already built.
 #[derive(Clone, Debug)]
@@ -25,19 +25,20 @@ pub enum Course {
 }
 
 impl Course {
-    /// Takes `BOOTCAMP_COURSE`, the pack that this command is part of, or a course above the current folder.
+    /// Finds the pack that this command is part of, or else the course at or above
+    /// `BOOTCAMP_COURSE` or the current folder.
     pub fn find(env: &Env) -> Result<Self> {
         let own_pack =
             env::current_exe().ok().and_then(|command| Some(command.parent()?.to_owned()));
-        let own_pack = own_pack.filter(|folder| folder.join(DIST_MARK).is_file());
+        let own_pack = own_pack.filter(|folder| folder.join(PACK_MARK).is_file());
         let start = own_pack.or(env.path("BOOTCAMP_COURSE")).unwrap_or(".".into());
         let start = fs::canonicalize(&start).context(format!("cannot open {}", start.display()))?;
         let course = start.ancestors().find_map(|folder| {
-            if folder.join(DIST_MARK).is_file() {
+            if folder.join(PACK_MARK).is_file() {
                 return Some(Self::Packed(folder.into()));
             }
-            let is_checkout =
-                folder.join(STEPS[0].package).is_dir() && folder.join("Cargo.toml").is_file();
+            let is_checkout = folder.join("Cargo.toml").is_file()
+                && built_in_steps().any(|step| folder.join(step).is_dir());
             is_checkout.then(|| Self::Checkout {
                 root: folder.into(),
                 target: cache::target_of(env, folder),
@@ -58,38 +59,8 @@ impl Course {
         }
     }
 
-    /// Removes what the course built and installed for itself. Sources and settings stay.
-    pub fn clean(&self, env: &Env) -> Result {
-        let Self::Checkout { root, target } = self else {
-            return Err(Failure::usage(
-                "a packed course builds nothing, so there is nothing to clean",
-            )
-            .fix("delete its folder when you are done"));
-        };
-        let mut folders = vec![root.join("target")];
-        if target != &folders[0] && env.get("BOOTCAMP_CACHE").is_some() {
-            folders.push(target.clone());
-        } else if target != &folders[0] {
-            // The user's own CARGO_TARGET_DIR may serve other projects too.
-            folders.extend(
-                ["steps", "cmake", "bin", "command", "checks", "grading"]
-                    .map(|ours| target.join(ours)),
-            );
-        }
-        // Where an editor builds the learner's working copies.
-        folders.push(root.join("work/target"));
-        folders.extend(cache::folder(env).iter().flat_map(|cache| {
-            ["tools", "cargo", "conda-packages", "pocl"].map(|part| cache.join(part))
-        }));
-        for folder in folders {
-            match fs::remove_dir_all(&folder) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                result => {
-                    result.context(format!("cannot remove {}", folder.display()))?;
-                    note(format_args!("Removed {}", folder.display()));
-                }
-            }
-        }
-        Ok(())
+    /// The link to the latest build of a step, or its copy in a pack.
+    pub fn latest_binary(&self, name: &str) -> PathBuf {
+        self.bin_dir().join(name)
     }
 }

@@ -1,50 +1,72 @@
-//! The way from `just run step3` to a verified result: choose a backend, build, plan the launch,
-//! launch under a time limit, and check the output. Every command is printed before it runs.
+//! Builds a program, plans its launch, runs it, and explains a failure.
+//!
+//! A [`Program`] is data: where it comes from, what it requires, its arguments, and the output that
+//! is expected of it. A step of the course is one kind, read from its [`Description`]. A user's
+//! source file, Cargo or CMake project, executable or command is another, and takes the same path:
+//!
+//! | Stage | Module | Gives |
+//! |---|---|---|
+//! | Merge the flags, the config file and the site | `setting` | A [`Setting`] |
+//! | Decide what the program requires | `requirements` | What to install, or what is missing |
+//! | Compile, and see what the result links | `build` | A binary |
+//! | Choose the job's size and its launcher | `launch` | A launch plan, which is a plain value |
+//! | Run the plan | `execute` | An exit status, and the causes that the output shows |
+//! | Judge it | `run`, `explain` | Success, or a failure with its cause and its fix |
+//!
+//! The crate prints nothing. Each command that it runs, and the command's output, go to the
+//! caller's [`Reporter`].
+//!
+//! ```no_run
+//! use runner::{Options, Program, Request, Setting, Silent};
+//!
+//! let setting = Setting::load(Request { ranks: Some(2), ..Request::default() }, &Silent)?;
+//! let program = Program::from_path("heat.c".as_ref(), Vec::new(), Options::default(), &setting)?;
+//! program.run(&setting)?;
+//! # causes::Result::Ok(())
+//! ```
 
-mod asked;
-mod backend;
-mod bench;
+mod answer_cache;
+mod benchmark;
+mod binary;
 mod build;
-mod built;
 mod cache;
-mod checkup;
-mod consult;
+mod clean;
+mod command_line;
+mod compat;
 mod course;
-mod dist;
+mod cpp_versions;
+mod description;
+mod doctor;
+mod execute;
 mod explain;
 pub mod for_checks;
 mod launch;
-mod line;
-mod needs;
+mod pack;
+mod probed;
+mod program;
 mod proof;
 mod rank_views;
-mod remembered;
+mod reporter;
+mod requirements;
+mod result_file;
 mod run;
 mod script;
-mod seed;
 mod setting;
-mod step;
-mod supervise;
-mod twins;
-mod verify;
 
-pub use bench::{BENCH, bench};
+pub use benchmark::{bench_program, run_bench};
 pub use cache::{with_cache, with_tools};
-pub use checkup::{Checkup, Readiness, checkup};
+pub use clean::remove_builds;
+pub use command_line::quote;
+pub use compat::*;
 pub use course::Course;
-pub use dist::dist;
+pub use cpp_versions::CppVersions;
+pub use description::{Description, Descriptions};
+pub use doctor::{Diagnosis, StepReadiness, diagnose};
 pub use explain::Here;
-pub use needs::{Missing, missing};
+pub use pack::pack;
+pub use program::{Options, Program};
 pub use proof::prove;
 pub use rank_views::{RANK_VERB, rank_views};
-pub use run::{build, run};
-pub use script::script;
+pub use reporter::{Reporter, Silent, Stream};
+pub use requirements::{Missing, Requirements};
 pub use setting::{Request, Setting};
-pub use step::{STEPS, Step, StepFlags};
-pub use twins::{check_twins, run_twins};
-
-/// Progress goes to standard error. A closed stream is no reason to abandon a running job.
-pub fn note(text: impl std::fmt::Display) {
-    use std::io::Write;
-    let _ = writeln!(std::io::stderr(), "{text}");
-}

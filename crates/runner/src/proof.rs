@@ -1,81 +1,84 @@
-//! `doctor --prove`: builds and launches the `prove` program as if it were a step.
+//! `doctor --prove`: launches the program `prove`, and turns its result into checks.
+
+use std::ffi::OsString;
 
 use causes::{Cause, Failure, Result, Status};
 use machine::health::{Check, Section, State};
+use serde::Deserialize;
 
 use crate::{
-    Course, Setting, Step, StepFlags,
-    build::obtain,
-    built::Built,
-    launch::{self, Shape},
-    run::{execute, succeeded},
-    supervise::Outcome,
+    Course, Descriptions, Options, Program, Setting,
+    binary::Binary,
+    execute::Stdout,
+    result_file::{ResultFile, never_arrived},
 };
 
-/// It stands on what step 3 does, and takes that step's flags.
-pub(crate) const PROOF: Step =
-    Step { number: 3, package: "prove", mpi: true, gpu: true, collectives: false };
+pub(crate) const NAME: &str = "prove";
 
-/// Sends device buffers between ranks by both paths. Each has a launch of its own, as one may crash.
+/// What `prove --result-file` writes.
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Written {
+    Proved(String),
+    Failed { rank: u32, what: String, cause: Option<String>, fixes: Vec<String> },
+}
+
+/// Sends device buffers between ranks, staged and direct. Each path has its own launch, as one may
+/// crash.
 ///
-/// A dry run proves nothing, and gives no checks.
+/// A dry run proves nothing, and returns no checks.
 pub fn prove(
     course: &Course,
     setting: &Setting,
     device: Option<String>,
     force: bool,
 ) -> Result<Section> {
-    let flags = StepFlags { device, ..StepFlags::default() };
-    flags.check(setting, PROOF)?;
-    let built = obtain(course, setting, PROOF, &flags)
-        .map_err(|failure| failure.at("--prove needs a build"))?;
-    let paths = [
-        ("staged", StepFlags { staged: true, ..flags.clone() }),
-        ("direct", StepFlags { gpu_aware: true, force, ..flags }),
-    ];
+    let descriptions = Descriptions::read(Some(course))?;
+    let with = |flags: &[&str]| {
+        let device = device.iter().flat_map(|ids| ["--device", ids]);
+        let arguments = flags.iter().copied().chain(device).map(OsString::from).collect();
+        Program::of_course(course, descriptions.get(NAME)?, arguments, Options::default())
+    };
+    let staged = with(&["--staged"])?;
+    let direct = with(if force { &["--gpu-aware", "--force"] } else { &["--gpu-aware"] })?;
+    staged.check(setting)?;
+    let binary = staged.binary(setting).map_err(|failure| failure.at("--prove needs a build"))?;
+
     let mut checks = Vec::new();
-    for (name, flags) in paths {
-        checks.extend(match transfer(setting, &built, &flags)? {
-            Some(Ok(summary)) => Some(Check::found(name, summary)),
+    for (name, program) in [("staged", staged), ("direct", direct)] {
+        match transfer(course, setting, program, &binary)? {
+            Some(Ok(summary)) => checks.push(Check::found(name, summary)),
             Some(Err(failure)) if failure.status() == Status::Usage => return Err(failure),
-            Some(Err(failure)) => Some(Check::failed(name, State::Problem, failure)),
-            None => None,
-        });
+            Some(Err(failure)) => checks.push(Check::failed(name, State::Problem, failure)),
+            None => {}
+        }
     }
     Ok(Section { title: "Proof".into(), checks })
 }
 
-/// The outer failure stops the proof, and the inner one is its result.
-fn transfer(setting: &Setting, built: &Built, flags: &StepFlags) -> Result<Option<Result<String>>> {
-    let shape = Shape::of(setting, PROOF, flags, built)?;
-    let mut line = launch::step_line(setting, PROOF, flags, built, &shape)?;
-    line.captured = true;
-    Ok(execute(setting, &line)?.map(|outcome| verdict(&outcome, flags.gpu_aware)))
-}
+/// The outer error stops the whole proof. The inner one is this path's result.
+fn transfer(
+    course: &Course,
+    setting: &Setting,
+    mut program: Program,
+    binary: &Binary,
+) -> Result<Option<Result<String>>> {
+    let file = ResultFile::create(course, setting)?;
+    program.arguments.extend(file.arguments("--result-file").into_iter().map(OsString::from));
+    let plan = program.plan(setting, binary)?;
+    let Some(outcome) = program.launch(setting, &plan, Stdout::ToStderr)? else { return Ok(None) };
 
-fn verdict(outcome: &Outcome, direct: bool) -> Result<String> {
-    let after = |text: &str, mark: &str| {
-        text.lines().find_map(|line| Some(line.split_once(mark)?.1.to_owned()))
-    };
-    let Err(exit) = succeeded(PROOF.package, outcome) else {
-        return after(&outcome.stdout, "Proved: ")
-            .ok_or_else(|| Failure::new("prove ended well, but its verdict never arrived"));
-    };
-    let Some(error) = after(&outcome.stderr, "error: rank ") else {
-        // Staged, MPI sees only host memory, so a crash there has another cause.
-        return Err(match direct {
-            true => exit.because(Cause::MpiNotGpuAware),
-            false => exit.fix("read the launcher's words above"),
-        });
-    };
-    let named =
-        |cause: Cause| Some((error.strip_suffix(&format!(" ({})", cause.id()))?, Some(cause)));
-    let (what, cause) = Cause::all().find_map(named).unwrap_or((&error, None));
-    let failure = Failure::with_status(exit.status(), format!("rank {what}")).because(cause);
-    // Several ranks may have failed, and the first one's fixes will do.
-    let lines = outcome.stderr.lines().skip_while(|line| !line.contains(&error)).skip(1);
-    let own_lines = lines.take_while(|line| line.starts_with("  "));
-    let fixes =
-        own_lines.filter_map(|line| line.strip_prefix("  fix: ").or(line.strip_prefix("   or: ")));
-    Err(fixes.fold(failure, Failure::fix))
+    let written = file.read().and_then(|json| serde_json::from_str(&json).ok());
+    Ok(Some(match (program.exit_failure(&outcome), written) {
+        (None, Some(Written::Proved(summary))) => Ok(summary),
+        (None, _) => Err(never_arrived(NAME)),
+        (Some(exit), Some(Written::Failed { rank, what, cause, fixes })) => {
+            let failure = Failure::with_status(exit.status(), format!("rank {rank}: {what}"))
+                .because(cause.as_deref().and_then(Cause::from_id));
+            Err(fixes.into_iter().fold(failure, Failure::fix))
+        }
+        // It crashed. On the staged path MPI sees only host memory, so there the cause is another.
+        (Some(exit), _) if program.options.gpu_aware => Err(exit.because(Cause::MpiNotGpuAware)),
+        (Some(exit), _) => Err(exit.fix("read the launcher's messages above")),
+    }))
 }

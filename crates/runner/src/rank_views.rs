@@ -1,37 +1,42 @@
-//! `devices -n`: this very command, launched as step 3 would be, reports from each rank.
+//! `devices -n`: launches this very command as MPI ranks with GPUs, and each reports what it sees.
 
 use std::env;
 
-use causes::{Context, Result};
-use machine::devices::{Group, fold_ranks};
+use causes::{Context, Failure, Result};
+use machine::devices::{Group, group_ranks};
 
 use crate::{
-    Setting, StepFlags, backend,
-    built::Built,
-    launch::{self, Shape},
-    line::{Line, short},
-    proof::PROOF,
-    run::{execute, succeeded},
+    Setting,
+    binary::Binary,
+    build::BackendChoice,
+    command_line::{CommandLine, as_typed},
+    execute::{self, Stdout},
+    launch::{Facts, JobSize, LaunchPlan, Workload},
+    run::{STEP_TIME_LIMIT, failed_status},
 };
 
-/// The command's hidden verb that must call [`machine::devices::report_rank`].
+/// The command's hidden verb that must call [`machine::devices::write_rank_report`].
 pub const RANK_VERB: &str = "rank-view";
 
-/// What the ranks of a job see, with those that see the same folded. A dry run gives none.
+/// What the ranks of a job see, grouped where they see the same. A dry run returns no group.
 pub fn rank_views(setting: &Setting) -> Result<Vec<Group>> {
-    let (env, flags) = (&setting.env, StepFlags::default());
-    flags.check(setting, PROOF)?;
-    // Nothing is built. These decide the launcher's options, and whether to ask for GPUs.
-    let mut built = Built::against(setting, setting.mpi());
-    built.mpi = built.mpi.or_else(|| Some(toolkits::launcher_kind(env, &env.which("mpirun")?)));
-    built.backend = Some(backend::choose(setting, &flags)?.0);
-    let shape = Shape::of(setting, PROOF, &flags, &built)?;
-    let command = env::current_exe().context("cannot find this command")?;
-    let program = Line { captured: true, ..Line::new([short(&command), RANK_VERB.into()]) };
-    let Some(outcome) = execute(setting, &launch::launched(setting, &built, &shape, program)?)?
-    else {
+    JobSize::check_request(setting)?;
+    // Nothing is built. The MPI and the backend decide the launcher's options, as for a real job.
+    let (env, mut binary) = (&setting.env, Binary::linking(setting, setting.mpi()));
+    binary.mpi = binary.mpi.or_else(|| Some(toolkits::launcher_kind(env, &env.which("mpirun")?)));
+    binary.backend = Some(BackendChoice::of(setting, None)?.backend);
+    let workload = Workload::of(&binary);
+
+    let command = as_typed(&env::current_exe().context("cannot find this command")?);
+    let program = CommandLine::new([command, RANK_VERB.into()]);
+    let plan =
+        LaunchPlan::new(setting, &workload, &Facts::probe(setting, &workload, &binary), program)?;
+    let limit = setting.request.timeout.or(Some(STEP_TIME_LIMIT));
+    let Some(outcome) = execute::launch(setting, &plan, Stdout::Capture, limit)? else {
         return Ok(Vec::new());
     };
-    succeeded("the launch", &outcome)?;
-    fold_ranks(&outcome.stdout, shape.ranks)
+    match failed_status(&outcome) {
+        Some(exit) => Err(Failure::new(format!("the launch failed ({exit})"))),
+        None => group_ranks(&outcome.stdout, plan.size.ranks),
+    }
 }

@@ -1,111 +1,213 @@
-//! The verbs `build` and `run`.
+//! The verb `run`: builds a program, launches it, and judges the result.
 
-use std::{path::PathBuf, time::Duration};
-
-use causes::{Failure, Result, Status};
-
-use crate::{
-    Course, Setting, Step, StepFlags,
-    build::obtain,
-    built::Built,
-    consult,
-    explain::explained,
-    launch::{self, Shape},
-    line::{Line, short},
-    note,
-    supervise::{Ending, Outcome, supervise},
-    verify::verify,
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process::ExitStatus,
+    time::Duration,
 };
 
-const DEFAULT_LIMIT: Duration = Duration::from_secs(120);
+use causes::{Failure, Result, Status};
+use supervisor::Ending;
+use toolkits::Backend;
 
-/// Builds a step, and gives its binary.
-pub fn build(course: &Course, setting: &Setting, step: Step) -> Result<PathBuf> {
-    Ok(obtain(course, setting, step, &StepFlags::default())?.binary)
-}
+use crate::{
+    Descriptions, Program, Setting,
+    binary::Binary,
+    build::BackendChoice,
+    cache::check_pocl_cache,
+    command_line::{CommandLine, as_typed},
+    execute::{self, Outcome, Stdout},
+    explain::{explained, linkage_check},
+    launch::{DefaultRanks, Facts, LaunchPlan, Workload},
+    program::{CourseProgram, Source},
+};
 
-/// Builds a step, launches it, and checks its output.
-pub fn run(course: &Course, setting: &Setting, step: Step, flags: &StepFlags) -> Result {
-    flags.check(setting, step)?;
-    let built = obtain(course, setting, step, flags)?;
-    launch_and_verify(course, setting, step, flags, &built)
-}
+/// A step takes seconds, so one that takes this long is stuck. A user's program has no such limit.
+pub(crate) const STEP_TIME_LIMIT: Duration = Duration::from_secs(120);
 
-pub(crate) fn launch_and_verify(
-    course: &Course,
-    setting: &Setting,
-    step: Step,
-    flags: &StepFlags,
-    built: &Built,
-) -> Result {
-    let shape = Shape::of(setting, step, flags, built)?;
-    let mut line = launch::step_line(setting, step, flags, built, &shape)?;
-    consult::aim_step6(course, setting, step, &mut line, short);
-    if let Some(outcome) = execute(setting, &line)? {
-        succeeded_or_explained(setting, step, built, &line, &outcome)?;
-        let summary = verify(step, flags, shape.ranks, &outcome.stdout)?;
-        note(format_args!("Passed: {}, {summary}", step.package));
+impl Program {
+    /// Builds the program and launches it. A step's output is checked too.
+    pub fn run(&self, setting: &Setting) -> Result {
+        self.check(setting)?;
+        self.run_binary(setting, self.binary(setting)?)
     }
-    Ok(())
-}
 
-/// Fails if the job did, with what its output and its binary tell of the cause.
-pub(crate) fn succeeded_or_explained(
-    setting: &Setting,
-    step: Step,
-    built: &Built,
-    line: &Line,
-    outcome: &Outcome,
-) -> Result {
-    succeeded(step.package, outcome).map_err(|failure| {
-        let failure = consult::linkage(failure, &built.binary, setting, line, &outcome.stderr);
-        explained(failure, setting, &outcome.findings)
-    })
-}
+    pub(crate) fn run_binary(&self, setting: &Setting, binary: Binary) -> Result {
+        let Some(CourseProgram { description, flags, .. }) = self.as_course_program() else {
+            return self.run_as_users_own(setting, binary);
+        };
+        let plan = self.plan(setting, &binary)?;
+        if let Some(outcome) = self.launch(setting, &plan, Stdout::ShowAndCapture)? {
+            self.explain_failure(setting, &binary, &plan, &outcome)?;
+            let summary = description.verify(flags, plan.size.ranks, &outcome.stdout)?;
+            setting.note(format_args!("Passed: {}, {summary}", self.name));
+        }
+        Ok(())
+    }
 
-impl StepFlags {
-    /// Refuses flags that do not suit the step, before anything is installed or built.
-    pub fn check(&self, setting: &Setting, step: Step) -> Result {
-        self.args(step)?;
-        Shape::check_request(setting, step)
-    }
-}
+    fn run_as_users_own(&self, setting: &Setting, binary: Binary) -> Result {
+        // The check comes first, as a user's job may wait for hours, or run and compute nonsense.
+        let mut env = setting.env.clone();
+        self.library_path(setting).into_iter().for_each(|list| env.set("LD_LIBRARY_PATH", list));
+        linkage_check::report(
+            setting,
+            &linkage_check::findings(setting, binary.inspected(), &env, false),
+        );
 
-/// Prints a launch line and, unless this is a dry run, runs it to its end or its time limit.
-pub(crate) fn execute(setting: &Setting, line: &Line) -> Result<Option<Outcome>> {
-    if !setting.runs_here() {
-        note(format_args!("Launching from {}", setting.place));
+        let binary = self.completed(setting, binary)?;
+        let plan = self.plan(setting, &binary)?;
+        if let Some(outcome) = self.launch(setting, &plan, Stdout::Interactive)? {
+            self.explain_failure(setting, &binary, &plan, &outcome)?;
+            setting.note(format_args!("Finished: {} exited with status 0", self.name));
+        }
+        Ok(())
     }
-    note(format_args!("$ {line}"));
-    if setting.request.dry_run {
-        return Ok(None);
+
+    /// Adds what the flags say of a user's program that loads its libraries only when it runs, as
+    /// Python does.
+    pub(crate) fn completed(&self, setting: &Setting, mut binary: Binary) -> Result<Binary> {
+        if self.as_course_program().is_some() {
+            return Ok(binary);
+        }
+        let (request, options) = (&setting.request, &self.options);
+        if !binary.links_mpi && request.ranks.or(request.nodes).is_some() {
+            let loaded = Binary::linking(setting, setting.mpi());
+            let mpi = loaded.mpi.map_or("unknown".into(), |mpi| format!("{mpi}, the loaded one"));
+            setting.note(format_args!("MPI: {mpi}, as {} itself links none", self.name));
+            let Binary { mpi, mpi_version, mpirun, links_mpi, .. } = loaded;
+            binary = Binary { mpi, mpi_version, mpirun, links_mpi, ..binary };
+        }
+        if binary.backend.is_none() && (options.gpu_aware || options.share_gpu) {
+            let backend = BackendChoice::of(setting, None)?.backend;
+            binary.backend = Some(backend).filter(|&backend| backend != Backend::OpenCl);
+        }
+        Ok(binary)
     }
-    let limit = setting.request.timeout.unwrap_or(DEFAULT_LIMIT);
-    let outcome = supervise(line, &setting.env, Some(limit))?;
-    match outcome.ending {
-        Ending::Exited(_) => Ok(Some(outcome)),
-        Ending::Interrupted => Err(Failure::new("interrupted; the job was ended")),
-        Ending::TimedOut => {
-            let seconds = limit.as_secs_f64();
-            let what = format!("the job passed its time limit of {seconds} s, and was ended");
-            Err(explained(Failure::new(what), setting, &outcome.findings)
-                .detail("most often that is a deadlock: a rank waits for a call that never comes")
-                .fix("if it is only slow, raise --timeout"))
+
+    pub(crate) fn plan(&self, setting: &Setting, binary: &Binary) -> Result<LaunchPlan> {
+        let workload = self.workload(binary);
+        let facts = Facts::probe(setting, &workload, binary);
+        LaunchPlan::new(setting, &workload, &facts, self.command(setting, binary, as_typed)?)
+    }
+
+    pub(crate) fn workload(&self, binary: &Binary) -> Workload {
+        let (options, linked) = (&self.options, Workload::of(binary));
+        let launch_keys = self.as_course_program().map(|program| &program.description.keys.launch);
+        let one_per_gpu = launch_keys.is_some_and(|keys| keys.rank_for_each_gpu);
+        Workload {
+            default_ranks: if one_per_gpu { DefaultRanks::OnePerGpu } else { linked.default_ranks },
+            gpus_per_rank: options.gpus_per_rank.unwrap_or(linked.gpus_per_rank),
+            gpus_are_named: options.gpus_per_rank.is_some(),
+            cpus_per_task: options.cpus_per_task,
+            gpu_aware: options.gpu_aware,
+            share_gpu: options.share_gpu,
+            has_threads: options.has_threads || options.cpus_per_task > Some(1),
+            is_trivial: launch_keys.is_some() && !binary.links_mpi && binary.backend.is_none(),
+            ..linked
         }
     }
+
+    /// The program's own command, with no launcher. `spell` says how its paths are written.
+    pub(crate) fn command(
+        &self,
+        setting: &Setting,
+        binary: &Binary,
+        spell: fn(&Path) -> PathBuf,
+    ) -> Result<CommandLine> {
+        let mut command = match &self.source {
+            Source::Command(path) => CommandLine::new(path.file_name()),
+            _ => CommandLine::new([spell(&binary.path)]),
+        };
+        command.args(&self.arguments);
+        if let Some(CourseProgram { course, description, .. }) = self.as_course_program() {
+            let keys = &description.keys.launch;
+            for name in &keys.forward_env {
+                setting.env.get(name).into_iter().for_each(|value| command.set_env(name, value));
+            }
+            if keys.inspects_built_steps && self.arguments.is_empty() {
+                let steps = Descriptions::read(Some(course))?;
+                let binaries = steps.steps().map(|step| course.latest_binary(step.name()));
+                command.args(binaries.filter(|path| path.exists()).map(|path| spell(&path)));
+            }
+            if let Some(arch) = setting.named_arch(None).filter(|_| keys.inspects_built_steps) {
+                command.set_env("BOOTCAMP_ARCH", arch.to_string());
+            }
+        }
+        if setting.request.verbose && binary.backend.is_some() {
+            command.set_env("BOOTCAMP_TRACE", "1");
+        }
+        self.library_path(setting)
+            .into_iter()
+            .for_each(|list| command.set_env("LD_LIBRARY_PATH", list));
+        Ok(command)
+    }
+
+    /// The `LD_LIBRARY_PATH` by which a packed program finds the libraries that were packed with it.
+    pub(crate) fn library_path(&self, setting: &Setting) -> Option<String> {
+        let Source::Executable { library_dir: Some(dir), .. } = &self.source else { return None };
+        let dirs = [dir.clone()].into_iter().chain(setting.env.paths("LD_LIBRARY_PATH"));
+        env::join_paths(dirs).ok()?.into_string().ok()
+    }
+
+    pub(crate) fn launch(
+        &self,
+        setting: &Setting,
+        plan: &LaunchPlan,
+        stdout: Stdout,
+    ) -> Result<Option<Outcome>> {
+        let own_limit = self.as_course_program().map(|program| {
+            program
+                .description
+                .keys
+                .launch
+                .timeout_seconds
+                .map_or(STEP_TIME_LIMIT, Duration::from_secs)
+        });
+        execute::launch(setting, plan, stdout, setting.request.timeout.or(own_limit))
+    }
+
+    /// Fails if the job did, with what its binary and its output show of the cause.
+    pub(crate) fn explain_failure(
+        &self,
+        setting: &Setting,
+        binary: &Binary,
+        plan: &LaunchPlan,
+        outcome: &Outcome,
+    ) -> Result {
+        let Some(mut failure) = self.exit_failure(outcome) else { return Ok(()) };
+        // The program will have blamed a missing device, where the machine is at fault.
+        if binary.backend == Some(Backend::OpenCl) && setting.runs_here() {
+            check_pocl_cache(&setting.env).map_err(|broken| broken.at(failure.what()))?;
+        }
+        let mut env = setting.env.clone();
+        plan.command.env.iter().for_each(|(name, value)| env.set(name, value));
+        let loader_failed =
+            outcome.findings.iter().any(|finding| linkage_check::is_missing_library(finding.cause));
+        let findings = linkage_check::findings(setting, binary.inspected(), &env, loader_failed);
+        if let Some(first) = findings.first() {
+            linkage_check::report(setting, &findings);
+            failure = failure.because(first.cause()).fix("correct the first finding above");
+        }
+        Err(explained(failure, setting, &outcome.findings))
+    }
+
+    /// The failure, if the job did not exit with status 0.
+    pub(crate) fn exit_failure(&self, outcome: &Outcome) -> Option<Failure> {
+        let exit = failed_status(outcome)?;
+        // Only the course's programs are known to use the same exit statuses as the command.
+        let status = match exit.code().filter(|_| self.as_course_program().is_some()) {
+            Some(2) => Status::Usage,
+            Some(3) => Status::Unavailable,
+            _ => Status::Failed,
+        };
+        Some(Failure::with_status(status, format!("{} failed ({exit})", self.name)))
+    }
 }
 
-/// Fails if the program did, in the status that the program itself chose where it gave a reason.
-pub(crate) fn succeeded(program: &str, outcome: &Outcome) -> Result {
-    let Ending::Exited(exit) = outcome.ending else { return Ok(()) };
-    if exit.success() {
-        return Ok(());
+pub(crate) fn failed_status(outcome: &Outcome) -> Option<ExitStatus> {
+    match outcome.ending {
+        Ending::Exited(status) if !status.success() => Some(status),
+        _ => None,
     }
-    let gave_reason = outcome.stderr.lines().any(|line| line.starts_with("error: "));
-    let status = match exit.code() {
-        Some(2) if gave_reason => Status::Usage,
-        Some(3) if gave_reason => Status::Unavailable,
-        _ => Status::Failed,
-    };
-    Err(Failure::with_status(status, format!("{program} failed ({exit})")))
 }

@@ -1,18 +1,18 @@
 //! What the user asked for, merged with their config file, their site and this machine.
 
-use std::time::Duration;
+use std::{fmt::Display, time::Duration};
 
 use causes::Result;
 use machine::{Config, JobSettings, Launcher, Place, Site};
 use toolkits::{Archs, Backend, Env};
 
 use crate::{
-    asked::Asked,
-    line::{Line, quote},
-    note,
+    Course, Reporter,
+    command_line::{CommandLine, quote},
+    probed::Probed,
 };
 
-/// The flags that are not a step's own. What is `None` is left to the config file, the site and the machine.
+/// The flags that apply to any program. The config file, the site or the machine decides each `None`.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     /// How many ranks in all.
@@ -42,29 +42,32 @@ pub struct Request {
 /// Everything that a build or a launch depends on.
 #[derive(Debug)]
 pub struct Setting {
-    /// The request, with the config file filling its gaps, and the site those in its job.
+    /// The request, completed from the config file and then from the site's profile.
     pub request: Request,
     /// The site, if one was named or recognised.
     pub site: Option<Site>,
-    /// The variables, with the site's modules loaded.
+    /// The environment variables, after the site's modules are loaded.
     pub env: Env,
     /// Laptop, login node or allocation.
     pub place: Place,
-    /// Whether this is only a plan for a site that this machine is not.
-    pub(crate) elsewhere: bool,
+    /// Whether this is a dry run for a site that this machine is not part of.
+    pub(crate) plans_for_other_machine: bool,
     /// The site's modules, in the versions that are used.
     pub(crate) modules: Vec<String>,
-    pub(crate) asked: Asked,
+    pub(crate) probed: Probed,
+    pub(crate) reporter: &'static dyn Reporter,
 }
 
 impl Setting {
     /// Reads the config file and the site, and loads the site's modules.
-    pub fn new(mut request: Request) -> Result<Self> {
+    ///
+    /// All that is done with this setting is shown to `reporter`.
+    pub fn load(mut request: Request, reporter: &'static dyn Reporter) -> Result<Self> {
         let env = Env::current();
         let config = Config::load(&env)?;
         let choice = request.site.as_deref().or(config.site.as_deref());
-        let of_course = match (choice, crate::Course::find(&env)) {
-            (None, Ok(crate::Course::Checkout { root, .. })) => Site::of_course(&env, &root)?,
+        let of_course = match (choice, Course::find(&env)) {
+            (None, Ok(Course::Checkout { root, .. })) => Site::from_handout(&env, &root)?,
             _ => None,
         };
         let site = of_course.or(Site::find(&env, choice)?);
@@ -72,7 +75,7 @@ impl Setting {
             request.job.or(config.job()).or(site.as_ref().map(Site::job).unwrap_or_default());
         request.launcher =
             request.launcher.or(config.launcher).or(site.as_ref().and_then(|site| site.launcher));
-        // A flag for one of the two overrules the file on both, or they could contradict.
+        // --arch implies a backend, so either flag overrules the config file's backend.
         if request.backend.is_none() && request.arch.is_none() {
             request.backend = config.backend;
         }
@@ -86,16 +89,19 @@ impl Setting {
             site: None,
             env,
             place: Place::Workstation,
-            elsewhere: false,
+            plans_for_other_machine: false,
             modules: Vec::new(),
-            asked: Asked::default(),
+            probed: Probed::default(),
+            reporter,
         };
         if let Some(site) = &site {
-            setting.enter(site)?;
+            setting.apply_site(site)?;
         }
         let site_scheduler = site.as_ref().and_then(|site| site.scheduler);
         setting.place = match (Place::detect(&setting.env), site_scheduler) {
-            (here, Some(scheduler)) if here.scheduler() != Some(scheduler) || setting.elsewhere => {
+            (here, Some(scheduler))
+                if here.scheduler() != Some(scheduler) || setting.plans_for_other_machine =>
+            {
                 Place::LoginNode(scheduler)
             }
             (here, _) => here,
@@ -103,22 +109,22 @@ impl Setting {
         Ok(Self { site, ..setting })
     }
 
-    fn enter(&mut self, site: &Site) -> Result {
+    fn apply_site(&mut self, site: &Site) -> Result {
         let caveat =
             if site.shipped { " (a profile from public documentation, not run there)" } else { "" };
-        note(format_args!("Site: {}{caveat}", site.name));
+        self.note(format_args!("Site: {}{caveat}", site.name));
         let cannot_be_here =
             || site.scheduler.is_some() && Place::detect(&self.env).scheduler() != site.scheduler;
-        self.elsewhere = self.request.dry_run
+        self.plans_for_other_machine = self.request.dry_run
             && site.is_here(&self.env).map_or_else(cannot_be_here, |here| !here);
 
         if !self.request.no_modules {
             self.load_modules(&site.modules)?;
         }
         for (name, value) in &site.variables {
-            // What the learner has exported stays, as their modules do.
-            if self.elsewhere || Env::current().raw(name).is_none() {
-                note(format_args!("$ export {name}={}", quote(value)));
+            // The user's own exports are kept, as their own modules are.
+            if self.plans_for_other_machine || Env::current().raw(name).is_none() {
+                self.note(format_args!("$ export {name}={}", quote(value)));
                 self.env.set(name, value);
             }
         }
@@ -126,33 +132,40 @@ impl Setting {
     }
 
     fn load_modules(&mut self, wanted: &[String]) -> Result {
-        let env = if self.elsewhere { &Env::default() } else { &self.env };
-        self.modules = machine::keeping_loaded(env, wanted);
+        let env = if self.plans_for_other_machine { &Env::default() } else { &self.env };
+        self.modules = machine::prefer_loaded_versions(env, wanted);
         let loaded = machine::loaded_modules(env);
         let (kept, absent): (Vec<String>, Vec<String>) =
             self.modules.iter().cloned().partition(|module| loaded.contains(module));
         if !kept.is_empty() {
-            note(format_args!("Already loaded, and kept: {}", kept.join(" ")));
+            self.note(format_args!("Already loaded, and kept: {}", kept.join(" ")));
         }
         if absent.is_empty() {
             return Ok(());
         }
-        note(format_args!("$ {}", module_load(&absent)));
-        if self.elsewhere {
+        self.note(format_args!("$ {}", module_load(&absent)));
+        if self.plans_for_other_machine {
             return Ok(());
         }
         match machine::load_modules(&self.env, &absent) {
-            Ok((env, said)) => {
-                said.lines().for_each(note);
+            Ok((env, messages)) => {
+                messages.lines().for_each(|line| self.note(line));
                 self.env = env;
             }
             Err(failure) if self.request.dry_run => {
-                note(format_args!("This plan is for another machine, as here {}", failure.what()));
-                self.elsewhere = true;
+                self.note(format_args!(
+                    "This plan is for another machine, as here {}",
+                    failure.what()
+                ));
+                self.plans_for_other_machine = true;
             }
             Err(failure) => return Err(failure),
         }
         Ok(())
+    }
+
+    pub(crate) fn note(&self, text: impl Display) {
+        self.reporter.note(&text.to_string());
     }
 
     /// `--arch`, or else the site's, if that suits `backend` and `BOOTCAMP_ARCH` is not set.
@@ -164,7 +177,7 @@ impl Setting {
         self.request.arch.as_ref().or(of_site.filter(|_| self.env.get("BOOTCAMP_ARCH").is_none()))
     }
 
-    /// The variables, with the architecture that the request or the site names put among them.
+    /// The environment, with `BOOTCAMP_ARCH` set to the request's or the site's architecture.
     pub fn env_with_arch(&self) -> Env {
         let mut env = self.env.clone();
         if let Some(arch) = self.named_arch(self.request.backend) {
@@ -193,8 +206,25 @@ impl Setting {
     }
 }
 
-pub(crate) fn module_load(modules: &[String]) -> Line {
-    let mut line = Line::new(["module", "load"]);
-    line.args(modules);
-    line
+pub(crate) fn module_load(modules: &[String]) -> CommandLine {
+    let mut command = CommandLine::new(["module", "load"]);
+    command.args(modules);
+    command
+}
+
+#[cfg(test)]
+impl Setting {
+    /// A setting that has read no file and probed nothing.
+    pub(crate) fn for_test(place: Place, env: &[(&str, &str)]) -> Self {
+        Self {
+            request: Request::default(),
+            site: None,
+            env: env.iter().copied().collect(),
+            place,
+            plans_for_other_machine: false,
+            modules: Vec::new(),
+            probed: Probed::default(),
+            reporter: &crate::Silent,
+        }
+    }
 }

@@ -17,13 +17,13 @@ use serde_json::{Map, Value, json};
 
 use crate::testbed::Testbed;
 
-/// Of the JSON and the CSV.
+/// The format version of the JSON and the CSV.
 const VERSION: u32 = 1;
 
 pub(crate) struct Report<'a> {
     flags: &'a BenchFlags,
     /// Only rank 0 prints and writes.
-    speaks: bool,
+    is_rank_0: bool,
     header: Vec<(&'static str, String)>,
     rows: Vec<Row>,
     skipped: Vec<Value>,
@@ -36,12 +36,12 @@ impl<'a> Report<'a> {
     ) -> Result<Self> {
         let report = Self {
             flags: testbed.flags,
-            speaks: testbed.rank() == 0,
+            is_rank_0: testbed.rank() == 0,
             header,
             rows: Vec::new(),
             skipped: Vec::new(),
         };
-        if report.speaks {
+        if report.is_rank_0 {
             testbed.flags.files().try_for_each(|(flag, file)| {
                 check_writable(file).map_err(|failure| failure.at(flag))
             })?;
@@ -57,7 +57,7 @@ impl<'a> Report<'a> {
     /// With `--json` the table is only progress. A reader that has gone does not end the job.
     fn say(&self, line: impl Display) {
         let line = format!("{line}\n");
-        let _ = match (self.speaks, self.flags.json) {
+        let _ = match (self.is_rank_0, self.flags.json) {
             (false, _) => Ok(()),
             (true, false) => io::stdout().write_all(line.as_bytes()),
             (true, true) => io::stderr().write_all(line.as_bytes()),
@@ -80,12 +80,17 @@ impl<'a> Report<'a> {
 
     /// Writes what was asked for, and then fails if a value was wrong or nothing could run.
     pub(crate) fn finish(self) -> Result {
-        if !self.speaks {
+        if !self.is_rank_0 {
             return Ok(());
         }
         if self.flags.json {
-            // One line, which the command can pick out from what launchers and libraries print.
-            let _ = io::stdout().write_all(format!("{}\n", self.to_json()).as_bytes());
+            let json = format!("{}\n", self.to_json());
+            match &self.flags.json_file {
+                Some(file) => {
+                    fs::write(file, json).context(format!("cannot write {}", file.display()))?
+                }
+                None => drop(io::stdout().write_all(json.as_bytes())),
+            }
         }
         if self.rows.is_empty() {
             return Err(Failure::unavailable("nothing that was asked for can run here")
@@ -137,7 +142,7 @@ impl<'a> Report<'a> {
     }
 }
 
-/// Finds out now, and not after a minute of measuring. It leaves the file as it was.
+/// Fails now rather than after a minute of measuring, and leaves the file as it was.
 fn check_writable(file: &Path) -> Result {
     let is_new = file.symlink_metadata().is_err();
     let opened = fs::OpenOptions::new().append(true).create(true).open(file);

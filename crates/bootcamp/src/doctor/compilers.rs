@@ -18,7 +18,7 @@ impl Table {
         let of_arch = || Some(env.get("BOOTCAMP_ARCH")?.parse::<Archs>().ok()?.vendor());
         let chosen = setting.request.backend.and_then(|backend| backend.vendor(&env));
         let vendor = compilers::vendor_to_try(&env, chosen.or_else(of_arch));
-        runner::note("Compiling and linking with each compiler on PATH");
+        crate::note("Compiling and linking with each compiler on PATH");
         let rows = compilers::table(&env, vendor)?;
         if rows.is_empty() {
             return Err(Failure::unavailable("found no compiler on PATH")
@@ -36,11 +36,11 @@ impl Table {
         };
         let heading =
             ["Compiler", "Family", "GPU code", "Links MPI", runtime, "Adds GTL", "Also called"];
-        let (mut lines, mut ways, mut notes) =
+        let (mut lines, mut footnotes, mut notes) =
             (vec![heading.map(String::from)], Vec::new(), Vec::new());
         for row in &self.rows {
             let answers = [&row.gpu_code, &row.links_mpi, &row.links_gpu_runtime, &row.adds_gtl];
-            let [gpu, mpi, runtime, gtl] = answers.map(|answer| cell(answer, &mut ways));
+            let [gpu, mpi, runtime, gtl] = answers.map(|answer| cell(answer, &mut footnotes));
             let (name, family) = (row.name.clone(), row.family.clone());
             lines.push([name, family, gpu, mpi, runtime, gtl, row.aliases.join(" ")]);
 
@@ -55,7 +55,10 @@ impl Table {
         }
         let mut text = table::aligned(&lines);
         text.extend(
-            ways.iter().zip(1..).map(|(flags, number)| format!("({number}) only with {flags}\n")),
+            footnotes
+                .iter()
+                .zip(1..)
+                .map(|(flags, number)| format!("({number}) only with {flags}\n")),
         );
         if self.vendor.is_none() {
             text += "GPU code and the runtime were not tried: there is no CUDA or ROCm toolkit.\n";
@@ -64,15 +67,17 @@ impl Table {
     }
 }
 
-fn cell<'a>(answer: &'a Answer, ways: &mut Vec<&'a String>) -> String {
+fn cell<'a>(answer: &'a Answer, footnotes: &mut Vec<&'a String>) -> String {
     match answer {
         Answer::Yes => "yes".into(),
         Answer::No(_) => "no".into(),
         Answer::NotTried(_) => "-".into(),
         Answer::With(flags) => {
-            let known = ways.iter().position(|known| *known == flags);
-            ways.extend(known.is_none().then_some(flags));
-            format!("({})", known.map_or(ways.len(), |index| index + 1))
+            let known = footnotes.iter().position(|known| *known == flags);
+            if known.is_none() {
+                footnotes.push(flags);
+            }
+            format!("({})", known.map_or(footnotes.len(), |index| index + 1))
         }
     }
 }

@@ -2,14 +2,14 @@
 
 use causes::{Cause, Failure};
 use machine::health::Check;
-use runner::{Checkup, Readiness};
+use runner::{Diagnosis, StepReadiness};
 use serde_json::{Value, json};
 
 use super::Table;
 
-pub(super) fn value(checkup: &Checkup, table: Option<&Table>) -> Value {
+pub(super) fn value(diagnosis: &Diagnosis, table: Option<&Table>) -> Value {
     let checks = || {
-        let sections = checkup.sections.iter();
+        let sections = diagnosis.sections.iter();
         sections.flat_map(|section| section.checks.iter().map(|check| (&section.title, check)))
     };
     let finding = |(title, check): (&String, &Check)| {
@@ -19,7 +19,7 @@ pub(super) fn value(checkup: &Checkup, table: Option<&Table>) -> Value {
     };
     let mut value = json!({
         "findings": Value::from_iter(checks().filter(|(_, check)| check.state.is_finding()).map(finding)),
-        "steps": Value::from_iter(checkup.steps.iter().map(step_value)),
+        "steps": Value::from_iter(diagnosis.steps.iter().map(step_value)),
         "checks": Value::from_iter(checks().map(|(title, check)| check_value(title, check))),
     });
     if let Some(table) = table {
@@ -41,7 +41,7 @@ fn check_value(section: &str, check: &Check) -> Value {
     })
 }
 
-fn step_value(Readiness { step, outcome }: &Readiness) -> Value {
+fn step_value(StepReadiness { name, outcome, .. }: &StepReadiness) -> Value {
     let reason = outcome.as_deref().unwrap_or_else(Failure::what);
-    json!({ "name": step.package, "runnable": outcome.is_ok(), "reason": reason })
+    json!({ "name": name, "runnable": outcome.is_ok(), "reason": reason })
 }

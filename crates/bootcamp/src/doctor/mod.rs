@@ -10,14 +10,16 @@ use machine::{
     devices::View,
     health::{self, Check, Section, State},
 };
-use runner::{Checkup, Course, Request, Setting};
-use toolkits::{Env, PATIENCE_VARIABLE};
+use program_flags::device_ids;
+use runner::{Course, Diagnosis, Request, Setting};
+use toolkits::{Env, PROBE_TIMEOUT_VARIABLE};
 
 use self::{compilers::Table, text::Style};
 use crate::{
+    console,
     devices::view_text,
-    flags::{BuildFlags, LaunchFlags, device_ids},
-    print,
+    flags::{BuildFlags, LaunchFlags},
+    print, setup,
 };
 
 #[derive(Args)]
@@ -49,18 +51,22 @@ pub(crate) struct Doctor {
 impl Doctor {
     pub(crate) fn examine(self) -> Result {
         let Self { compilers, prove, device, force, report, json, launch, build } = self;
+        let course = Course::find(&Env::current());
+        if let (Ok(course), true) = (&course, prove) {
+            setup::defer_to_older_pack(course, "prove")?;
+        }
         let (mut setting, module_fault) = setting(launch.added_to(build.request()), prove)?;
         limit_probes(&mut setting, prove)?;
-        let course = Course::find(&Env::current());
 
         // Asked for alone, the table or the proof comes without the checklist.
-        let mut checkup = match json || report || !(compilers || prove) {
-            true => runner::checkup(course.as_ref().ok(), &setting)?,
-            false => Checkup { sections: Vec::new(), steps: Vec::new() },
+        let mut diagnosis = if json || report || !(compilers || prove) {
+            runner::diagnose(course.as_ref().ok(), &setting)?
+        } else {
+            Diagnosis::default()
         };
         if let Some(failure) = module_fault {
             let checks = vec![Check::failed("modules", State::Problem, failure)];
-            checkup.sections.insert(0, Section { title: "Site".into(), checks });
+            diagnosis.sections.insert(0, Section { title: "Site".into(), checks });
         }
         let table = compilers.then(|| Table::of(&setting)).transpose()?;
         let mut status = Status::Failed;
@@ -68,19 +74,21 @@ impl Doctor {
             let course = course.map_err(no_course)?;
             let proof = runner::prove(&course, &setting, device, force)?;
             status = status_of(&proof);
-            checkup.sections.extend((!proof.checks.is_empty()).then_some(proof));
+            if !proof.checks.is_empty() {
+                diagnosis.sections.push(proof);
+            }
         }
 
         let table_text = table.iter().map(|table| table.text(report));
         print(&if json {
-            format!("{:#}\n", json::value(&checkup, table.as_ref()))
+            format!("{:#}\n", json::value(&diagnosis, table.as_ref()))
         } else if report {
-            let parts = [heading(), text::checklist(&checkup, Style::Ticket)];
+            let parts = [heading(), text::checklist(&diagnosis, Style::Report)];
             paragraphs(parts.into_iter().chain(table_text).chain(appendices(&setting.env)))
         } else {
-            paragraphs(table_text.chain([text::checklist(&checkup, Style::of_stdout())]))
+            paragraphs(table_text.chain([text::checklist(&diagnosis, Style::of_stdout())]))
         })?;
-        verdict(&checkup, status)
+        verdict(&diagnosis, status)
     }
 }
 
@@ -97,20 +105,20 @@ fn setting(mut request: Request, prove: bool) -> Result<(Setting, Option<Failure
         )
         .fix("add --prove, or leave them out"));
     }
-    match Setting::new(request.clone()) {
+    match console::setting(request.clone()) {
         Err(failure) if failure.status() == Status::Unavailable && !prove => {
-            Ok((Setting::new(Request { no_modules: true, ..request })?, Some(failure)))
+            Ok((console::setting(Request { no_modules: true, ..request })?, Some(failure)))
         }
         result => Ok((result?, None)),
     }
 }
 
-/// Where no job is launched, `--timeout` is the probes' limit.
+/// When no job is launched, `--timeout` limits each probe instead.
 pub(crate) fn limit_probes(setting: &mut Setting, launches: bool) -> Result {
     if let Some(limit) = setting.request.timeout.filter(|_| !launches) {
-        setting.env.set(PATIENCE_VARIABLE, limit.as_secs_f64().to_string());
+        setting.env.set(PROBE_TIMEOUT_VARIABLE, limit.as_secs_f64().to_string());
     }
-    setting.env.chosen_patience().map(drop)
+    setting.env.chosen_probe_timeout().map(drop)
 }
 
 fn no_course(failure: Failure) -> Failure {
@@ -118,7 +126,7 @@ fn no_course(failure: Failure) -> Failure {
     failure.fixes().into_iter().fold(Failure::unavailable(what), Failure::fix)
 }
 
-/// A path that this machine does not offer is not one that went wrong.
+/// The exit status is 1 if a transfer went wrong, and 3 if a path is only unavailable here.
 fn status_of(proof: &Section) -> Status {
     let statuses =
         proof.checks.iter().filter_map(|check| Some(check.outcome.as_ref().err()?.status()));
@@ -131,7 +139,7 @@ fn heading() -> String {
 
 fn appendices(env: &Env) -> [String; 2] {
     let view = View { variables: Vec::new(), ..View::of(env) };
-    let variables = health::variables_that_matter(env).join("\n");
+    let variables = health::relevant_env_vars(env).join("\n");
     [format!("Devices\n{}", view_text(&view)), format!("Variables\n{variables}\n")]
 }
 
@@ -139,8 +147,8 @@ fn paragraphs(parts: impl Iterator<Item = String>) -> String {
     parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
-fn verdict(checkup: &Checkup, status: Status) -> Result {
-    let checks = checkup.sections.iter().flat_map(|section| &section.checks);
+fn verdict(diagnosis: &Diagnosis, status: Status) -> Result {
+    let checks = diagnosis.sections.iter().flat_map(|section| &section.checks);
     match checks.filter(|check| check.state == State::Problem).count() {
         0 => Ok(()),
         1 => Err(Failure::with_status(status, "doctor found a problem")),

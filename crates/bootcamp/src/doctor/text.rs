@@ -1,12 +1,13 @@
 //! The checklist, for a person.
 
+use anstyle::AnsiColor;
 use causes::Failure;
 use machine::health::{Check, State};
-use runner::{Checkup, Readiness};
+use runner::{Diagnosis, StepReadiness};
 
 use crate::terminal;
 
-/// Up to where a line's message starts: the margin, the state and the name.
+/// As wide as the margin, the state and the name, so that a message's later lines align.
 const INDENT: &str = "                         ";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -14,7 +15,7 @@ pub(super) enum Style {
     Plain,
     Coloured,
     /// Plain, with every place that was tried.
-    Ticket,
+    Report,
 }
 
 impl Style {
@@ -22,28 +23,28 @@ impl Style {
         if terminal::takes_colour() { Self::Coloured } else { Self::Plain }
     }
 
-    fn mark(self, word: &str, ansi_colour: u8) -> String {
+    fn mark(self, word: &str, colour: anstyle::Style) -> String {
         match self {
-            Self::Coloured => format!("  \x1b[{ansi_colour}m{word:8}\x1b[0m"),
-            Self::Plain | Self::Ticket => format!("  {word:8}"),
+            Self::Coloured => format!("  {colour}{word:8}{colour:#}"),
+            Self::Plain | Self::Report => format!("  {word:8}"),
         }
     }
 }
 
-const RED: u8 = 31;
-const GREEN: u8 = 32;
-const YELLOW: u8 = 33;
-const FAINT: u8 = 2;
+const RED: anstyle::Style = AnsiColor::Red.on_default();
+const GREEN: anstyle::Style = AnsiColor::Green.on_default();
+const YELLOW: anstyle::Style = AnsiColor::Yellow.on_default();
+const FAINT: anstyle::Style = anstyle::Style::new().dimmed();
 
-pub(super) fn checklist(checkup: &Checkup, style: Style) -> String {
+pub(super) fn checklist(diagnosis: &Diagnosis, style: Style) -> String {
     let mut text = String::new();
-    for section in &checkup.sections {
+    for section in &diagnosis.sections {
         text += &format!("{}\n", section.title);
         text.extend(section.checks.iter().map(|check| check_text(check, style)));
     }
-    if !checkup.steps.is_empty() {
+    if !diagnosis.steps.is_empty() {
         text += "Steps\n";
-        text.extend(checkup.steps.iter().map(|step| step_text(step, style)));
+        text.extend(diagnosis.steps.iter().map(|step| step_text(step, style)));
     }
     text
 }
@@ -58,22 +59,22 @@ fn check_text(check: &Check, style: Style) -> String {
     };
     let message = match &check.outcome {
         Ok(found) => found.clone(),
-        Err(failure) if style == Style::Ticket || check.state.is_finding() => failure.to_string(),
+        Err(failure) if style == Style::Report || check.state.is_finding() => failure.to_string(),
         Err(failure) => briefly(failure),
     };
     format!("{mark} {:13} {}\n", check.name, message.replace('\n', &format!("\n{INDENT}")))
 }
 
-/// What no step misses needs no list of the places tried.
+/// Leaves out the places that were tried, for something that no step needs.
 fn briefly(failure: &Failure) -> String {
     let fix = failure.fixes().first().map(|fix| format!("\n  fix: {fix}")).unwrap_or_default();
     format!("{}{fix}", failure.what())
 }
 
-fn step_text(Readiness { step, outcome }: &Readiness, style: Style) -> String {
+fn step_text(StepReadiness { name, outcome, .. }: &StepReadiness, style: Style) -> String {
     let (mark, reason) = match outcome {
         Ok(how) => (style.mark("can run", GREEN), how.as_str()),
         Err(failure) => (style.mark("cannot", RED), failure.what()),
     };
-    format!("{mark} {:22} {reason}\n", step.package)
+    format!("{mark} {name:22} {reason}\n")
 }

@@ -7,8 +7,7 @@ use clap::{Args, Subcommand};
 use course::{Catalog, CheckEnding, CheckRun, Checker, Exercise, Need, Outcome, fresh_seed};
 
 use super::{MachineFlags, show};
-use crate::print;
-use runner::note;
+use crate::{note, print};
 
 #[derive(Subcommand)]
 pub(crate) enum Verb {

@@ -9,8 +9,7 @@ use course::{
 use serde_json::{Value, json};
 
 use super::{MachineFlags, open_workbook, show};
-use crate::print;
-use runner::note;
+use crate::{note, print};
 
 #[derive(Args)]
 pub(crate) struct CheckArguments {

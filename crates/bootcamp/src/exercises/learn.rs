@@ -8,7 +8,7 @@ use std::{
 use causes::{Result, command_name};
 use clap::Args;
 use course::{Answer, Catalog, Checker, Exercise, Need, Outcome, Progress, Workbook, fresh_seed};
-use runner::{Course, STEPS, StepFlags};
+use runner::Course;
 use toolkits::Backend;
 
 use super::{MachineFlags, check::check_and_record, excerpt, keys::Keys, open_workbook, show};
@@ -35,7 +35,7 @@ impl Learn {
         let mut setting = self.machine.setting()?;
         // Most exercises run on OpenCL, whatever GPU there is.
         setting.request.backend = Some(Backend::OpenCl);
-        setup::install_missing(course, &setting, STEPS, &StepFlags::default())?;
+        setup::install_for_all_steps(course, &setting)?;
         let session = Session {
             catalog,
             checker: Checker::new(catalog, &setting),

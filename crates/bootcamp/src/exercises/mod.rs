@@ -18,7 +18,7 @@ use machine::Launcher;
 use runner::{Course, Request, Setting};
 use toolkits::Env;
 
-use runner::note;
+use crate::note;
 
 #[derive(Subcommand)]
 pub(crate) enum Verb {
@@ -93,6 +93,12 @@ struct MachineFlags {
 impl MachineFlags {
     fn setting(self) -> Result<Setting> {
         let Self { site, no_modules, launcher, timeout } = self;
-        Setting::new(Request { site, no_modules, launcher, timeout, ..Request::default() })
+        crate::console::setting(Request {
+            site,
+            no_modules,
+            launcher,
+            timeout,
+            ..Request::default()
+        })
     }
 }

@@ -11,9 +11,9 @@ use std::{
 use causes::{Failure, Result, command_name};
 use clap::{Args, ValueEnum};
 use contents::File;
-use runner::{for_checks::quote, note};
+use runner::quote;
 
-use crate::{course_files, new_folder::NewFolder};
+use crate::{course_files, new_folder::NewFolder, note};
 
 /// The contents of files, by their relative paths.
 type Tree = BTreeMap<PathBuf, Vec<u8>>;

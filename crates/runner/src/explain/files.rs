@@ -1,4 +1,4 @@
-//! Looks among this machine's toolkits for the very file that an error line misses.
+//! Looks among this machine's toolkits for the file that an error says is missing.
 
 use std::path::{Path, PathBuf};
 
@@ -33,7 +33,7 @@ pub(super) fn library_dir(env: &Env, line: &str) -> Option<PathBuf> {
     dirs.into_iter().find(|dir| dir.join(&file).is_file())
 }
 
-/// The `-L` and `-l` for the GPU library whose symbol `line` misses.
+/// The `-L` and `-l` for the GPU library that defines the symbol which `line` says is undefined.
 pub(super) fn link_flags(env: &Env, line: &str) -> Option<String> {
     let symbol = line.rsplit_once("undefined").map_or(line, |(_, rest)| rest);
     let starts =

@@ -5,18 +5,18 @@ use machine::{Config, Place, Scheduler, Site};
 use toolkits::{Archs, Env, Gtl, Mpi, MpiKind, Vendor};
 
 use super::installed;
-use crate::{Setting, launch::slurm::pmi, line::quote, setting::module_load};
+use crate::{Setting, launch::pmi_plugin, quote, setting::module_load};
 
 /// The machine that advice is for.
 pub struct Here {
     env: Env,
     site: Option<Site>,
-    /// The site is another machine, so what is installed on this one says nothing.
+    /// Whether the site is another machine, so that what is installed on this one does not matter.
     elsewhere: bool,
 }
 
 impl Here {
-    /// This shell as it stands. No module is loaded: a missing one may be the very cause.
+    /// Looks at this shell as it is. It loads no module, as a missing module may be the cause.
     pub fn look(site: Option<&str>) -> Result<Self> {
         let env = Env::current();
         let config = Config::load(&env)?;
@@ -62,7 +62,7 @@ impl Here {
             | CudaVersionMix
             | CrayGtlNotLinked => site
                 .filter(|site| {
-                    let wanted = machine::keeping_loaded(&self.env, &site.modules);
+                    let wanted = machine::prefer_loaded_versions(&self.env, &site.modules);
                     wanted.iter().any(|module| !loaded.contains(module))
                 })
                 .map(|site| format!("on {}: {}", site.name, module_load(&site.modules))),
@@ -100,12 +100,13 @@ impl Here {
         let scheduler = || of_site.or_else(|| Place::detect(&self.env).scheduler());
         let gpus = self.site.as_ref().and_then(|site| Some((&site.name, site.gpus_per_node?)));
         Some(match cause {
-            PmiMismatch | RanksAreSingletons => match (scheduler()?, self.mpi_kind().and_then(pmi))
-            {
-                (Slurm, Some(plugin)) => format!("launch with srun --mpi={plugin}"),
-                (Slurm, None) => "launch with srun".into(),
-                (Flux, _) => "launch with flux run".into(),
-            },
+            PmiMismatch | RanksAreSingletons => {
+                match (scheduler()?, self.mpi_kind().and_then(pmi_plugin)) {
+                    (Slurm, Some(plugin)) => format!("launch with srun --mpi={plugin}"),
+                    (Slurm, None) => "launch with srun".into(),
+                    (Flux, _) => "launch with flux run".into(),
+                }
+            }
             NoGpuVisible | CudaDriverLibraryMissing => {
                 match (scheduler()?, gpus.map_or(1, |gpus| gpus.1)) {
                     (_, 0) => format!("{} has no GPUs", gpus?.0),
@@ -132,7 +133,7 @@ impl Here {
         })
     }
 
-    /// The GPU that jobs run on. `BOOTCAMP_ARCH` is not asked: it may be the very mistake.
+    /// The GPU that jobs run on. `BOOTCAMP_ARCH` is ignored, as its value may be the mistake.
     fn archs(&self) -> Option<Archs> {
         let of_site = self.site.as_ref().and_then(|site| site.arch.clone());
         if of_site.is_some() || self.elsewhere {

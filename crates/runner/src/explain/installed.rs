@@ -6,9 +6,9 @@ use causes::Cause;
 use toolkits::{Cuda, Env, Mpi, Rocm};
 
 use super::files;
-use crate::line::quote;
+use crate::quote;
 
-/// Where the thing that the log misses is, or which one is in use.
+/// Says where the missing file or tool is on this machine, or which version is in use.
 pub(super) fn advice(env: &Env, cause: Cause, evidence: &str) -> Option<String> {
     use Cause::*;
     let (mpi, cuda, rocm) =

@@ -1,8 +1,9 @@
-//! Fits the causes that a log shows to this machine: for `explain`, and for a failed `run` or `build`.
+//! Adds advice for this machine to the causes that a log shows: for `explain`, and for a failed `run` or `build`.
 
 mod files;
 mod here;
 mod installed;
+pub(crate) mod linkage_check;
 
 use causes::{
     Failure,
@@ -16,11 +17,11 @@ use crate::Setting;
 /// Gives `failure` the likeliest cause in the failed tool's output, and names the others.
 pub(crate) fn explained(mut failure: Failure, setting: &Setting, findings: &[Finding]) -> Failure {
     let Some(first) = findings.first() else { return failure };
-    // A step or a build script that names its cause has said it all, and more exactly.
+    // A program or a build script that names its cause has already printed the exact fix.
     if first.certainty == Certainty::Stated {
         return failure;
     }
-    // The linkage check may have given it one: that reads the binary, where we only read symptoms.
+    // A cause from the linkage check is kept: that reads the binary, and a log only shows symptoms.
     if failure.cause().is_none() {
         let hedge = if first.certainty == Certainty::Sure { "" } else { "Most likely: " };
         failure = failure
@@ -45,16 +46,17 @@ pub(crate) fn explained(mut failure: Failure, setting: &Setting, findings: &[Fin
 mod tests {
     use causes::{Cause, matcher::Scanner};
 
+    use machine::Place;
+
     use super::*;
-    use crate::Request;
 
     #[test]
     fn a_cause_from_the_linkage_check_stands_and_is_not_repeated() {
-        let request = Request { site: Some("none".into()), ..Request::default() };
+        let setting = Setting::for_test(Place::Workstation, &[]);
         let mut scanner = Scanner::default();
         scanner.feed(b"CUDA driver is a stub library\nDisk quota exceeded\n");
         let checked = Failure::new("it failed").because(Cause::CudaStubLibrary);
-        let failure = explained(checked, &Setting::new(request).unwrap(), &scanner.finish());
+        let failure = explained(checked, &setting, &scanner.finish());
         assert_eq!(failure.cause(), Some(Cause::CudaStubLibrary));
         let [other] = failure.details() else { panic!("{failure}") };
         assert!(other.ends_with("explain --cause disk-full"), "{other}");

@@ -1,45 +1,47 @@
+//! The arguments of `flux run` and `flux batch`.
+
 use causes::{Failure, Result};
 use machine::WallTime;
 use toolkits::MpiKind;
 
-use super::{Shape, option, wants_whole_nodes};
-use crate::{Setting, built::Built};
+use super::{JobSize, Workload, option, wants_whole_nodes};
+use crate::Setting;
+
+/// Makes `flux run` print the job's id, by which we cancel it, and its events, such as its start.
+pub(super) const EVENTS: &str = "-vv";
 
 /// Sizes the job by nodes and tasks per node. With `-n`, some sites give the whole job one GPU,
-/// and Flux refuses a mix of the two ways.
+/// and Flux refuses a mix of the two ways. That rules out `--cores-per-task` too: the job gets
+/// whole nodes, whose cores Flux divides among the tasks.
 pub(super) fn run(
     setting: &Setting,
-    built: &Built,
-    shape: &Shape,
+    workload: &Workload,
+    size: &JobSize,
     in_job: bool,
 ) -> Result<Vec<String>> {
-    let Shape { ranks, nodes, .. } = *shape;
+    let JobSize { ranks, nodes, gpus_per_node } = *size;
     if ranks % nodes != 0 {
         let what = format!("{ranks} ranks do not divide evenly over {nodes} nodes, as Flux needs");
         return Err(Failure::usage(what).fix(format!("-n {}", ranks.next_multiple_of(nodes))));
     }
-    // -vv reports the job's id and its events: the way to cancel it, and to see it leave the queue.
-    let mut words: Vec<String> = ["flux", "run", "-vv"].map(String::from).into();
-    words.extend([
+    let mut argv: Vec<String> = ["flux", "run", EVENTS].map(String::from).into();
+    argv.extend([
         format!("--nodes={nodes}"),
-        format!("--tasks-per-node={}", shape.ranks_per_node()),
+        format!("--tasks-per-node={}", size.ranks_per_node()),
     ]);
-    words.extend(option(
-        "gpus-per-node",
-        (shape.gpus_per_node > 0).then(|| shape.gpus_per_node.to_string()),
-    ));
+    argv.extend(option("gpus-per-node", Some(gpus_per_node).filter(|&gpus| gpus > 0)));
     if wants_whole_nodes(setting) {
-        words.push("--exclusive".into());
+        argv.push("--exclusive".into());
     }
     // Open MPI 5 dropped the simple PMI that Flux offers by default.
-    let before_5 = built.mpi_version.as_ref().is_some_and(|version| version.as_str() < "5");
-    if built.mpi == Some(MpiKind::OpenMpi) && !before_5 {
-        words.push("--setopt=pmi=pmix".into());
+    let is_before_5 = workload.mpi_version.as_ref().is_some_and(|version| version.as_str() < "5");
+    if workload.mpi == Some(MpiKind::OpenMpi) && !is_before_5 {
+        argv.push("--setopt=pmi=pmix".into());
     }
     if !in_job {
-        words.extend(allocation(setting)?);
+        argv.extend(allocation(setting)?);
     }
-    Ok(words)
+    Ok(argv)
 }
 
 pub(super) fn allocation(setting: &Setting) -> Result<Vec<String>> {

@@ -1,130 +1,236 @@
-//! The line that starts a program here: directly, or through `mpirun`, `srun` or `flux run`.
+//! Plans a launch: how large the job is, and the command that starts it.
+//!
+//! A [`LaunchPlan`] is a pure function of three values: the [`Setting`], the program's
+//! [`Workload`], and the [`Facts`] that were probed beforehand. It runs nothing and prints nothing.
 
+mod facts;
 mod flux;
-mod gpu_switch;
 mod mpirun;
-mod shape;
-pub(crate) mod slurm;
+mod size;
+mod slurm;
+#[cfg(test)]
+mod tests;
 
 use causes::{Failure, Result};
 use machine::{Launcher, Place, Scheduler};
-use toolkits::Backend;
+use toolkits::{Backend, MpiKind, Vendor};
 
 pub(crate) use self::{
-    mpirun::{name as mpirun_name, path as mpirun_path},
-    shape::Shape,
+    facts::{Facts, find_mpirun},
+    mpirun::require as require_mpirun,
+    size::{DefaultRanks, JobSize},
+    slurm::pmi_plugin,
 };
-use crate::{
-    BENCH, Setting, Step, StepFlags,
-    built::Built,
-    line::{Line, short},
-};
+use crate::{Setting, binary::Binary, command_line::CommandLine};
 
-/// `gpu::params` reads it.
-const PARAMS: &str = "BOOTCAMP_PARAMS";
+/// What a program asks of a launch.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Workload {
+    /// Whether it starts as MPI ranks. If not, it is one process.
+    pub(crate) has_ranks: bool,
+    pub(crate) mpi: Option<MpiKind>,
+    pub(crate) mpi_version: Option<String>,
+    pub(crate) default_ranks: DefaultRanks,
+    pub(crate) backend: Option<Backend>,
+    pub(crate) vendor: Option<Vendor>,
+    /// Zero if it uses no GPU.
+    pub(crate) gpus_per_rank: u32,
+    /// Whether the user or the program named that number, so that it is not a guess.
+    pub(crate) gpus_are_named: bool,
+    pub(crate) cpus_per_task: Option<u32>,
+    pub(crate) gpu_aware: bool,
+    pub(crate) share_gpu: bool,
+    /// Whether a rank has threads that must not be bound to its one core.
+    pub(crate) has_threads: bool,
+    /// Whether it is so light that it may run on a login node.
+    pub(crate) is_trivial: bool,
+}
 
-/// The line that runs a built step.
-pub(crate) fn step_line(
+impl Workload {
+    /// The workload of `binary`, if nothing is known of it but what it links.
+    pub(crate) fn of(binary: &Binary) -> Self {
+        let default_ranks = if binary.links_collectives {
+            DefaultRanks::AtMostOnePerGpu
+        } else {
+            DefaultRanks::Four
+        };
+        Self {
+            has_ranks: binary.links_mpi,
+            mpi: binary.mpi,
+            mpi_version: binary.mpi_version.clone(),
+            default_ranks,
+            backend: binary.backend,
+            vendor: binary.vendor(),
+            gpus_per_rank: binary.backend.is_some().into(),
+            ..Self::default()
+        }
+    }
+}
+
+/// How a job will be started.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct LaunchPlan {
+    /// The launcher, then the program.
+    pub(crate) command: CommandLine,
+    pub(crate) size: JobSize,
+    /// The scheduler that the command goes through, if any.
+    pub(crate) scheduler: Option<Scheduler>,
+    /// The decisions that the user should hear of.
+    pub(crate) notes: Vec<String>,
+}
+
+impl LaunchPlan {
+    /// Plans to start `program` as a job of the size that suits this place.
+    pub(crate) fn new(
+        setting: &Setting,
+        workload: &Workload,
+        facts: &Facts,
+        program: CommandLine,
+    ) -> Result<Self> {
+        let (size, note) = JobSize::choose(setting, workload, facts)?;
+        let mut plan = Self::of_size(setting, workload, facts, size, program)?;
+        plan.notes.splice(..0, note);
+        Ok(plan)
+    }
+
+    /// Plans to start `program` as a job of this size.
+    pub(crate) fn of_size(
+        setting: &Setting,
+        workload: &Workload,
+        facts: &Facts,
+        size: JobSize,
+        mut program: CommandLine,
+    ) -> Result<Self> {
+        let mut notes = Vec::new();
+        if workload.gpu_aware {
+            notes.push(format!(
+                "GPU-aware switch: {}",
+                turn_on_gpu_support(workload, facts, &mut program)
+            ));
+        }
+        set_default_env(setting, workload, &size, &mut program);
+
+        let in_job = setting.in_allocation();
+        let srun = || slurm::srun(setting, workload, facts, &size);
+        let user_arguments = || setting.request.job.launcher_args.clone();
+        let (launcher, scheduler) = match (setting.launcher(), setting.place) {
+            _ if workload.is_trivial => (Vec::new(), None),
+            (Launcher::Of(Scheduler::Slurm), _) => {
+                ([srun(), user_arguments()].concat(), Some(Scheduler::Slurm))
+            }
+            (Launcher::Of(Scheduler::Flux), _) => {
+                let flux = flux::run(setting, workload, &size, in_job)?;
+                ([flux, user_arguments()].concat(), Some(Scheduler::Flux))
+            }
+            (Launcher::Mpirun, Place::LoginNode(Scheduler::Flux)) => {
+                let what = "mpirun has no nodes to start ranks on, and this is a Flux login node";
+                return Err(Failure::usage(what)
+                    .fix("leave out --launcher, and Flux starts them")
+                    .fix("--launcher local, to run on this node"));
+            }
+            // One process needs no mpirun, and only the scheduler can place it on a node.
+            (Launcher::Mpirun, Place::LoginNode(_) | Place::Allocation(Scheduler::Slurm))
+                if !workload.has_ranks =>
+            {
+                (srun(), Some(Scheduler::Slurm))
+            }
+            (Launcher::Mpirun | Launcher::Local, _) if !workload.has_ranks => (Vec::new(), None),
+            (launcher, place) => {
+                let mpirun = mpirun::mpirun(setting, workload, facts, &size, &program)?;
+                let mpirun = [mpirun, user_arguments()].concat();
+                mpirun::protect_colons(&mut program);
+                if launcher == Launcher::Mpirun && matches!(place, Place::LoginNode(_)) {
+                    (
+                        [slurm::salloc(setting, workload, &size), mpirun].concat(),
+                        Some(Scheduler::Slurm),
+                    )
+                } else {
+                    (mpirun, None)
+                }
+            }
+        };
+        Ok(Self { command: program.under(launcher), size, scheduler, notes })
+    }
+
+    /// The plan's command as a batch script has it, where nobody reads Flux's events.
+    pub(crate) fn into_batch_command(mut self) -> CommandLine {
+        let events = self.command.argv.iter().position(|argument| argument == flux::EVENTS);
+        if let (Some(Scheduler::Flux), Some(index)) = (self.scheduler, events) {
+            self.command.argv.remove(index);
+        }
+        self.command
+    }
+}
+
+/// Most MPIs that can read GPU memory do so only when an environment variable tells them to.
+/// Returns what was done.
+fn turn_on_gpu_support(workload: &Workload, facts: &Facts, program: &mut CommandLine) -> String {
+    let mpi = workload.mpi.unwrap_or(MpiKind::Other);
+    match (workload.vendor, workload.backend) {
+        (None, Some(_)) => {
+            "none is needed, as any MPI can read OpenCL's shared virtual memory".into()
+        }
+        (None, None) => "not set, as the program's GPU is unknown; --backend names it".into(),
+        (Some(vendor), _) if mpi.gpu_switch(vendor).is_empty() => {
+            format!("{mpi} has none for {vendor} GPUs")
+        }
+        (Some(_), _) if facts.open_mpi_lacks_cuda => {
+            "left off, as this Open MPI was built without CUDA and would abort on it".into()
+        }
+        (Some(vendor), _) => {
+            mpi.gpu_switch(vendor).iter().for_each(|&(name, on)| program.set_env(name, on));
+            format!("{}, for {mpi}", mpi.gpu_switch_text(vendor))
+        }
+    }
+}
+
+/// Sets the environment variables that this job needs, unless the user has set them.
+fn set_default_env(
     setting: &Setting,
-    step: Step,
-    flags: &StepFlags,
-    built: &Built,
-    shape: &Shape,
-) -> Result<Line> {
-    let mut program = Line::new([short(&built.binary)]);
-    // `bench` chooses its paths by flags of its own, and `gpu_aware` only throws the MPI's switch.
-    program.args(
-        StepFlags { gpu_aware: flags.gpu_aware && step != BENCH, ..flags.clone() }.args(step)?,
-    );
-    // Named on the line, so that it shows, and so that Open MPI takes it to the other nodes.
-    if let Some(file) = setting.env.get(PARAMS).filter(|_| flags.tuned || step == BENCH) {
-        program.set(PARAMS, file);
-    }
-    if setting.request.verbose && step.gpu {
-        program.set("BOOTCAMP_TRACE", "1");
-    }
-    if flags.gpu_aware {
-        gpu_switch::turn_on(setting, built, &mut program);
-    }
+    workload: &Workload,
+    size: &JobSize,
+    program: &mut CommandLine,
+) {
     let mut default = |name: &str, value: String| {
         if setting.env.raw(name).is_none() {
-            program.set(name, value);
+            program.set_env(name, value);
         }
     };
-    if built.backend == Some(Backend::OpenCl) && step.collectives && !step.mpi {
-        // PoCL offers the CPU as this many devices. Other drivers ignore it.
-        default("POCL_DEVICES", vec!["pthread"; flags.devices_of(step).max(2) as usize].join(" "));
+    if workload.backend == Some(Backend::OpenCl) && workload.gpus_are_named {
+        // PoCL offers the CPU as this many devices. Other drivers ignore the variable.
+        default("POCL_DEVICES", vec!["pthread"; workload.gpus_per_rank.max(2) as usize].join(" "));
     }
-    if flags.share_gpu && built.vendor().is_some() && shape.nodes == 1 {
+    if workload.share_gpu && workload.vendor.is_some() && size.nodes == 1 {
         default("NCCL_SOCKET_IFNAME", "lo".into());
     }
-    // Hello world is no load on a login node.
-    if step.mpi || step.gpu { launched(setting, built, shape, program) } else { Ok(program) }
-}
-
-/// Puts the launcher in front of `program`.
-pub(crate) fn launched(
-    setting: &Setting,
-    built: &Built,
-    shape: &Shape,
-    mut program: Line,
-) -> Result<Line> {
-    let in_job = setting.in_allocation();
-    // mpirun's hwloc starts OpenCL, whose loader cuts this list at its first colon, in place. The
-    // ranks would inherit only the first driver.
-    let lists_drivers = setting.env.paths("OCL_ICD_FILENAMES").len() > 1;
-    if shape.mpi && lists_drivers && setting.env.raw("HWLOC_COMPONENTS").is_none() {
-        program.set("HWLOC_COMPONENTS", "-opencl");
+    if let Some(cpus) = workload.cpus_per_task {
+        default("OMP_NUM_THREADS", cpus.to_string());
     }
-    let mut words = match (setting.launcher(), setting.place) {
-        (Launcher::Of(Scheduler::Slurm), _) => slurm::srun(setting, built, shape, in_job),
-        (Launcher::Of(Scheduler::Flux), _) => flux::run(setting, built, shape, in_job)?,
-        (Launcher::Mpirun, Place::LoginNode(Scheduler::Flux)) => {
-            return Err(Failure::usage(
-                "mpirun has no nodes to start ranks on, and this is a Flux login node",
-            )
-            .fix("leave out --launcher, and Flux starts them")
-            .fix("--launcher local, to run on this very node"));
-        }
-        // With one process there is nothing for mpirun to do, and only the scheduler can place it.
-        (Launcher::Mpirun, Place::LoginNode(_) | Place::Allocation(Scheduler::Slurm))
-            if !shape.mpi =>
-        {
-            let mut srun = slurm::srun(setting, built, shape, in_job);
-            srun.extend(program.words);
-            return Ok(Line { words: srun, ..program });
-        }
-        (Launcher::Mpirun | Launcher::Local, _) if !shape.mpi => return Ok(program),
-        (Launcher::Mpirun, Place::LoginNode(_)) => {
-            [slurm::salloc(setting, shape), mpirun::mpirun(setting, built, shape, &program)?]
-                .concat()
-        }
-        (Launcher::Mpirun | Launcher::Local, _) => mpirun::mpirun(setting, built, shape, &program)?,
-    };
-    words.extend(setting.request.job.launcher_args.iter().cloned());
-    words.extend(program.words);
-    Ok(Line { words, ..program })
+    // mpirun's hwloc starts OpenCL, whose loader cuts this list at its first colon, in place. The
+    // ranks would then inherit only the first driver.
+    if workload.has_ranks && setting.env.paths("OCL_ICD_FILENAMES").len() > 1 {
+        default("HWLOC_COMPONENTS", "-opencl".into());
+    }
 }
 
-/// The options with which a batch script asks for its nodes.
-pub(crate) fn batch_options(
+/// The options with which a batch script or `salloc` asks for the job's nodes.
+pub(crate) fn allocation_options(
     setting: &Setting,
     scheduler: Scheduler,
-    shape: &Shape,
+    size: &JobSize,
 ) -> Result<Vec<String>> {
     Ok(match scheduler {
-        Scheduler::Slurm => [slurm::size(shape), slurm::allocation(setting, shape)].concat(),
-        Scheduler::Flux => [
-            vec![format!("--nodes={}", shape.nodes), "--exclusive".into()],
-            flux::allocation(setting)?,
-        ]
-        .concat(),
+        Scheduler::Slurm => [slurm::tasks(size), slurm::allocation(setting, size)].concat(),
+        Scheduler::Flux => {
+            let nodes = vec![format!("--nodes={}", size.nodes), "--exclusive".into()];
+            [nodes, flux::allocation(setting)?].concat()
+        }
     })
 }
 
 /// `--name=value`, if there is a value.
-fn option(name: &str, value: Option<impl AsRef<str>>) -> Option<String> {
-    value.map(|value| format!("--{name}={}", value.as_ref()))
+fn option(name: &str, value: Option<impl ToString>) -> Option<String> {
+    value.map(|value| format!("--{name}={}", value.to_string()))
 }
 
 fn wants_whole_nodes(setting: &Setting) -> bool {

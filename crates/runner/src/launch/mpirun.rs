@@ -1,73 +1,66 @@
-use std::path::PathBuf;
+//! The arguments of an MPI's own launcher.
 
 use causes::{Cause, Failure, Result};
 use toolkits::MpiKind;
 
-use super::Shape;
-use crate::{Setting, built::Built, line::Line};
+use super::{Facts, JobSize, Workload};
+use crate::{Setting, command_line::CommandLine};
 
 pub(super) fn mpirun(
     setting: &Setting,
-    built: &Built,
-    shape: &Shape,
-    program: &Line,
+    workload: &Workload,
+    facts: &Facts,
+    size: &JobSize,
+    program: &CommandLine,
 ) -> Result<Vec<String>> {
-    let mut words = vec![name(setting, built)?, "-n".into(), shape.ranks.to_string()];
-    let per_node = shape.ranks_per_node();
-    if built.mpi != Some(MpiKind::OpenMpi) {
-        words.extend(
-            (shape.nodes > 1).then(|| ["-ppn".into(), per_node.to_string()]).into_iter().flatten(),
-        );
-        return Ok(words);
+    require(setting, workload.mpi, facts.mpirun.is_some())?;
+    let name = facts.mpirun.clone().unwrap_or("mpirun".into());
+    let mut argv = vec![name, "-n".into(), size.ranks.to_string()];
+    let per_node = size.ranks_per_node();
+    if workload.mpi != Some(MpiKind::OpenMpi) {
+        if size.nodes > 1 {
+            argv.extend(["-ppn".into(), per_node.to_string()]);
+        }
+        return Ok(argv);
     }
 
-    if shape.nodes > 1 {
-        words.extend(["--map-by".into(), format!("ppr:{per_node}:node")]);
-        // On other nodes Open MPI passes on only the variables that it is told to.
+    if size.nodes > 1 {
+        argv.extend(["--map-by".into(), format!("ppr:{per_node}:node")]);
+        // Open MPI passes to other nodes only the environment variables that it is told to.
         let of_site = setting.site.iter().flat_map(|site| &site.variables);
-        words.extend(
-            of_site.chain(&program.variables).flat_map(|(name, _)| ["-x".into(), name.clone()]),
-        );
+        argv.extend(of_site.chain(&program.env).flat_map(|(name, _)| ["-x".into(), name.clone()]));
     }
-    // It otherwise allows one rank for each core, and a laptop may have fewer than the lesson wants.
-    if setting.runs_here() && shape.ranks > 1 {
-        words.push("--oversubscribe".into());
+    // Open MPI otherwise allows one rank for each core, and a laptop may have too few.
+    if setting.runs_here() && size.ranks > 1 {
+        argv.push("--oversubscribe".into());
     }
-    // It refuses a second --bind-to, so the user's own arguments have the last word.
-    if shape.unbound && setting.request.job.launcher_args.is_empty() {
-        words.extend(["--bind-to".into(), "none".into()]);
+    // Open MPI refuses a second --bind-to, so ours is left out if the user passes any argument.
+    if workload.has_threads && setting.request.job.launcher_args.is_empty() {
+        argv.extend(["--bind-to".into(), "none".into()]);
     }
-    if rustix::process::geteuid().is_root() {
-        words.push("--allow-run-as-root".into());
+    if facts.is_root {
+        argv.push("--allow-run-as-root".into());
     }
-    Ok(words)
+    Ok(argv)
 }
 
-/// The launcher of the binary's own MPI: the one found with it, or on another machine one of its kind.
-pub(crate) fn path(setting: &Setting, built: &Built) -> Option<PathBuf> {
-    built
-        .mpirun
-        .clone()
-        .filter(|path| path.exists())
-        .or_else(|| toolkits::launcher_on_path(&setting.env, built.mpi?))
+/// Fails if the program's MPI is known and its launcher was not found.
+pub(crate) fn require(setting: &Setting, mpi: Option<MpiKind>, is_found: bool) -> Result {
+    match mpi {
+        Some(mpi) if !is_found && !setting.request.dry_run => {
+            Err(Failure::unavailable(format!("found no mpirun of {mpi}"))
+                .because(Cause::RanksAreSingletons)
+                .detail("another MPI's mpirun would start each rank in a world of its own")
+                .fix("load that MPI's module, or use --launcher srun or flux"))
+        }
+        _ => Ok(()),
+    }
 }
 
-pub(crate) fn name(setting: &Setting, built: &Built) -> Result<String> {
-    let Some(path) = path(setting, built) else {
-        return match built.mpi {
-            Some(mpi) if !setting.request.dry_run => {
-                Err(Failure::unavailable(format!("found no mpirun of {mpi}"))
-                    .because(Cause::RanksAreSingletons)
-                    .detail("another MPI's would start each rank in a world of its own")
-                    .fix("load that MPI's module, or use --launcher srun or flux"))
-            }
-            _ => Ok("mpirun".into()),
-        };
-    };
-    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(if setting.env.which(&name).as_ref() == Some(&path) {
-        name
-    } else {
-        path.to_string_lossy().into_owned()
-    })
+/// To mpirun, an argument `:` starts a second program. A shell in between hides it from mpirun.
+pub(super) fn protect_colons(program: &mut CommandLine) {
+    if program.argv.iter().any(|argument| argument == ":") {
+        let hidden = format!("exec {}", CommandLine::new(&program.argv));
+        program.argv = CommandLine::new(["bash", "-c", &hidden]).argv;
+    }
 }

@@ -1,74 +1,73 @@
+//! The arguments of `srun` and `salloc`.
+
 use machine::WallTime;
 use toolkits::MpiKind;
 
-use super::{Shape, option, wants_whole_nodes};
-use crate::{Setting, built::Built};
+use super::{Facts, JobSize, Workload, option, wants_whole_nodes};
+use crate::Setting;
 
 /// Outside a job, `srun` first asks for the nodes. Inside one, it has the job's nodes and GPUs.
-pub(super) fn srun(setting: &Setting, built: &Built, shape: &Shape, in_job: bool) -> Vec<String> {
-    let mut words = vec!["srun".to_owned()];
-    let pmi = built
-        .mpi
-        .and_then(pmi)
-        .map(|usual| if loads_pmix(setting, built) { "pmix" } else { usual });
-    words.extend(option("mpi", pmi));
-    words.extend(size(shape));
+pub(super) fn srun(
+    setting: &Setting,
+    workload: &Workload,
+    facts: &Facts,
+    size: &JobSize,
+) -> Vec<String> {
+    let in_job = setting.in_allocation();
+    let plugin = workload.mpi.and_then(pmi_plugin);
+    let mut argv = vec!["srun".to_owned()];
+    argv.extend(option(
+        "mpi",
+        plugin.map(|usual| if facts.mpi_loads_pmix { "pmix" } else { usual }),
+    ));
+    argv.extend(tasks(size));
+    // Slurm 22.05's srun does not inherit this from its job.
+    argv.extend(option("cpus-per-task", workload.cpus_per_task));
     if !in_job {
-        words.extend(allocation(setting, shape));
+        argv.extend(allocation(setting, size));
     }
-    // A shell from `srun --pty` is itself a step, and holds what the new one would wait for.
+    // A shell from `srun --pty` is itself a job step, and holds the CPUs that a new step waits for.
     if in_job && setting.env.get("SLURM_STEP_ID").is_some() {
-        words.push("--overlap".into());
+        argv.push("--overlap".into());
     }
-    // Bound to one GPU, a rank cannot map its neighbour's memory, as GPU-aware MPI does. So we ask
-    // for GPUs by the node, and lift a binding that the job came with. Only then: Slurm 22 answers
-    // this flag by unsetting the visible-devices variables.
+    // A rank that is bound to one GPU cannot map its neighbour's memory, as GPU-aware MPI does. So
+    // we ask for GPUs by the node, and lift any binding that the job came with. The flag is given
+    // only then, because Slurm 22 answers it by unsetting the visible-devices variables.
     let bindings = ["SLURM_GPUS_PER_TASK", "SLURM_TRES_PER_TASK", "SLURM_GPU_BIND"];
-    if in_job && shape.maps_peer_gpus && bindings.iter().any(|name| setting.env.get(name).is_some())
-    {
-        words.push("--gpu-bind=none".into());
+    if in_job && workload.gpu_aware && bindings.iter().any(|name| setting.env.get(name).is_some()) {
+        argv.push("--gpu-bind=none".into());
     }
-    if shape.mpi {
-        words.push("--kill-on-bad-exit".into());
+    if workload.has_ranks {
+        argv.push("--kill-on-bad-exit".into());
     }
-    words
+    argv
 }
 
-pub(super) fn salloc(setting: &Setting, shape: &Shape) -> Vec<String> {
-    [vec!["salloc".into()], size(shape), allocation(setting, shape)].concat()
+pub(super) fn salloc(setting: &Setting, workload: &Workload, size: &JobSize) -> Vec<String> {
+    let cpus = Vec::from_iter(option("cpus-per-task", workload.cpus_per_task));
+    [vec!["salloc".into()], tasks(size), cpus, allocation(setting, size)].concat()
 }
 
 /// The interface through which `srun` tells this MPI's ranks of each other.
-pub(crate) fn pmi(mpi: MpiKind) -> Option<&'static str> {
+pub(crate) fn pmi_plugin(mpi: MpiKind) -> Option<&'static str> {
     match mpi {
         MpiKind::OpenMpi => Some("pmix"),
         MpiKind::Mpich | MpiKind::Mvapich | MpiKind::IntelMpi => Some("pmi2"),
-        // A Cray's Slurm has its own as the default.
+        // A Cray's Slurm has Cray's own plugin as its default.
         MpiKind::CrayMpich | MpiKind::Other => None,
     }
 }
 
-/// MPICH can be built for either interface, and then speaks only that one.
-fn loads_pmix(setting: &Setting, built: &Built) -> bool {
-    let report = linkage::Inspector::new(setting.env.clone()).inspect(&built.binary);
-    report.is_ok_and(|report| {
-        report.libraries().iter().any(|library| library.name().starts_with("libpmix."))
-    })
+pub(super) fn tasks(size: &JobSize) -> Vec<String> {
+    let counts =
+        [("nodes", size.nodes), ("ntasks", size.ranks), ("ntasks-per-node", size.ranks_per_node())];
+    counts.map(|(name, count)| format!("--{name}={count}")).into()
 }
 
-pub(super) fn size(shape: &Shape) -> Vec<String> {
-    let sizes = [
-        ("nodes", shape.nodes),
-        ("ntasks", shape.ranks),
-        ("ntasks-per-node", shape.ranks_per_node()),
-    ];
-    sizes.map(|(name, number)| format!("--{name}={number}")).into()
-}
-
-pub(super) fn allocation(setting: &Setting, shape: &Shape) -> Vec<String> {
+pub(super) fn allocation(setting: &Setting, size: &JobSize) -> Vec<String> {
     let job = &setting.request.job;
     let options = [
-        option("gpus-per-node", (shape.gpus_per_node > 0).then(|| shape.gpus_per_node.to_string())),
+        option("gpus-per-node", Some(size.gpus_per_node).filter(|&gpus| gpus > 0)),
         wants_whole_nodes(setting).then(|| "--exclusive".into()),
         option("account", job.account.as_ref()),
         option("partition", job.partition.as_ref()),

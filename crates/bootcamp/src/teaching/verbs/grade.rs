@@ -5,10 +5,10 @@ use std::thread;
 use causes::{Failure, Result};
 use grading::Grading;
 use machine::Launcher;
-use runner::{Course, Request, Setting, note};
+use runner::{Course, Request};
 
 use super::progress::ProgressDisplay;
-use crate::teaching::Grade;
+use crate::{note, teaching::Grade};
 
 impl Grade {
     pub(super) fn run(self, course: &Course) -> Result {
@@ -21,7 +21,8 @@ impl Grade {
         }
         // No scheduler can be reached from a sandbox.
         let launcher = Some(Launcher::Local);
-        let setting = Setting::new(Request { site, no_modules, launcher, ..Request::default() })?;
+        let setting =
+            crate::console::setting(Request { site, no_modules, launcher, ..Request::default() })?;
         let jobs = self.jobs.or(thread::available_parallelism().ok()).map_or(1, usize::from);
         let sandboxed = !self.no_sandbox;
         let grading = Grading { submissions, out, sandboxed, expose, seed, jobs, shard, merge };

@@ -4,10 +4,9 @@ use std::path::Path;
 
 use causes::Result;
 use grading::Assignment;
-use runner::note;
 
 use super::progress;
-use crate::print;
+use crate::{note, print};
 
 pub(super) fn pack(assignment: &Assignment, zip: &Path) -> Result {
     let skipped = grading::create_autograder(assignment, zip, &progress::show)?;

@@ -7,7 +7,8 @@ use std::{
 
 use grading::Event;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
-use runner::note;
+
+use crate::note;
 
 const BAR: &str = "{prefix} [{bar:30}] {pos}/{len}, {msg}";
 /// In a log, a shorter phase gets a line only at its end.

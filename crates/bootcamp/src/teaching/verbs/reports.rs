@@ -12,10 +12,9 @@ use grading::{
     report::{self, Inputs, Results, one_line},
     scores::{LatePolicy, Scored},
 };
-use runner::note;
 
 use super::progress;
-use crate::{print, table, teaching::Reports};
+use crate::{note, print, table, teaching::Reports};
 
 /// Where the results go: into the results folder, and to standard output.
 pub(crate) struct ResultsOutput {

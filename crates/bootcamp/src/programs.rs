@@ -1,0 +1,209 @@
+//! The verbs that take a program: `run`, `build`, `script` and `dist`. Also `clean`.
+
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
+
+use causes::{Failure, Result, command_name};
+use clap::Args;
+use runner::{Course, CppVersions, Description, Descriptions, Options, Program, Request, Setting};
+use toolkits::Env;
+
+use crate::{
+    console::{self, Console},
+    flags::{BuildFlags, LaunchFlags, ProjectFlags, ResourceFlags},
+    print, setup,
+    step_flags::StepFlags,
+};
+
+#[derive(Args)]
+pub(crate) struct Run {
+    /// A step (step3 or 3), a source file, a Cargo or CMake project's folder, or an executable
+    #[arg(required_unless_present = "arguments")]
+    target: Option<PathBuf>,
+    /// The program's arguments. With no TARGET, the whole command
+    #[arg(last = true)]
+    arguments: Vec<OsString>,
+    /// With step7: build the steps' C++ versions with CMake, and run each
+    #[arg(long, conflicts_with_all = ["arguments", "bin", "build_arg", "gpus_per_rank", "cpus_per_task"])]
+    cmake: bool,
+    #[command(flatten)]
+    step_flags: StepFlags,
+    #[command(flatten)]
+    launch: LaunchFlags,
+    #[command(flatten)]
+    resources: ResourceFlags,
+    #[command(flatten)]
+    build: BuildFlags,
+    #[command(flatten)]
+    project: ProjectFlags,
+}
+
+#[derive(Args)]
+pub(crate) struct Build {
+    /// A step (step3 or 3), bench, a source file, or a Cargo or CMake project's folder
+    #[arg(required_unless_present = "command")]
+    target: Option<PathBuf>,
+    /// A command, which needs no build: its program's path is printed
+    #[arg(last = true, conflicts_with = "target")]
+    command: Vec<OsString>,
+    #[command(flatten)]
+    build: BuildFlags,
+    #[command(flatten)]
+    project: ProjectFlags,
+}
+
+#[derive(Args)]
+pub(crate) struct Dist {
+    /// A new or empty folder, or an earlier pack
+    dir: PathBuf,
+    /// Steps, bench, source files, projects or executables [default: every step, and bench]
+    #[arg(value_name = "TARGET")]
+    targets: Vec<PathBuf>,
+    /// A command to pack, with the files that it names
+    #[arg(last = true, conflicts_with = "targets")]
+    command: Vec<OsString>,
+    #[command(flatten)]
+    build: BuildFlags,
+    #[command(flatten)]
+    project: ProjectFlags,
+}
+
+/// The course, if there is one, and the setting: all that it takes to find a program.
+struct Finder {
+    course: Result<Course>,
+    descriptions: Descriptions,
+    setting: Setting,
+}
+
+impl Finder {
+    fn new(request: Request) -> Result<Self> {
+        let course = Course::find(&Env::current());
+        let descriptions = Descriptions::read(course.as_ref().ok())?;
+        Ok(Self { course, descriptions, setting: console::setting(request)? })
+    }
+
+    fn course(&self) -> Result<&Course> {
+        self.course.as_ref().map_err(Failure::clone)
+    }
+
+    fn step(&self, target: Option<&Path>) -> Option<&Description> {
+        self.descriptions.named_by(target?, self.course.as_ref().ok())
+    }
+
+    /// The program that `target` names or, with no target, the command in `arguments`.
+    fn program(
+        &self,
+        target: Option<&Path>,
+        arguments: Vec<OsString>,
+        options: Options,
+    ) -> Result<Program> {
+        match (self.step(target), target) {
+            (Some(step), _) => Program::of_course(self.course()?, step, arguments, options),
+            (None, Some(path)) => Program::from_path(path, arguments, options, &self.setting),
+            (None, None) => Program::from_command(arguments, options, &self.setting),
+        }
+    }
+
+    fn install_missing(&self, programs: &[Program]) -> Result {
+        setup::install_for(self.course.as_ref().ok(), &self.setting, programs)
+    }
+}
+
+impl Run {
+    pub(crate) fn run(self) -> Result {
+        let finder = Finder::new(self.request())?;
+        if self.cmake {
+            return self.run_cpp_versions(&finder);
+        }
+        let program = self.program(&finder)?;
+        program.check(&finder.setting)?;
+        finder.install_missing(std::slice::from_ref(&program))?;
+        program.run(&finder.setting)
+    }
+
+    pub(crate) fn script(self) -> Result {
+        if self.cmake {
+            return Err(Failure::usage(
+                "a batch script runs one program, and --cmake builds several",
+            )
+            .fix("use `run --cmake`, which launches each through the scheduler"));
+        }
+        let request = self.request();
+        let build = !request.dry_run;
+        let finder = Finder::new(Request { dry_run: true, ..request })?;
+        print(&self.program(&finder)?.batch_script(finder.setting, build)?)
+    }
+
+    fn request(&self) -> Request {
+        self.launch.clone().added_to(self.build.clone().request())
+    }
+
+    /// The flags that were given and that a step may declare.
+    fn flags_for_a_step(&self) -> Vec<(String, Option<OsString>)> {
+        [self.resources.switches(), self.step_flags.given.clone()].concat()
+    }
+
+    fn program(&self, finder: &Finder) -> Result<Program> {
+        let (target, mut options) = (self.target.as_deref(), self.project.options());
+        self.resources.add_to(&mut options);
+        let mut arguments = match (finder.step(target), self.step_flags.given.first()) {
+            (Some(step), _) => finder.descriptions.arguments(step, &self.flags_for_a_step())?,
+            (None, None) => Vec::new(),
+            (None, Some((name, _))) => {
+                return Err(Failure::usage(format!("--{name} is a flag of the course's steps"))
+                    .fix(format!(
+                        "put your program's own arguments after `--`: {} run TARGET -- --{name}",
+                        command_name()
+                    )));
+            }
+        };
+        arguments.extend(self.arguments.iter().cloned());
+        finder.program(target, arguments, options)
+    }
+
+    fn run_cpp_versions(&self, finder: &Finder) -> Result {
+        let step = finder.step(self.target.as_deref()).ok_or_else(|| {
+            Failure::usage("--cmake builds the C++ versions of the course's steps")
+                .fix("leave it out; to choose CMake for your own project, name its CMakeLists.txt")
+        })?;
+        let versions = CppVersions::new(finder.course()?, step, self.flags_for_a_step())?;
+        setup::install(finder.course()?, versions.missing(&finder.setting))?;
+        versions.run(&finder.setting)
+    }
+}
+
+impl Build {
+    pub(crate) fn build(self) -> Result {
+        let finder = Finder::new(self.build.request())?;
+        let program =
+            finder.program(self.target.as_deref(), self.command, self.project.options())?;
+        finder.install_missing(std::slice::from_ref(&program))?;
+        print(&format!("{}\n", program.build(&finder.setting)?.display()))
+    }
+}
+
+impl Dist {
+    pub(crate) fn pack(self) -> Result {
+        let (finder, options) = (Finder::new(self.build.request())?, self.project.options());
+        let mut targets = self.targets;
+        let mut programs = Vec::new();
+        if !self.command.is_empty() {
+            programs.push(finder.program(None, self.command, options.clone())?);
+        } else if targets.is_empty() {
+            targets = finder.descriptions.steps().map(|step| step.name().into()).collect();
+            targets.push("bench".into());
+        }
+        for target in targets {
+            programs.push(finder.program(Some(&target), Vec::new(), options.clone())?);
+        }
+        finder.install_missing(&programs)?;
+        runner::pack(&finder.setting, &programs, &self.dir)
+    }
+}
+
+pub(crate) fn clean() -> Result {
+    let env = Env::current();
+    runner::remove_builds(&Course::find(&env)?, &env, &Console)
+}

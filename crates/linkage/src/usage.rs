@@ -1,0 +1,50 @@
+//! Which MPI and which GPU runtime a program uses, for whoever must launch it.
+
+use toolkits::{Backend, Vendor};
+
+use crate::{Library, Report, catalog::Role};
+
+impl Report {
+    /// The library that implements MPI, if the program loads one.
+    pub fn mpi_library(&self) -> Option<&Library> {
+        let with = |role: Role| self.libraries().iter().find(|library| library.role == Some(role));
+        with(Role::CrayMpi).or_else(|| with(Role::Mpi))
+    }
+
+    /// The way in which the program reaches a GPU, if it does.
+    pub fn backend(&self) -> Option<Backend> {
+        // nvcc links its runtime statically, so device code may be the only sign.
+        let of_code = self.own_libraries().flat_map(Library::gpu_code).next().map(|code| {
+            if code.to_string().starts_with("gfx") { Vendor::Amd } else { Vendor::Nvidia }
+        });
+        let of_library = |library: &Library| match library.role? {
+            Role::Runtime(vendor) | Role::Toolkit(vendor) | Role::AddOn(vendor) => Some(vendor),
+            Role::Driver(Vendor::Nvidia) => Some(Vendor::Nvidia),
+            _ => None,
+        };
+        let vendor = of_code.or_else(|| self.own_libraries().find_map(of_library));
+        let opencl =
+            || self.own_libraries().any(|library| library.name().starts_with("libOpenCL."));
+        vendor.map(Vendor::backend).or_else(|| opencl().then_some(Backend::OpenCl))
+    }
+
+    /// Whether the program loads NCCL or RCCL.
+    pub fn uses_collectives(&self) -> bool {
+        let is_collectives =
+            |name: &str| name.starts_with("libnccl.") || name.starts_with("librccl.");
+        self.own_libraries().any(|library| is_collectives(&library.name()))
+    }
+
+    /// The file and its libraries, but for those that only MPI brought in. A GPU-aware MPI loads a
+    /// GPU runtime into programs that never use a GPU.
+    fn own_libraries(&self) -> impl Iterator<Item = &Library> {
+        let is_through_mpi = |library: &Library| {
+            let mut index = library.needed_by;
+            while index != 0 && !self.process[index].role.is_some_and(Role::is_mpi) {
+                index = self.process[index].needed_by;
+            }
+            index != 0
+        };
+        self.process.iter().filter(move |library| !is_through_mpi(library))
+    }
+}

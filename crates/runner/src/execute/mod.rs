@@ -1,0 +1,178 @@
+//! Runs a command under the supervisor, passes its output on, and searches that for known causes.
+
+mod lines;
+mod queue;
+
+use std::{io, ops::ControlFlow, time::Duration};
+
+use causes::{
+    Failure, Result,
+    matcher::{Finding, Scanner},
+};
+use supervisor::{Ending, Job, Observer, Stream};
+
+use self::{lines::LineBuffer, queue::Queue};
+use crate::{Setting, command_line::CommandLine, explain::explained, launch::LaunchPlan};
+
+/// The most of standard output that is kept in memory. All of it is passed on.
+const MAX_KEPT: usize = 64 << 20;
+
+/// Where a command's standard output goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stdout {
+    /// To ours, untouched. The program also gets our standard input, as a shell would give it.
+    Interactive,
+    /// To ours, and into the outcome.
+    ShowAndCapture,
+    /// Only into the outcome.
+    Capture,
+    /// To our standard error.
+    ToStderr,
+}
+
+pub(crate) struct Outcome {
+    pub(crate) ending: Ending,
+    pub(crate) stdout: String,
+    /// The causes that its output shows, unless it succeeded.
+    pub(crate) findings: Vec<Finding>,
+}
+
+/// Runs a compiler or a build tool, with no time limit.
+pub(crate) fn tool(setting: &Setting, command: &CommandLine, stdout: Stdout) -> Result<Outcome> {
+    let job = Job::new(command.to_command(&setting.env));
+    watch(job, Watcher::new(setting, command, stdout, Queue::new(None)))
+        .map_err(|error| cannot_start(command, &error).fix("install it, or load its module"))
+}
+
+/// Reports a plan and, unless this is a dry run, runs it. A timeout or an interrupt is an error.
+///
+/// Time in a scheduler's queue does not count against `limit`.
+pub(crate) fn launch(
+    setting: &Setting,
+    plan: &LaunchPlan,
+    stdout: Stdout,
+    limit: Option<Duration>,
+) -> Result<Option<Outcome>> {
+    plan.notes.iter().for_each(|note| setting.note(note));
+    if !setting.runs_here() {
+        setting.note(format_args!("Launching from {}", setting.place));
+    }
+    setting.note(format_args!("$ {}", plan.command));
+    if setting.request.dry_run {
+        return Ok(None);
+    }
+    let job = Job::new(plan.command.to_command(&setting.env))
+        .time_limit(limit)
+        .interactive(stdout == Stdout::Interactive)
+        .remote(plan.scheduler.is_some());
+    let watcher = Watcher::new(setting, &plan.command, stdout, Queue::new(plan.scheduler));
+    let outcome = watch(job, watcher).map_err(|error| {
+        cannot_start(&plan.command, &error)
+            .fix("load the module that has it, or choose another launcher with --launcher")
+            .fix("--dry-run, which only prints the plan")
+    })?;
+    match outcome.ending {
+        Ending::Exited(_) => Ok(Some(outcome)),
+        Ending::TimedOut => {
+            let seconds = limit.unwrap_or_default().as_secs_f64();
+            let what = format!("the job passed its time limit of {seconds} s, and was ended");
+            Err(explained(Failure::new(what), setting, &outcome.findings)
+                .detail("most often that is a deadlock: a rank waits for a call that never comes")
+                .fix("if it is only slow, raise --timeout"))
+        }
+        _ => Err(Failure::new("interrupted; the job was ended")),
+    }
+}
+
+fn cannot_start(command: &CommandLine, error: &io::Error) -> Failure {
+    Failure::unavailable(format!("cannot start {}: {error}", command.program().display()))
+}
+
+fn watch(job: Job, mut watcher: Watcher) -> io::Result<Outcome> {
+    let ending = job.run(&mut watcher)?;
+    // The last line may lack its newline.
+    for stream in [Stream::Stdout, Stream::Stderr] {
+        let rest = watcher.lines[stream as usize].take_rest();
+        watcher.read_lines(stream, &rest);
+        watcher.scanner.feed(b"\n");
+    }
+    let succeeded = matches!(ending, Ending::Exited(status) if status.success());
+    let findings = if succeeded { Vec::new() } else { watcher.scanner.finish() };
+    Ok(Outcome { ending, stdout: String::from_utf8_lossy(&watcher.kept).into_owned(), findings })
+}
+
+struct Watcher<'a> {
+    setting: &'a Setting,
+    stdout: Stdout,
+    kept: Vec<u8>,
+    /// The scanner needs whole lines, and the two streams arrive interleaved.
+    lines: [LineBuffer; 2],
+    scanner: Scanner,
+    queue: Queue,
+}
+
+impl<'a> Watcher<'a> {
+    fn new(setting: &'a Setting, command: &CommandLine, stdout: Stdout, queue: Queue) -> Self {
+        // The command is part of the log: some messages mean one thing under srun, or with one rank.
+        let mut scanner = Scanner::default();
+        scanner.feed(format!("{command}\n").as_bytes());
+        Self { setting, stdout, kept: Vec::new(), lines: Default::default(), scanner, queue }
+    }
+
+    fn read_lines(&mut self, stream: Stream, lines: &[u8]) {
+        self.scanner.feed(lines);
+        if stream == Stream::Stderr && self.queue.has_scheduler() {
+            lines.split_inclusive(|&byte| byte == b'\n').for_each(|line| self.follow_queue(line));
+        }
+    }
+
+    fn follow_queue(&mut self, line: &[u8]) {
+        let was_waiting = self.queue.is_waiting();
+        let is_event = self.queue.read(&String::from_utf8_lossy(line));
+        if self.queue.prints_events() && !is_event {
+            let _ = self.setting.reporter.output(Stream::Stderr, line);
+        }
+        if self.queue.is_waiting() && !was_waiting {
+            self.setting.note(
+                "The job is waiting for its nodes. That does not count against the time limit; Ctrl-C cancels it.",
+            );
+        }
+    }
+}
+
+impl Observer for Watcher<'_> {
+    fn output(&mut self, stream: Stream, bytes: &[u8]) -> ControlFlow<()> {
+        let destination = match (stream, self.stdout) {
+            // These are passed on line by line, without Flux's events.
+            (Stream::Stderr, _) if self.queue.prints_events() => None,
+            (Stream::Stderr, _) | (Stream::Stdout, Stdout::ToStderr) => Some(Stream::Stderr),
+            (Stream::Stdout, Stdout::Capture) => None,
+            (Stream::Stdout, _) => Some(Stream::Stdout),
+        };
+        let written = destination.map_or(Ok(()), |to| self.setting.reporter.output(to, bytes));
+        let captures = matches!(self.stdout, Stdout::Capture | Stdout::ShowAndCapture);
+        if stream == Stream::Stdout && captures && self.kept.len() < MAX_KEPT {
+            self.kept.extend_from_slice(bytes);
+        }
+        let lines = self.lines[stream as usize].push(bytes);
+        self.read_lines(stream, &lines);
+        // A user's program must learn that its reader has gone, as after `| head`. A step goes on to
+        // its verdict.
+        if written.is_err() && self.stdout == Stdout::Interactive {
+            return ControlFlow::Break(());
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn is_queued(&self) -> bool {
+        self.queue.is_waiting()
+    }
+
+    fn before_stop(&mut self) {
+        // Ending `flux run` would only detach from the job.
+        if let Some(job) = self.queue.flux_job() {
+            self.setting.note(format_args!("$ flux cancel {job}"));
+            self.setting.env.output("flux", &["cancel", job]);
+        }
+    }
+}
