@@ -4,7 +4,7 @@
 //! a library's build script cannot provide. `cargo test -p gpu-tests` runs them on OpenCL. On a
 //! machine with a GPU, add `--features cuda` or `--features hip`.
 
-use std::sync::LazyLock;
+use std::{cmp::Reverse, sync::LazyLock};
 
 use causes::Result;
 use gpu::{Buffer, Device, DeviceInfo, Image};
@@ -12,12 +12,14 @@ use gpu::{Buffer, Device, DeviceInfo, Image};
 /// Holds the kernel `count(values, rounds)`, which adds `rounds` to one value for each thread.
 pub static KERNELS: Image = gpu::include_kernels!();
 
-/// Opens the device at `index` among those of the best platform. PoCL is told to offer two.
+/// Opens the device at `index`, counting GPUs first. PoCL is told to offer two devices.
 pub fn open(index: usize) -> Device {
     static DEVICES: LazyLock<Vec<DeviceInfo>> = LazyLock::new(|| {
         // SAFETY: no driver is loaded yet, so only Rust reads the environment, and it takes a lock.
         unsafe { std::env::set_var("POCL_DEVICES", "pthread pthread") };
-        gpu::select(&[]).unwrap()
+        let mut devices = gpu::devices().unwrap();
+        devices.sort_by_key(|device| Reverse(device.kind));
+        devices
     });
     Device::open(DEVICES.get(index).expect("this test needs two devices")).unwrap()
 }

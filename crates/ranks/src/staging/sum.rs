@@ -35,6 +35,13 @@ fn add_blocks(sums: &mut [f32], terms: &[&[f32]]) {
 
 #[cfg(test)]
 mod tests {
+    /// The workspace optimises this crate even in the dev profile, and must not drop its checks.
+    #[test]
+    #[should_panic(expected = "overflow")]
+    fn the_tests_run_with_overflow_checks() {
+        std::hint::black_box(std::hint::black_box(usize::MAX) + 1);
+    }
+
     #[test]
     fn every_length_is_summed_to_its_end() {
         for length in 0..200 {
