@@ -1,11 +1,103 @@
 //! Names from earlier releases. Each forwards to its replacement.
 
-use std::path::Path;
+#![allow(deprecated)]
+
+use std::{fmt, path::Path, str::FromStr};
 
 use causes::Result;
 use toolkits::Env;
 
-use crate::Site;
+use crate::{BatchSystem, Location, Site};
+
+/// The two schedulers that earlier releases knew.
+#[deprecated(note = "use `BatchSystem`, which also has PBS and LSF")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scheduler {
+    /// Slurm.
+    Slurm,
+    /// Flux.
+    Flux,
+}
+
+impl Scheduler {
+    pub(crate) fn of(batch_system: BatchSystem) -> Option<Self> {
+        [Self::Slurm, Self::Flux].into_iter().find(|&old| BatchSystem::from(old) == batch_system)
+    }
+}
+
+impl From<Scheduler> for BatchSystem {
+    fn from(scheduler: Scheduler) -> Self {
+        match scheduler {
+            Scheduler::Slurm => Self::Slurm,
+            Scheduler::Flux => Self::Flux,
+        }
+    }
+}
+
+impl FromStr for Scheduler {
+    type Err = String;
+
+    fn from_str(text: &str) -> std::result::Result<Self, String> {
+        let scheduler = text.parse().ok().and_then(Self::of);
+        scheduler.ok_or_else(|| format!("`{text}` is not a scheduler: choose slurm or flux"))
+    }
+}
+
+impl fmt::Display for Scheduler {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        BatchSystem::from(*self).fmt(f)
+    }
+}
+
+/// A [`Location`] in which a PBS or LSF machine counts as a workstation.
+#[deprecated(note = "use `Location`, which also knows PBS and LSF")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// A machine with neither Slurm nor Flux.
+    Workstation,
+    /// A cluster node outside any job.
+    LoginNode(Scheduler),
+    /// Inside a job.
+    Allocation(Scheduler),
+}
+
+impl Place {
+    /// Calls [`Location::detect`].
+    pub fn detect(env: &Env) -> Self {
+        Location::detect(env).into()
+    }
+
+    /// The scheduler, if there is one.
+    pub fn scheduler(self) -> Option<Scheduler> {
+        Location::from(self).batch_system().and_then(Scheduler::of)
+    }
+}
+
+impl From<Location> for Place {
+    fn from(location: Location) -> Self {
+        match (location, location.batch_system().and_then(Scheduler::of)) {
+            (Location::LoginNode(_), Some(scheduler)) => Self::LoginNode(scheduler),
+            (Location::Allocation(_), Some(scheduler)) => Self::Allocation(scheduler),
+            _ => Self::Workstation,
+        }
+    }
+}
+
+impl From<Place> for Location {
+    fn from(place: Place) -> Self {
+        match place {
+            Place::Workstation => Self::Workstation,
+            Place::LoginNode(scheduler) => Self::LoginNode(scheduler.into()),
+            Place::Allocation(scheduler) => Self::Allocation(scheduler.into()),
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Location::from(*self).fmt(f)
+    }
+}
 
 /// The old name of [`prefer_loaded_versions`](crate::prefer_loaded_versions).
 #[deprecated(note = "use `prefer_loaded_versions`")]
@@ -49,7 +141,16 @@ pub(crate) mod devices {
 pub(crate) mod health {
     use toolkits::Env;
 
-    use crate::health::{Prerequisite, relevant_env_vars};
+    use crate::{
+        Place, Site,
+        health::{Prerequisite, Section, machine_section, relevant_env_vars},
+    };
+
+    /// The old name of [`machine_section`].
+    #[deprecated(note = "use `machine_section`")]
+    pub fn place_section(env: &Env, place: Place, site: Option<&Site>) -> Section {
+        machine_section(env, place.into(), site)
+    }
 
     /// The old name of [`Prerequisite`].
     #[deprecated(note = "use `Prerequisite`")]

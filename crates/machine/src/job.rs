@@ -40,9 +40,9 @@ impl JobSettings {
 /// `#[serde(flatten)]` would be simpler, but it cannot reject unknown keys, and it loses the line
 /// number of an error.
 macro_rules! with_job_keys {
-    ($(#[$attribute:meta])* pub struct $name:ident { $($fields:tt)* }) => {
+    ($(#[$attribute:meta])* $visibility:vis struct $name:ident { $($fields:tt)* }) => {
         $(#[$attribute])*
-        pub struct $name {
+        $visibility struct $name {
             $($fields)*
             #[serde(deserialize_with = "crate::toml_file::non_empty", alias = "bank")]
             account: Option<String>,
@@ -60,7 +60,7 @@ macro_rules! with_job_keys {
 
         impl $name {
             /// The job settings in this file.
-            pub fn job(&self) -> crate::JobSettings {
+            $visibility fn job(&self) -> crate::JobSettings {
                 let Self { account, partition, time, reservation, job_args, launcher_args, .. } =
                     self.clone();
                 crate::JobSettings { account, partition, time, reservation, job_args, launcher_args }

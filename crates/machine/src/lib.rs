@@ -1,6 +1,6 @@
 //! Describes the machine that a command runs on, and the user's settings for it.
 //!
-//! - [`Place`] tells a workstation from a login node or an allocation, under Slurm or Flux.
+//! - [`Location`] tells a workstation from a login node or an allocation, under Slurm or Flux.
 //! - [`Site`] is a cluster's profile, and [`Config`] holds the user's own defaults.
 //! - [`load_modules`] runs `module load`, and returns the resulting environment.
 //! - [`devices`] lists the GPUs, and [`visible_gpus`] counts those that a process may use.
@@ -10,11 +10,11 @@
 //! broken driver cannot crash the caller.
 //!
 //! ```
-//! use machine::{Place, Scheduler, Site};
+//! use machine::{Location, BatchSystem, Site};
 //! use toolkits::Env;
 //!
 //! let env = Env::from_iter([("SLURM_JOB_ID", "4711"), ("LMOD_SYSTEM_NAME", "frontier")]);
-//! assert_eq!(Place::detect(&env), Place::Allocation(Scheduler::Slurm));
+//! assert_eq!(Location::detect(&env), Location::Allocation(BatchSystem::Slurm));
 //!
 //! let site = Site::find(&env, None)?.expect("Frontier is a built-in site");
 //! assert_eq!(site.gpus_per_node, Some(8));
@@ -38,11 +38,11 @@ mod visible;
 mod wall_time;
 
 #[allow(deprecated)]
-pub use compat::keeping_loaded;
+pub use compat::{Place, Scheduler, keeping_loaded};
 pub use config::Config;
 pub use job::JobSettings;
 pub use modules::{load_modules, loaded_modules, module_init_script, prefer_loaded_versions};
-pub use scheduler::{Launcher, Place, Scheduler};
+pub use scheduler::{BatchSystem, Launcher, Location};
 pub use site::Site;
 pub use visible::{VisibleGpus, visibility, visible_gpus};
 pub use wall_time::WallTime;

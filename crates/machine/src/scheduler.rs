@@ -4,60 +4,96 @@ use std::{fmt, path::Path, str::FromStr};
 
 use toolkits::Env;
 
+#[allow(deprecated)]
+use crate::compat::Scheduler;
+
 /// A cluster's batch scheduler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scheduler {
+#[non_exhaustive]
+pub enum BatchSystem {
     /// `srun`, `salloc` and `sbatch`.
     Slurm,
     /// `flux run`, `flux alloc` and `flux batch`.
     Flux,
+    /// PBS Professional or OpenPBS: `qsub`. An `mpiexec` starts the ranks.
+    Pbs,
+    /// IBM Spectrum LSF: `bsub`. The MPI's `mpirun` starts the ranks.
+    Lsf,
 }
 
 /// The kind of machine that this shell runs on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+#[non_exhaustive]
+pub enum Location {
     /// A machine with no scheduler.
     Workstation,
     /// A cluster node outside any job. Programs must be submitted to the scheduler.
-    LoginNode(Scheduler),
+    LoginNode(BatchSystem),
     /// Inside a job, with nodes already allocated.
-    Allocation(Scheduler),
+    Allocation(BatchSystem),
 }
 
 /// The program that starts the ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(deprecated)]
 pub enum Launcher {
-    /// The scheduler's launcher: `srun` or `flux run`.
+    /// A scheduler's own launcher. Write [`Launcher::SRUN`] or [`Launcher::FLUX_RUN`].
     Of(Scheduler),
-    /// The MPI's `mpirun`. On a login node, it runs inside a new allocation.
+    /// The MPI's `mpirun` or `mpiexec`. On a login node, it runs inside a new allocation.
     Mpirun,
     /// The MPI's `mpirun`, on this machine even if it is a login node.
     Local,
 }
 
-impl Place {
+#[allow(deprecated)]
+impl Launcher {
+    /// Slurm's `srun`.
+    pub const SRUN: Self = Self::Of(Scheduler::Slurm);
+    /// Flux's `flux run`.
+    pub const FLUX_RUN: Self = Self::Of(Scheduler::Flux);
+
+    /// The scheduler that this launcher is a part of, if any.
+    pub fn batch_system(self) -> Option<BatchSystem> {
+        match self {
+            Self::Of(scheduler) => Some(scheduler.into()),
+            Self::Mpirun | Self::Local => None,
+        }
+    }
+}
+
+impl Location {
     /// Checks for a job's environment variables, and then for a configured scheduler.
     pub fn detect(env: &Env) -> Self {
         // Flux comes first: it can run inside a Slurm job, and Flux sites often provide an srun
         // wrapper.
         if env.get("FLUX_URI").is_some() {
-            Self::Allocation(Scheduler::Flux)
+            Self::Allocation(BatchSystem::Flux)
         } else if env.get("SLURM_JOB_ID").is_some() {
-            Self::Allocation(Scheduler::Slurm)
+            Self::Allocation(BatchSystem::Slurm)
         } else if env.output("flux", &["getattr", "instance-level"]).is_some() {
-            Self::LoginNode(Scheduler::Flux)
+            Self::LoginNode(BatchSystem::Flux)
         } else if slurm_is_configured(env) {
-            Self::LoginNode(Scheduler::Slurm)
+            Self::LoginNode(BatchSystem::Slurm)
         } else {
             Self::Workstation
         }
     }
 
     /// The scheduler, if there is one.
-    pub fn scheduler(self) -> Option<Scheduler> {
+    pub fn batch_system(self) -> Option<BatchSystem> {
         match self {
             Self::Workstation => None,
             Self::LoginNode(scheduler) | Self::Allocation(scheduler) => Some(scheduler),
+        }
+    }
+
+    /// The launcher to use here if the user names none.
+    pub fn default_launcher(self) -> Launcher {
+        match self.batch_system() {
+            Some(BatchSystem::Slurm) => Launcher::SRUN,
+            Some(BatchSystem::Flux) => Launcher::FLUX_RUN,
+            Some(BatchSystem::Pbs | BatchSystem::Lsf) => Launcher::Mpirun,
+            None => Launcher::Local,
         }
     }
 }
@@ -76,7 +112,7 @@ fn slurm_is_configured(env: &Env) -> bool {
         || files.iter().any(|file| Path::new(file).exists())
 }
 
-impl FromStr for Scheduler {
+impl FromStr for BatchSystem {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -94,24 +130,26 @@ impl FromStr for Launcher {
     fn from_str(text: &str) -> Result<Self, String> {
         match text.to_lowercase().as_str() {
             "mpirun" | "mpiexec" => Ok(Self::Mpirun),
+            "srun" | "slurm" => Ok(Self::SRUN),
+            "flux" | "flux run" => Ok(Self::FLUX_RUN),
             "local" => Ok(Self::Local),
-            _ => text.parse().map(Self::Of).map_err(|_| {
-                format!("`{text}` is not a launcher: choose mpirun, srun, flux or local")
-            }),
+            _ => Err(format!("`{text}` is not a launcher: choose mpirun, srun, flux or local")),
         }
     }
 }
 
-impl fmt::Display for Scheduler {
+impl fmt::Display for BatchSystem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Slurm => "Slurm",
             Self::Flux => "Flux",
+            Self::Pbs => "PBS",
+            Self::Lsf => "LSF",
         })
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Workstation => f.write_str("a machine with no scheduler"),

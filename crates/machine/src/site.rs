@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toolkits::{Archs, Backend, Env, MpiKind};
 
 use crate::{
-    Launcher, Scheduler,
+    BatchSystem, JobSettings, Launcher,
     job::with_job_keys,
     toml_file::{self, list, parsed, variables},
 };
@@ -19,46 +19,91 @@ const BUILT_IN_SITES: [&str; 4] = [
     include_str!("../sites/tuolumne.toml"),
 ];
 
+/// A cluster's profile: the settings that its user guide prescribes. Every key is optional.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(from = "SiteFile")]
+#[allow(deprecated)]
+pub struct Site {
+    /// The site's name. It defaults to the file's name.
+    pub name: String,
+    /// Its scheduler, if that is Slurm or Flux.
+    #[deprecated(note = "use `Site::batch_system`, which also knows PBS and LSF")]
+    pub scheduler: Option<crate::Scheduler>,
+    /// Its scheduler, if the deprecated field cannot hold it.
+    other_scheduler: Option<BatchSystem>,
+    /// Its launcher, if that is not the scheduler's own.
+    pub launcher: Option<Launcher>,
+    /// The backend for its devices.
+    pub backend: Option<Backend>,
+    /// The architectures of its compute nodes' GPUs.
+    pub arch: Option<Archs>,
+    /// The MPI that its modules provide. Only a dry run on another machine uses this.
+    pub mpi: Option<MpiKind>,
+    /// How many GPUs a node has.
+    pub gpus_per_node: Option<u32>,
+    /// Whether jobs should request whole nodes.
+    pub exclusive: bool,
+    /// The modules to load for building and running, in order.
+    pub modules: Vec<String>,
+    /// The environment variables to set for building and running.
+    pub variables: Vec<(String, String)>,
+    /// Whether the profile is built in. Those come from public documentation, and are untested.
+    pub shipped: bool,
+    job: JobSettings,
+    recognise: Recognition,
+}
+
 with_job_keys! {
-    /// A cluster's profile: the settings that its user guide prescribes. Every key is optional.
-    #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+    /// The keys of a site file.
+    #[derive(Clone, Default, Deserialize)]
     #[serde(default, deny_unknown_fields)]
-    pub struct Site {
+    struct SiteFile {
         #[serde(rename = "version")]
         _version: u32,
-        /// The site's name. It defaults to the file's name.
-        pub name: String,
-        /// Its scheduler.
+        name: String,
         #[serde(deserialize_with = "parsed")]
-        pub scheduler: Option<Scheduler>,
-        /// Its launcher, if that is not the scheduler's own.
+        scheduler: Option<BatchSystem>,
         #[serde(deserialize_with = "parsed")]
-        pub launcher: Option<Launcher>,
-        /// The backend for its devices.
+        launcher: Option<Launcher>,
         #[serde(deserialize_with = "parsed")]
-        pub backend: Option<Backend>,
-        /// The architectures of its compute nodes' GPUs.
+        backend: Option<Backend>,
         #[serde(deserialize_with = "parsed")]
-        pub arch: Option<Archs>,
-        /// The MPI that its modules provide. Only a dry run on another machine uses this.
+        arch: Option<Archs>,
         #[serde(deserialize_with = "parsed")]
-        pub mpi: Option<MpiKind>,
-        /// How many GPUs a node has.
+        mpi: Option<MpiKind>,
         #[serde(deserialize_with = "parsed", alias = "gpus-per-node")]
-        pub gpus_per_node: Option<u32>,
-        /// Whether jobs should request whole nodes.
-        pub exclusive: bool,
-        /// The modules to load for building and running, in order.
+        gpus_per_node: Option<u32>,
+        exclusive: bool,
         #[serde(deserialize_with = "module_names")]
-        pub modules: Vec<String>,
-        /// The environment variables to set for building and running.
+        modules: Vec<String>,
         #[serde(deserialize_with = "variables")]
-        pub variables: Vec<(String, String)>,
+        variables: Vec<(String, String)>,
         #[serde(alias = "recognize")]
         recognise: Recognition,
-        /// Whether the profile is built in. Those come from public documentation, and are untested.
-        #[serde(skip)]
-        pub shipped: bool,
+    }
+}
+
+#[allow(deprecated)]
+impl From<SiteFile> for Site {
+    fn from(file: SiteFile) -> Self {
+        let batch_system = file.scheduler.or(file.launcher.and_then(Launcher::batch_system));
+        let scheduler = batch_system.and_then(crate::Scheduler::of);
+        Self {
+            job: file.job(),
+            name: file.name,
+            scheduler,
+            other_scheduler: batch_system.filter(|_| scheduler.is_none()),
+            launcher: file.launcher,
+            backend: file.backend,
+            arch: file.arch,
+            mpi: file.mpi,
+            gpus_per_node: file.gpus_per_node,
+            exclusive: file.exclusive,
+            modules: file.modules,
+            variables: file.variables,
+            shipped: false,
+            recognise: file.recognise,
+        }
     }
 }
 
@@ -90,13 +135,25 @@ impl Site {
     /// The name of the site file that an instructor can put in the root of a handout.
     pub const HANDOUT_FILE: &str = "site.toml";
 
+    /// The site's scheduler.
+    #[allow(deprecated)]
+    pub fn batch_system(&self) -> Option<BatchSystem> {
+        self.scheduler.map(BatchSystem::from).or(self.other_scheduler)
+    }
+
+    /// The job settings in the profile.
+    pub fn job(&self) -> JobSettings {
+        self.job.clone()
+    }
+
     /// Reads the handout's site file, if this machine appears to be that site. Students also use
     /// the handout on their laptops, where the profile must not apply.
     pub fn from_handout(env: &Env, root: &Path) -> Result<Option<Self>> {
         let file = root.join(Self::HANDOUT_FILE);
         let site = file.is_file().then(|| Self::read(&file)).transpose()?;
         let has_its_scheduler = |site: &Self| {
-            site.scheduler.is_some() && crate::Place::detect(env).scheduler() == site.scheduler
+            site.batch_system().is_some()
+                && crate::Location::detect(env).batch_system() == site.batch_system()
         };
         Ok(site.filter(|site| site.is_here(env).unwrap_or_else(|| has_its_scheduler(site))))
     }
@@ -134,9 +191,6 @@ impl Site {
             site.name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         }
         site.name.retain(|c| !c.is_control());
-        if let (None, Some(Launcher::Of(scheduler))) = (site.scheduler, site.launcher) {
-            site.scheduler = Some(scheduler);
-        }
         Ok(site)
     }
 

@@ -86,13 +86,13 @@ fn both_schedulers_times_are_understood() {
 #[test]
 fn flux_inside_slurm_is_flux() {
     let place = |names: &[&str]| {
-        Place::detect(
+        Location::detect(
             &names.iter().map(|&name| (name, "1")).chain([("PATH", "/nonexistent")]).collect(),
         )
     };
-    assert_eq!(place(&[]), Place::Workstation);
-    assert_eq!(place(&["SLURM_JOB_ID"]), Place::Allocation(Scheduler::Slurm));
-    assert_eq!(place(&["SLURM_JOB_ID", "FLUX_URI"]), Place::Allocation(Scheduler::Flux));
+    assert_eq!(place(&[]), Location::Workstation);
+    assert_eq!(place(&["SLURM_JOB_ID"]), Location::Allocation(BatchSystem::Slurm));
+    assert_eq!(place(&["SLURM_JOB_ID", "FLUX_URI"]), Location::Allocation(BatchSystem::Flux));
 }
 
 #[test]

@@ -44,7 +44,7 @@ pub fn diagnose(course: Option<&Course>, setting: &Setting) -> Result<Diagnosis>
     });
     let choice = choice?;
 
-    let mut here = health::place_section(&env, setting.place, setting.site.as_ref());
+    let mut here = health::machine_section(&env, setting.location(), setting.site.as_ref());
     if !matches!(course, Some(Course::Packed(_))) {
         here.checks.push(Check::found("backend", choice.to_string()));
     }
@@ -132,7 +132,7 @@ fn caveat(
 ) -> String {
     let is_parallel = step.requires(Requirement::Mpi) || step.requires(Requirement::Gpu);
     if let Some(scheduler) =
-        setting.place.scheduler().filter(|_| is_parallel && !setting.runs_here())
+        setting.location().batch_system().filter(|_| is_parallel && !setting.runs_here())
     {
         return format!(", through {scheduler}; its nodes were not probed");
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use causes::Result;
-use machine::{Place, Scheduler, health::Prerequisite};
+use machine::{BatchSystem, Location, health::Prerequisite};
 use toolkits::{Backend, Mpi};
 
 #[allow(deprecated)]
@@ -67,13 +67,13 @@ pub fn launcher_arguments(
 
 /// On a login node, the command that gets a node to work on.
 pub fn allocation_line(setting: &Setting) -> Result<Option<String>> {
-    let (Place::LoginNode(scheduler), false) = (setting.place, setting.runs_here()) else {
+    let (Location::LoginNode(scheduler), false) = (setting.location(), setting.runs_here()) else {
         return Ok(None);
     };
     let has_gpus = setting.site.as_ref().is_some_and(|site| site.gpus_per_node > Some(0));
     let mut command = match scheduler {
-        Scheduler::Slurm => CommandLine::new(["salloc"]),
-        Scheduler::Flux => CommandLine::new(["flux", "alloc"]),
+        BatchSystem::Flux => CommandLine::new(["flux", "alloc"]),
+        _ => CommandLine::new(["salloc"]),
     };
     let size = JobSize { ranks: 4, nodes: 1, gpus_per_node: has_gpus.into() };
     command.args(launch::allocation_options(setting, scheduler, &size)?);

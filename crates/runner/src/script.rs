@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use causes::{Failure, Result};
-use machine::{Launcher, Place, Scheduler, WallTime};
+use machine::{BatchSystem, Launcher, Location, WallTime};
 
 use crate::{
     Program, Setting,
@@ -23,10 +23,7 @@ impl Program {
     ///
     /// `setting` must be one for a dry run, as only that may describe another machine.
     pub fn batch_script(&self, mut setting: Setting, build: bool) -> Result<String> {
-        let scheduler = match setting.launcher() {
-            Launcher::Of(scheduler) => Some(scheduler),
-            _ => setting.place.scheduler(),
-        };
+        let scheduler = setting.launcher().batch_system().or(setting.location().batch_system());
         let scheduler = scheduler.ok_or_else(|| {
             Failure::usage("a batch script is for a scheduler, and this machine has none")
                 .fix("name a site with --site, or give --launcher srun or flux")
@@ -40,7 +37,7 @@ impl Program {
         let build_advice = self.locate_elsewhere(&setting, &mut binary);
 
         // The script asks for nodes of its own, whatever job this shell is in.
-        setting.place = Place::LoginNode(scheduler);
+        setting.set_location(Location::LoginNode(scheduler));
         let is_slurms = |name: &std::ffi::OsString| name.as_encoded_bytes().starts_with(b"SLURM_");
         setting.env = setting.env.iter().filter(|(name, _)| !is_slurms(name)).collect();
         let workload = self.workload(&binary);
@@ -52,7 +49,7 @@ impl Program {
         lines.push(format!("# Submit with: {} FILE\n", submit_command(scheduler)));
         lines.extend(environment_lines(&setting));
 
-        setting.place = Place::Allocation(scheduler);
+        setting.set_location(Location::Allocation(scheduler));
         // The job may start in any folder, so its paths stay absolute.
         let command = self.command(&setting, &binary, Path::to_path_buf)?;
         let plan = LaunchPlan::of_size(&setting, &workload, &facts, size, command)?;
@@ -85,13 +82,13 @@ impl Program {
     fn directives(
         &self,
         setting: &mut Setting,
-        scheduler: Scheduler,
+        scheduler: BatchSystem,
         workload: &Workload,
         size: &JobSize,
     ) -> Result<Vec<String>> {
         let prefix = match scheduler {
-            Scheduler::Slurm => "#SBATCH",
-            Scheduler::Flux => "#flux:",
+            BatchSystem::Slurm => "#SBATCH",
+            _ => "#flux:",
         };
         // `%` and `{{` mean something in a file's name, to Slurm and to Flux.
         let name = self.name.replace(|c: char| !c.is_alphanumeric() && !"-_.+".contains(c), "_");
@@ -115,7 +112,7 @@ impl Program {
 /// One that the user passes with `--job-arg` is left out.
 fn explained_options(
     setting: &mut Setting,
-    scheduler: Scheduler,
+    scheduler: BatchSystem,
     workload: &Workload,
     size: &JobSize,
     name: &str,
@@ -137,7 +134,7 @@ fn explained_options(
         "Output and errors go to this file. The job's id in its name keeps each run's apart.";
     let cpus = workload.cpus_per_task.unwrap_or(1);
     let options = match scheduler {
-        Scheduler::Slurm => [
+        BatchSystem::Slurm => [
             (["--time", "-t"], why_time, time.for_slurm()),
             (["--output", "-o"], why_output, format!("{name}-%j.out")),
             (
@@ -146,7 +143,7 @@ fn explained_options(
                 cpus.to_string(),
             ),
         ],
-        Scheduler::Flux => [
+        _ => [
             (["--time-limit", "-t"], why_time, time.for_flux()),
             (["--output", "--output"], why_output, format!("{name}-{{{{id}}}}.out")),
             (
@@ -160,10 +157,10 @@ fn explained_options(
     Ok(wanted.map(|(names, reason, value)| (reason, format!("{}={value}", names[0]))).collect())
 }
 
-fn submit_command(scheduler: Scheduler) -> &'static str {
+fn submit_command(scheduler: BatchSystem) -> &'static str {
     match scheduler {
-        Scheduler::Slurm => "sbatch",
-        Scheduler::Flux => "flux batch",
+        BatchSystem::Slurm => "sbatch",
+        _ => "flux batch",
     }
 }
 

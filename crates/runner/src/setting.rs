@@ -3,7 +3,7 @@
 use std::{fmt::Display, time::Duration};
 
 use causes::Result;
-use machine::{Config, JobSettings, Launcher, Place, Site};
+use machine::{Config, JobSettings, Launcher, Location, Site};
 use toolkits::{Archs, Backend, Env};
 
 use crate::{
@@ -48,8 +48,11 @@ pub struct Setting {
     pub site: Option<Site>,
     /// The environment variables, after the site's modules are loaded.
     pub env: Env,
-    /// Laptop, login node or allocation.
-    pub place: Place,
+    /// [`Setting::location`], with a PBS or LSF machine counted as a workstation.
+    #[deprecated(note = "use `Setting::location`, which also knows PBS and LSF")]
+    #[allow(deprecated)]
+    pub place: machine::Place,
+    location: Location,
     /// Whether this is a dry run for a site that this machine is not part of.
     pub(crate) plans_for_other_machine: bool,
     /// The site's modules, in the versions that are used.
@@ -84,11 +87,13 @@ impl Setting {
         };
         request.arch = request.arch.take().or(config.arch.filter(fits));
 
+        #[allow(deprecated)]
         let mut setting = Self {
             request,
             site: None,
             env,
-            place: Place::Workstation,
+            place: Location::Workstation.into(),
+            location: Location::Workstation,
             plans_for_other_machine: false,
             modules: Vec::new(),
             probed: Probed::default(),
@@ -97,24 +102,40 @@ impl Setting {
         if let Some(site) = &site {
             setting.apply_site(site)?;
         }
-        let site_scheduler = site.as_ref().and_then(|site| site.scheduler);
-        setting.place = match (Place::detect(&setting.env), site_scheduler) {
+        let site_scheduler = site.as_ref().and_then(|site| site.batch_system());
+        let location = match (Location::detect(&setting.env), site_scheduler) {
             (here, Some(scheduler))
-                if here.scheduler() != Some(scheduler) || setting.plans_for_other_machine =>
+                if here.batch_system() != Some(scheduler) || setting.plans_for_other_machine =>
             {
-                Place::LoginNode(scheduler)
+                Location::LoginNode(scheduler)
             }
             (here, _) => here,
         };
-        Ok(Self { site, ..setting })
+        setting.set_location(location);
+        setting.site = site;
+        Ok(setting)
+    }
+
+    /// Workstation, login node or allocation.
+    #[allow(deprecated)]
+    pub fn location(&self) -> Location {
+        // A caller may have assigned to the deprecated field.
+        if self.place == self.location.into() { self.location } else { self.place.into() }
+    }
+
+    #[allow(deprecated)]
+    pub(crate) fn set_location(&mut self, location: Location) {
+        (self.location, self.place) = (location, location.into());
     }
 
     fn apply_site(&mut self, site: &Site) -> Result {
         let caveat =
             if site.shipped { " (a profile from public documentation, not run there)" } else { "" };
         self.note(format_args!("Site: {}{caveat}", site.name));
-        let cannot_be_here =
-            || site.scheduler.is_some() && Place::detect(&self.env).scheduler() != site.scheduler;
+        let cannot_be_here = || {
+            site.batch_system().is_some()
+                && Location::detect(&self.env).batch_system() != site.batch_system()
+        };
         self.plans_for_other_machine = self.request.dry_run
             && site.is_here(&self.env).map_or_else(cannot_be_here, |here| !here);
 
@@ -188,20 +209,18 @@ impl Setting {
 
     /// The launcher that was chosen, or else the one that suits this place.
     pub(crate) fn launcher(&self) -> Launcher {
-        self.request
-            .launcher
-            .unwrap_or(self.place.scheduler().map_or(Launcher::Local, Launcher::Of))
+        self.request.launcher.unwrap_or(self.location().default_launcher())
     }
 
     pub(crate) fn in_allocation(&self) -> bool {
-        matches!(self.place, Place::Allocation(_))
+        matches!(self.location(), Location::Allocation(_))
     }
 
     /// Whether the processes start on this machine, with no scheduler to place them.
     pub(crate) fn runs_here(&self) -> bool {
         matches!(
-            (self.launcher(), self.place),
-            (Launcher::Local, _) | (Launcher::Mpirun, Place::Workstation)
+            (self.launcher(), self.location()),
+            (Launcher::Local, _) | (Launcher::Mpirun, Location::Workstation)
         )
     }
 }
@@ -215,12 +234,14 @@ pub(crate) fn module_load(modules: &[String]) -> CommandLine {
 #[cfg(test)]
 impl Setting {
     /// A setting that has read no file and probed nothing.
-    pub(crate) fn for_test(place: Place, env: &[(&str, &str)]) -> Self {
+    #[allow(deprecated)]
+    pub(crate) fn for_test(location: Location, env: &[(&str, &str)]) -> Self {
         Self {
             request: Request::default(),
             site: None,
             env: env.iter().copied().collect(),
-            place,
+            place: location.into(),
+            location,
             plans_for_other_machine: false,
             modules: Vec::new(),
             probed: Probed::default(),

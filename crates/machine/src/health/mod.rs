@@ -25,11 +25,11 @@ use toolkits::{Env, Vendor};
 use self::gpu::Presence;
 pub use self::{
     check::{Check, Prerequisite, Section, State},
-    place::section as place_section,
+    place::section as machine_section,
     ticket::relevant_env_vars,
 };
 #[allow(deprecated)]
-pub use crate::compat::health::{Need, variables_that_matter};
+pub use crate::compat::health::{Need, place_section, variables_that_matter};
 use crate::parallel::join;
 
 /// The checklist.

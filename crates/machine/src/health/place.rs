@@ -5,10 +5,10 @@ use std::fs;
 use toolkits::Env;
 
 use super::{Check, Section};
-use crate::{Place, Site, loaded_modules, module_init_script};
+use crate::{Location, Site, loaded_modules, module_init_script};
 
 /// The checklist's first section, `Machine`.
-pub fn section(env: &Env, place: Place, site: Option<&Site>) -> Section {
+pub fn section(env: &Env, location: Location, site: Option<&Site>) -> Section {
     let site = match site {
         Some(site) if site.is_here(env) == Some(false) => {
             format!("{}, though this machine does not look like it", site.name)
@@ -16,9 +16,9 @@ pub fn section(env: &Env, place: Place, site: Option<&Site>) -> Section {
         Some(site) => site.name.clone(),
         None => "none; --site names a cluster's profile".into(),
     };
-    let scheduler = match place {
-        Place::Workstation => "none, so ranks start on this machine".into(),
-        place => format!("this is {place}"),
+    let scheduler = match location {
+        Location::Workstation => "none, so ranks start on this machine".into(),
+        _ => format!("this is {location}"),
     };
     let modules = match (loaded_modules(env), module_init_script(env)) {
         (loaded, _) if !loaded.is_empty() => loaded.join(" "),

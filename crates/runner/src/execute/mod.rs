@@ -55,7 +55,7 @@ pub(crate) fn launch(
 ) -> Result<Option<Outcome>> {
     plan.notes.iter().for_each(|note| setting.note(note));
     if !setting.runs_here() {
-        setting.note(format_args!("Launching from {}", setting.place));
+        setting.note(format_args!("Launching from {}", setting.location()));
     }
     setting.note(format_args!("$ {}", plan.command));
     if setting.request.dry_run {

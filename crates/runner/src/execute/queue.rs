@@ -1,6 +1,6 @@
 //! Follows what `srun`, `salloc` and `flux run` print, to tell whether the job is still queued.
 
-use machine::Scheduler;
+use machine::BatchSystem;
 
 const SLURM_WAITS: [&str; 4] = [
     "queued and waiting for resources",
@@ -12,13 +12,13 @@ const SLURM_STARTS: [&str; 4] =
     ["has been allocated resources", "Granted job allocation", "Step created", "are ready for job"];
 
 pub(super) struct Queue {
-    scheduler: Option<Scheduler>,
+    scheduler: Option<BatchSystem>,
     is_waiting: bool,
     flux_job: Option<String>,
 }
 
 impl Queue {
-    pub(super) fn new(scheduler: Option<Scheduler>) -> Self {
+    pub(super) fn new(scheduler: Option<BatchSystem>) -> Self {
         Self { scheduler, is_waiting: false, flux_job: None }
     }
 
@@ -28,7 +28,7 @@ impl Queue {
 
     /// Whether the launcher prints events that only we asked for.
     pub(super) fn prints_events(&self) -> bool {
-        self.scheduler == Some(Scheduler::Flux)
+        self.scheduler == Some(BatchSystem::Flux)
     }
 
     pub(super) fn is_waiting(&self) -> bool {
@@ -74,7 +74,7 @@ mod tests {
 
     #[test]
     fn a_flux_job_waits_from_its_id_to_its_start() {
-        let mut queue = Queue::new(Some(Scheduler::Flux));
+        let mut queue = Queue::new(Some(BatchSystem::Flux));
         assert!(!queue.read("jobid: ƒ2hD9Xq7\n"));
         assert!(queue.read("0.013s: job.alloc\n"));
         assert_eq!((queue.flux_job(), queue.is_waiting()), (Some("ƒ2hD9Xq7"), true));

@@ -1,7 +1,7 @@
 //! What this machine and its site add to a cause's general fix.
 
 use causes::{Cause, Result};
-use machine::{Config, Place, Scheduler, Site};
+use machine::{BatchSystem, Config, Location, Site};
 use toolkits::{Archs, Env, Gtl, Mpi, MpiKind, Vendor};
 
 use super::installed;
@@ -95,16 +95,16 @@ impl Here {
 
     /// What to ask of the scheduler.
     fn launch(&self, cause: Cause) -> Option<String> {
-        use {Cause::*, Scheduler::*};
-        let of_site = self.site.as_ref().and_then(|site| site.scheduler);
-        let scheduler = || of_site.or_else(|| Place::detect(&self.env).scheduler());
+        use {BatchSystem::*, Cause::*};
+        let of_site = self.site.as_ref().and_then(|site| site.batch_system());
+        let scheduler = || of_site.or_else(|| Location::detect(&self.env).batch_system());
         let gpus = self.site.as_ref().and_then(|site| Some((&site.name, site.gpus_per_node?)));
         Some(match cause {
             PmiMismatch | RanksAreSingletons => {
                 match (scheduler()?, self.mpi_kind().and_then(pmi_plugin)) {
                     (Slurm, Some(plugin)) => format!("launch with srun --mpi={plugin}"),
                     (Slurm, None) => "launch with srun".into(),
-                    (Flux, _) => "launch with flux run".into(),
+                    _ => "launch with flux run".into(),
                 }
             }
             NoGpuVisible | CudaDriverLibraryMissing => {
@@ -113,12 +113,12 @@ impl Here {
                     (Slurm, count) => {
                         format!("get a GPU node with srun --nodes=1 --gpus-per-node={count}")
                     }
-                    (Flux, _) => "get a GPU node with flux alloc --nodes=1 --exclusive".into(),
+                    _ => "get a GPU node with flux alloc --nodes=1 --exclusive".into(),
                 }
             }
             NotEnoughSlots => match scheduler() {
                 Some(Slurm) => "give salloc or sbatch an --ntasks as large as mpirun's -n".into(),
-                Some(Flux) => "launch with flux run".into(),
+                Some(_) => "launch with flux run".into(),
                 None => {
                     format!("this machine has {} CPUs", std::thread::available_parallelism().ok()?)
                 }

@@ -46,13 +46,13 @@ pub(crate) fn explained(mut failure: Failure, setting: &Setting, findings: &[Fin
 mod tests {
     use causes::{Cause, matcher::Scanner};
 
-    use machine::Place;
+    use machine::Location;
 
     use super::*;
 
     #[test]
     fn a_cause_from_the_linkage_check_stands_and_is_not_repeated() {
-        let setting = Setting::for_test(Place::Workstation, &[]);
+        let setting = Setting::for_test(Location::Workstation, &[]);
         let mut scanner = Scanner::default();
         scanner.feed(b"CUDA driver is a stub library\nDisk quota exceeded\n");
         let checked = Failure::new("it failed").because(Cause::CudaStubLibrary);

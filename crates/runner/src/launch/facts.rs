@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use linkage::Inspector;
-use machine::{Launcher, Place, Scheduler};
+use machine::{BatchSystem, Launcher, Location};
 use toolkits::{Env, MpiKind, Vendor};
 
 use super::{DefaultRanks, Workload};
@@ -40,8 +40,8 @@ impl Facts {
             workload.mpi == Some(MpiKind::OpenMpi) && workload.vendor == Some(Vendor::Nvidia);
         let asks_open_mpi =
             workload.gpu_aware && is_open_mpi_on_cuda && !setting.plans_for_other_machine;
-        let uses_srun = setting.launcher() == Launcher::Of(Scheduler::Slurm);
-        let uses_mpirun = workload.has_ranks && !matches!(setting.launcher(), Launcher::Of(_));
+        let uses_srun = setting.launcher() == Launcher::SRUN;
+        let uses_mpirun = workload.has_ranks && setting.launcher().batch_system().is_none();
         let mpirun = (uses_mpirun || asks_open_mpi).then(|| find_mpirun(setting, binary)).flatten();
         Self {
             visible_gpus: vendor.map_or(0, |vendor| setting.visible_gpus(vendor).count as u32),
@@ -66,7 +66,9 @@ pub(crate) fn find_mpirun(setting: &Setting, binary: &Binary) -> Option<PathBuf>
 }
 
 fn partition_has_gpus(setting: &Setting) -> bool {
-    if setting.place.scheduler() != Some(Scheduler::Slurm) || setting.plans_for_other_machine {
+    if setting.location().batch_system() != Some(BatchSystem::Slurm)
+        || setting.plans_for_other_machine
+    {
         return false;
     }
     let partition = setting.request.job.partition.as_deref();
@@ -79,7 +81,7 @@ fn partition_has_gpus(setting: &Setting) -> bool {
 }
 
 fn flux_nodes(setting: &Setting) -> Option<u32> {
-    if setting.place != Place::Allocation(Scheduler::Flux) || setting.runs_here() {
+    if setting.location() != Location::Allocation(BatchSystem::Flux) || setting.runs_here() {
         return None;
     }
     let count =

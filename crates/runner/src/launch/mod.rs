@@ -12,7 +12,7 @@ mod slurm;
 mod tests;
 
 use causes::{Failure, Result};
-use machine::{Launcher, Place, Scheduler};
+use machine::{BatchSystem, Launcher, Location};
 use toolkits::{Backend, MpiKind, Vendor};
 
 pub(crate) use self::{
@@ -74,7 +74,7 @@ pub(crate) struct LaunchPlan {
     pub(crate) command: CommandLine,
     pub(crate) size: JobSize,
     /// The scheduler that the command goes through, if any.
-    pub(crate) scheduler: Option<Scheduler>,
+    pub(crate) scheduler: Option<BatchSystem>,
     /// The decisions that the user should hear of.
     pub(crate) notes: Vec<String>,
 }
@@ -113,36 +113,33 @@ impl LaunchPlan {
         let in_job = setting.in_allocation();
         let srun = || slurm::srun(setting, workload, facts, &size);
         let user_arguments = || setting.request.job.launcher_args.clone();
-        let (launcher, scheduler) = match (setting.launcher(), setting.place) {
+        let (launcher, scheduler) = match (setting.launcher(), setting.location()) {
             _ if workload.is_trivial => (Vec::new(), None),
-            (Launcher::Of(Scheduler::Slurm), _) => {
-                ([srun(), user_arguments()].concat(), Some(Scheduler::Slurm))
-            }
-            (Launcher::Of(Scheduler::Flux), _) => {
+            (Launcher::SRUN, _) => ([srun(), user_arguments()].concat(), Some(BatchSystem::Slurm)),
+            (Launcher::FLUX_RUN, _) => {
                 let flux = flux::run(setting, workload, &size, in_job)?;
-                ([flux, user_arguments()].concat(), Some(Scheduler::Flux))
+                ([flux, user_arguments()].concat(), Some(BatchSystem::Flux))
             }
-            (Launcher::Mpirun, Place::LoginNode(Scheduler::Flux)) => {
+            (Launcher::Mpirun, Location::LoginNode(BatchSystem::Flux)) => {
                 let what = "mpirun has no nodes to start ranks on, and this is a Flux login node";
                 return Err(Failure::usage(what)
                     .fix("leave out --launcher, and Flux starts them")
                     .fix("--launcher local, to run on this node"));
             }
             // One process needs no mpirun, and only the scheduler can place it on a node.
-            (Launcher::Mpirun, Place::LoginNode(_) | Place::Allocation(Scheduler::Slurm))
-                if !workload.has_ranks =>
-            {
-                (srun(), Some(Scheduler::Slurm))
-            }
+            (
+                Launcher::Mpirun,
+                Location::LoginNode(_) | Location::Allocation(BatchSystem::Slurm),
+            ) if !workload.has_ranks => (srun(), Some(BatchSystem::Slurm)),
             (Launcher::Mpirun | Launcher::Local, _) if !workload.has_ranks => (Vec::new(), None),
-            (launcher, place) => {
+            (launcher, location) => {
                 let mpirun = mpirun::mpirun(setting, workload, facts, &size, &program)?;
                 let mpirun = [mpirun, user_arguments()].concat();
                 mpirun::protect_colons(&mut program);
-                if launcher == Launcher::Mpirun && matches!(place, Place::LoginNode(_)) {
+                if launcher == Launcher::Mpirun && matches!(location, Location::LoginNode(_)) {
                     (
                         [slurm::salloc(setting, workload, &size), mpirun].concat(),
-                        Some(Scheduler::Slurm),
+                        Some(BatchSystem::Slurm),
                     )
                 } else {
                     (mpirun, None)
@@ -155,7 +152,7 @@ impl LaunchPlan {
     /// The plan's command as a batch script has it, where nobody reads Flux's events.
     pub(crate) fn into_batch_command(mut self) -> CommandLine {
         let events = self.command.argv.iter().position(|argument| argument == flux::EVENTS);
-        if let (Some(Scheduler::Flux), Some(index)) = (self.scheduler, events) {
+        if let (Some(BatchSystem::Flux), Some(index)) = (self.scheduler, events) {
             self.command.argv.remove(index);
         }
         self.command
@@ -216,15 +213,16 @@ fn set_default_env(
 /// The options with which a batch script or `salloc` asks for the job's nodes.
 pub(crate) fn allocation_options(
     setting: &Setting,
-    scheduler: Scheduler,
+    scheduler: BatchSystem,
     size: &JobSize,
 ) -> Result<Vec<String>> {
     Ok(match scheduler {
-        Scheduler::Slurm => [slurm::tasks(size), slurm::allocation(setting, size)].concat(),
-        Scheduler::Flux => {
+        BatchSystem::Slurm => [slurm::tasks(size), slurm::allocation(setting, size)].concat(),
+        BatchSystem::Flux => {
             let nodes = vec![format!("--nodes={}", size.nodes), "--exclusive".into()];
             [nodes, flux::allocation(setting)?].concat()
         }
+        _ => setting.request.job.job_args.clone(),
     })
 }
 

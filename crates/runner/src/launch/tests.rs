@@ -1,7 +1,7 @@
 use super::*;
 
-const LOGIN: Place = Place::LoginNode(Scheduler::Slurm);
-const IN_JOB: Place = Place::Allocation(Scheduler::Slurm);
+const LOGIN: Location = Location::LoginNode(BatchSystem::Slurm);
+const IN_JOB: Location = Location::Allocation(BatchSystem::Slurm);
 
 fn mpi(kind: MpiKind) -> Workload {
     Workload { has_ranks: true, mpi: Some(kind), ..Workload::default() }
@@ -26,7 +26,7 @@ fn command(setting: &Setting, workload: &Workload, facts: &Facts) -> String {
 
 #[test]
 fn a_laptop_uses_the_mpi_s_own_launcher_and_none_for_one_process() {
-    let laptop = Setting::for_test(Place::Workstation, &[]);
+    let laptop = Setting::for_test(Location::Workstation, &[]);
     let on_laptop = |workload| command(&laptop, &workload, &with_mpirun());
     assert_eq!(on_laptop(mpi(MpiKind::Mpich)), "mpirun -n 4 ./heat");
     assert_eq!(on_laptop(mpi(MpiKind::OpenMpi)), "mpirun -n 4 --oversubscribe ./heat");
@@ -77,7 +77,7 @@ fn a_job_s_size_is_used_and_its_gpu_binding_is_lifted_for_gpu_aware_mpi() {
 
 #[test]
 fn open_mpi_s_switch_stays_off_if_it_was_built_without_cuda() {
-    let laptop = Setting::for_test(Place::Workstation, &[]);
+    let laptop = Setting::for_test(Location::Workstation, &[]);
     let workload = Workload { gpu_aware: true, ..on_cuda(mpi(MpiKind::OpenMpi)) };
     assert!(
         command(&laptop, &workload, &with_mpirun()).starts_with("OMPI_MCA_opal_cuda_support=1 ")
@@ -90,7 +90,7 @@ fn open_mpi_s_switch_stays_off_if_it_was_built_without_cuda() {
 #[test]
 fn nccl_gets_no_more_ranks_than_gpus_unless_they_share() {
     let (laptop, facts) =
-        (Setting::for_test(Place::Workstation, &[]), Facts { visible_gpus: 2, ..with_mpirun() });
+        (Setting::for_test(Location::Workstation, &[]), Facts { visible_gpus: 2, ..with_mpirun() });
     let nccl =
         Workload { default_ranks: DefaultRanks::AtMostOnePerGpu, ..on_cuda(mpi(MpiKind::Mpich)) };
     assert_eq!(command(&laptop, &nccl, &facts), "mpirun -n 2 ./heat");
@@ -100,7 +100,7 @@ fn nccl_gets_no_more_ranks_than_gpus_unless_they_share() {
 
 #[test]
 fn a_batch_script_loses_flux_s_events_and_keeps_the_program_s_own_vv() {
-    let in_flux = Setting::for_test(Place::Allocation(Scheduler::Flux), &[]);
+    let in_flux = Setting::for_test(Location::Allocation(BatchSystem::Flux), &[]);
     let (facts, program) =
         (Facts { flux_nodes: Some(2), ..Facts::default() }, CommandLine::new(["./heat", "-vv"]));
     let plan = LaunchPlan::new(&in_flux, &mpi(MpiKind::Mpich), &facts, program).unwrap();
