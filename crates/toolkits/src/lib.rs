@@ -33,6 +33,7 @@ mod flags;
 mod gpus;
 mod gtl;
 mod host;
+mod identify;
 mod launcher;
 mod libraries;
 mod loading;

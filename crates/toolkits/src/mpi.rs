@@ -10,7 +10,7 @@ use causes::{Cause, Result};
 use crate::{
     Env, MpiKind, Vendor,
     flags::values_of,
-    launcher,
+    identify, launcher,
     libraries::system_dirs,
     search::{macro_value, not_found},
 };
@@ -68,24 +68,24 @@ impl Mpi {
     /// The MPI behind a compiler wrapper, given by name or by path.
     pub fn of_wrapper(env: &Env, wrapper: &str) -> Option<Self> {
         let path = env.which(wrapper)?;
-        let mpi = Self::of_flags(&env.output(&path, &["-show"])?)?;
+        let mpi = Self::of_flags(env, &env.output(&path, &["-show"])?)?;
         Some(Self { wrapper: Some(path), found_by: "PATH".into(), ..mpi })
     }
 
     fn of_package(env: &Env, package: &str) -> Option<Self> {
-        Self::of_flags(&env.output("pkg-config", &["--cflags", "--libs", package])?)
+        Self::of_flags(env, &env.output("pkg-config", &["--cflags", "--libs", package])?)
     }
 
     /// Describes the MPI from the flags that `mpicc -show` or pkg-config printed.
-    fn of_flags(output: &str) -> Option<Self> {
+    fn of_flags(env: &Env, output: &str) -> Option<Self> {
         let flags = shlex::split(output)?;
         let mut include_dirs: Vec<PathBuf> = values_of(&flags, "-I");
         include_dirs.push("/usr/include".into());
         let header =
             include_dirs.iter().find_map(|dir| fs::canonicalize(dir.join("mpi.h")).ok())?;
-        let (kind, version) =
-            MpiKind::of_header(&String::from_utf8_lossy(&fs::read(&header).ok()?));
         let (lib_dirs, libs) = (values_of(&flags, "-L"), values_of(&flags, "-l"));
+        let library = core_library(&lib_dirs, &libs).and_then(|file| fs::canonicalize(file).ok());
+        let (kind, version) = identify::installation(env, &header, library.as_deref());
         Some(Self { kind, version, found_by: String::new(), wrapper: None, header, lib_dirs, libs })
     }
 
@@ -95,13 +95,9 @@ impl Mpi {
         beside_wrapper.or_else(|| launcher::launcher_on_path(env, self.kind))
     }
 
-    /// The core shared library. It is the last MPI library among the `-l` flags, because the
-    /// Fortran and C++ bindings are listed before it.
+    /// The core shared library, as opposed to the Fortran and C++ bindings.
     pub fn library(&self) -> Option<PathBuf> {
-        let name =
-            self.libs.iter().rfind(|name| name.starts_with("mpi") && !name.contains("gtl"))?;
-        let dirs = self.lib_dirs.iter().cloned().chain(system_dirs());
-        dirs.map(|dir| dir.join(format!("lib{name}.so"))).find(|path| path.is_file())
+        core_library(&self.lib_dirs, &self.libs)
     }
 
     /// Whether its headers declare support for this vendor's GPUs. Only Open MPI's headers do.
@@ -119,6 +115,13 @@ impl Mpi {
     pub fn include_dir(&self) -> &Path {
         self.header.parent().unwrap_or(&self.header)
     }
+}
+
+/// The last MPI library among the `-l` flags, because the bindings are listed before the core.
+fn core_library(lib_dirs: &[PathBuf], libs: &[String]) -> Option<PathBuf> {
+    let name = libs.iter().rfind(|name| name.starts_with("mpi") && !name.contains("gtl"))?;
+    let dirs = lib_dirs.iter().cloned().chain(system_dirs());
+    dirs.map(|dir| dir.join(format!("lib{name}.so"))).find(|path| path.is_file())
 }
 
 /// Identifies the installation: `Open MPI 4.1.4 (/opt/openmpi/include/mpi.h)`.

@@ -1,11 +1,8 @@
-//! The MPI implementations: how to recognise each, and how to turn on its GPU support.
+//! The MPI implementations: their names, and how to turn on the GPU support of each.
 
 use std::{fmt, str::FromStr};
 
-use crate::{
-    Vendor,
-    search::{macro_value, version_from_macros},
-};
+use crate::Vendor;
 
 /// An implementation of MPI.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,25 +33,6 @@ const NAMES: [(MpiKind, &str, &str); 6] = [
 ];
 
 impl MpiKind {
-    /// The kind and version that an `mpi.h` declares.
-    pub(crate) fn of_header(header: &str) -> (Self, String) {
-        let open_mpi = ["OMPI_MAJOR_VERSION", "OMPI_MINOR_VERSION", "OMPI_RELEASE_VERSION"];
-        if let Some(version) = version_from_macros(header, &open_mpi) {
-            return (Self::OpenMpi, version);
-        }
-        let version_macros = [
-            (Self::CrayMpich, "CRAY_MPICH_VERSION"),
-            (Self::Mvapich, "MVAPICH_VERSION"),
-            (Self::Mvapich, "MVAPICH2_VERSION"),
-            (Self::IntelMpi, "I_MPI_VERSION"),
-            (Self::Mpich, "MPICH_VERSION"),
-        ];
-        let identified = version_macros
-            .into_iter()
-            .find_map(|(kind, name)| Some((kind, macro_value(header, name)?.into())));
-        identified.unwrap_or((Self::Other, "unknown".into()))
-    }
-
     /// Identifies an MPI from the string that `MPI_Get_library_version` returns.
     pub fn of_banner(banner: &str) -> Self {
         let first_line =

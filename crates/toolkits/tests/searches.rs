@@ -25,7 +25,10 @@ fn an_mpi_is_identified_by_its_header_and_gets_its_own_launcher() {
     let (root, bin) = (prefix.path(), prefix.path().join("bin"));
     write(
         bin.join("mpicc.ours"),
-        &format!("#!/bin/sh\necho 'gcc -I\"{}/my include\" -L/some/lib -lmpi'", root.display()),
+        &format!(
+            "#!/bin/sh\necho 'gcc -I\"{}/my include\" -L/some/lib -lmpi_ours'",
+            root.display()
+        ),
     );
     symlink("mpicc.ours", bin.join("mpicc")).unwrap();
     write(bin.join("mpirun"), "#!/bin/sh\necho 'mpirun (Open MPI) 5.0.1'");

@@ -6,19 +6,9 @@ use std::{
 };
 
 use linkage::{Inspector, Report};
-use memchr::memmem;
 use toolkits::{Env, MpiKind};
 
 use crate::{Program, Setting, binary::Binary};
-
-/// What each MPI's `MPI_Get_library_version` holds. MPICH's relatives may name MPICH too.
-const BANNERS: [(&str, MpiKind); 5] = [
-    ("Open MPI v", MpiKind::OpenMpi),
-    ("CRAY MPICH", MpiKind::CrayMpich),
-    ("MVAPICH", MpiKind::Mvapich),
-    ("Intel(R) MPI Library", MpiKind::IntelMpi),
-    ("MPICH Version", MpiKind::Mpich),
-];
 
 /// Describes the file at `path`, as it would load in `env`. A script links nothing.
 pub(super) fn binary(path: &Path, env: &Env) -> Binary {
@@ -29,8 +19,8 @@ pub(super) fn binary(path: &Path, env: &Env) -> Binary {
     if let Some(library) = report.mpi_library() {
         binary.links_mpi = true;
         let file = library.path().and_then(|file| fs::canonicalize(file).ok());
-        let kind =
-            file.as_deref().and_then(kind_in).unwrap_or_else(|| kind_by_name(&library.name()));
+        // A library that is missing on this node still has a name to go by.
+        let kind = MpiKind::of_library(file.as_deref().unwrap_or(Path::new(&*library.name())));
         binary.mpi = Some(kind);
         binary.mpi_version = open_mpi_release(&report).filter(|_| kind == MpiKind::OpenMpi);
         binary.mpirun = file.and_then(|file| launcher_beside(&file, kind, env));
@@ -61,22 +51,6 @@ pub(super) fn with_wrapped_program(program: &Program, path: &Path, setting: &Set
             Binary { wrapped: Some(wrapped.path.clone()), path: path.into(), ..wrapped }
         }
         None => own,
-    }
-}
-
-/// File names do not tell: Intel MPI, MVAPICH and MPICH all call their library `libmpi.so.12`.
-fn kind_in(library: &Path) -> Option<MpiKind> {
-    let bytes = fs::read(library).ok()?;
-    let holds = |banner: &str| memmem::find(&bytes, banner.as_bytes()).is_some();
-    BANNERS.into_iter().find(|(banner, _)| holds(banner)).map(|(_, kind)| kind)
-}
-
-/// A guess for a library that is missing on this node.
-fn kind_by_name(soname: &str) -> MpiKind {
-    match soname {
-        "libmpi.so.40" => MpiKind::OpenMpi,
-        "libmpi.so.12" | "libmpich.so.12" => MpiKind::Mpich,
-        _ => MpiKind::Other,
     }
 }
 
