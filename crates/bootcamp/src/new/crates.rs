@@ -11,7 +11,7 @@ use super::{Tree, file, folder};
 const CRATES: &str = "crates";
 
 /// The folders of a crate that a project does not need.
-const UNUSED_FOLDERS: [&str; 3] = ["tests", "benches", "examples"];
+const UNUSED_FOLDERS: [&str; 4] = ["tests", "benches", "examples", "src/bin"];
 
 /// The manifest's tables for those folders, and the lints, which belong to the course's workspace.
 const UNUSED_TABLES: [&str; 5] = ["dev-dependencies", "test", "bench", "example", "lints"];
