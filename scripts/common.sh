@@ -134,9 +134,12 @@ build_command() {
   need_writable "$target/command" "build the course's command"
 
   [[ -z ${1:-} || -x $command ]] || say "Building the $1, as this is its first use."
+  if [[ ! -e $target ]]; then
+    mkdir -p "$target"
+    # Backup tools skip a folder with this marker and `clean` removes it, so only a new one gets it.
+    echo 'Signature: 8a477f597d28d172789f06886806bc55' > "$target/CACHEDIR.TAG"
+  fi
   mkdir -p "$target/command"
-  # Backup tools skip a folder with this marker. Cargo marks only the folders that it creates.
-  echo 'Signature: 8a477f597d28d172789f06886806bc55' > "$target/CACHEDIR.TAG"
   # The new stamp is written first, so that a file saved during the build counts as newer.
   echo "${inputs[*]}" > "$stamp.$$"
   built=$(build_tool bootcamp --no-default-features ${1:+--features "$1"}) || { rm "$stamp.$$"; exit 101; }

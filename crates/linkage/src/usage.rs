@@ -28,6 +28,11 @@ impl Report {
         vendor.map(Vendor::backend).or_else(|| opencl().then_some(Backend::OpenCl))
     }
 
+    /// Whether the program loads Cray's GPU transport layer.
+    pub fn loads_gtl(&self) -> bool {
+        self.libraries().iter().any(|library| matches!(library.role, Some(Role::Gtl(_))))
+    }
+
     /// Whether the program loads NCCL or RCCL.
     pub fn uses_collectives(&self) -> bool {
         let is_collectives =

@@ -37,6 +37,8 @@ pub(crate) struct Binary {
     pub(crate) links_mpi: bool,
     #[serde(skip)]
     pub(crate) links_collectives: bool,
+    #[serde(skip)]
+    pub(crate) links_gtl: bool,
     /// The program that this one starts, if this one is only a wrapper such as `valgrind`.
     #[serde(skip)]
     pub(crate) wrapped: Option<PathBuf>,

@@ -11,7 +11,8 @@ use toolkits::Env;
 use crate::{Course, Reporter, cache};
 
 /// The folders that the course makes in its target folder.
-const OURS: [&str; 7] = ["steps", "cmake", "command", "grader", "checks", "grading", "book"];
+const OURS: [&str; 8] =
+    ["steps", "cmake", "command", "checks", "grading", "book", "book-layout", "mdbook"];
 
 /// Removes what the course built and installed for itself. Sources and settings stay.
 pub fn remove_builds(course: &Course, env: &Env, reporter: &dyn Reporter) -> Result {
@@ -43,7 +44,7 @@ pub fn remove_builds(course: &Course, env: &Env, reporter: &dyn Reporter) -> Res
 
 /// The user may have had a folder of this name before the course came to build in it.
 fn is_ours(target: &Path) -> Result<bool> {
-    // Cargo writes this tag only into a folder that it creates.
+    // Cargo and `bootstrap` write this tag only into a folder that they create.
     if target.join("CACHEDIR.TAG").is_file() {
         return Ok(true);
     }

@@ -9,7 +9,7 @@ use std::{
 
 use causes::{Failure, Result, Status};
 use supervisor::Ending;
-use toolkits::Backend;
+use toolkits::{Backend, MpiKind};
 
 use crate::{
     Descriptions, Program, Setting,
@@ -86,12 +86,12 @@ impl Program {
     }
 
     pub(crate) fn plan(&self, setting: &Setting, binary: &Binary) -> Result<LaunchPlan> {
-        let workload = self.workload(binary);
+        let workload = self.workload(setting, binary);
         let facts = Facts::probe(setting, &workload, binary);
         LaunchPlan::new(setting, &workload, &facts, self.command(setting, binary, as_typed)?)
     }
 
-    pub(crate) fn workload(&self, binary: &Binary) -> Workload {
+    pub(crate) fn workload(&self, setting: &Setting, binary: &Binary) -> Workload {
         let (options, linked) = (&self.options, Workload::of(binary));
         let launch_keys = self.as_course_program().map(|program| &program.description.keys.launch);
         let one_per_gpu = launch_keys.is_some_and(|keys| keys.rank_for_each_gpu);
@@ -101,6 +101,7 @@ impl Program {
             gpus_are_named: options.gpus_per_rank.is_some(),
             cpus_per_task: options.cpus_per_task,
             gpu_aware: options.gpu_aware,
+            may_be_gpu_aware: launch_keys.is_none() && gpu_switch_is_harmless(setting, binary),
             share_gpu: options.share_gpu,
             has_threads: options.has_threads || options.cpus_per_task > Some(1),
             is_trivial: launch_keys.is_some() && !binary.links_mpi && binary.backend.is_none(),
@@ -202,6 +203,23 @@ impl Program {
             _ => Status::Failed,
         };
         Some(Failure::with_status(status, format!("{} failed ({exit})", self.name)))
+    }
+}
+
+/// Whether a user's program gets its MPI's GPU-aware switch without `--gpu-aware`.
+fn gpu_switch_is_harmless(setting: &Setting, binary: &Binary) -> bool {
+    let Some((mpi, vendor)) = binary.mpi.zip(binary.vendor()) else { return false };
+    let switch = mpi.gpu_switch(vendor);
+    if switch.is_empty() || switch.iter().any(|(name, _)| setting.env.raw(name).is_some()) {
+        return false;
+    }
+    match mpi {
+        MpiKind::Mpich => true,
+        // With the switch on and no GTL, MPI_Init aborts.
+        MpiKind::CrayMpich => binary.links_gtl,
+        // A build without CUDA aborts too, and only this machine's Open MPI can be asked about that.
+        MpiKind::OpenMpi => !setting.plans_for_other_machine,
+        MpiKind::Mvapich | MpiKind::IntelMpi | MpiKind::Other => false,
     }
 }
 

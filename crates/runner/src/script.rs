@@ -40,7 +40,7 @@ impl Program {
         setting.set_location(Location::LoginNode(scheduler));
         let is_slurms = |name: &std::ffi::OsString| name.as_encoded_bytes().starts_with(b"SLURM_");
         setting.env = setting.env.iter().filter(|(name, _)| !is_slurms(name)).collect();
-        let workload = self.workload(&binary);
+        let workload = self.workload(&setting, &binary);
         let facts = Facts::probe(&setting, &workload, &binary);
         let (size, _) = JobSize::choose(&setting, &workload, &facts)?;
         let mut lines = vec!["#!/bin/bash".to_owned()];

@@ -16,6 +16,7 @@ pub(super) fn binary(path: &Path, env: &Env) -> Binary {
     let Ok(report) = Inspector::new(env.clone()).inspect(path) else { return binary };
     binary.backend = report.backend();
     binary.links_collectives = report.uses_collectives();
+    binary.links_gtl = report.loads_gtl();
     if let Some(library) = report.mpi_library() {
         binary.links_mpi = true;
         let file = library.path().and_then(|file| fs::canonicalize(file).ok());

@@ -58,7 +58,9 @@ impl Program {
             return Ok(inspect::binary(&path, &setting.env));
         }
         let backend = self.backend(setting)?.map(|choice| choice.backend);
-        Ok(Binary { path, ..Binary::expected(setting, self.requirements(backend)) })
+        // We link GTL into a source file. Whether a project does, only its binary can show.
+        let links_gtl = matches!(self.source, Source::File(_));
+        Ok(Binary { path, links_gtl, ..Binary::expected(setting, self.requirements(backend)) })
     }
 
     /// Chooses the backend and reports it, and returns what a build for it requires.

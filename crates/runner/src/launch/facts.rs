@@ -38,8 +38,9 @@ impl Facts {
         let may_use_cpu = workload.gpus_per_rank > 0 && workload.vendor.is_none();
         let is_open_mpi_on_cuda =
             workload.mpi == Some(MpiKind::OpenMpi) && workload.vendor == Some(Vendor::Nvidia);
-        let asks_open_mpi =
-            workload.gpu_aware && is_open_mpi_on_cuda && !setting.plans_for_other_machine;
+        let asks_open_mpi = (workload.gpu_aware || workload.may_be_gpu_aware)
+            && is_open_mpi_on_cuda
+            && !setting.plans_for_other_machine;
         let uses_srun = setting.launcher() == Launcher::SRUN;
         let uses_mpirun = workload.has_ranks && setting.launcher().batch_system().is_none();
         let mpirun = (uses_mpirun || asks_open_mpi).then(|| find_mpirun(setting, binary)).flatten();

@@ -38,7 +38,10 @@ pub(crate) struct Workload {
     /// Whether the user or the program named that number, so that it is not a guess.
     pub(crate) gpus_are_named: bool,
     pub(crate) cpus_per_task: Option<u32>,
+    /// Whether it is known to pass device pointers to MPI.
     pub(crate) gpu_aware: bool,
+    /// Whether it may do so, and its MPI's GPU support can be turned on without harm.
+    pub(crate) may_be_gpu_aware: bool,
     pub(crate) share_gpu: bool,
     /// Whether a rank has threads that must not be bound to its one core.
     pub(crate) has_threads: bool,
@@ -102,7 +105,7 @@ impl LaunchPlan {
         mut program: CommandLine,
     ) -> Result<Self> {
         let mut notes = Vec::new();
-        if workload.gpu_aware {
+        if workload.gpu_aware || workload.may_be_gpu_aware {
             notes.push(format!(
                 "GPU-aware switch: {}",
                 turn_on_gpu_support(workload, facts, &mut program)
@@ -135,7 +138,7 @@ impl LaunchPlan {
             (launcher, location) => {
                 let mpirun = mpirun::mpirun(setting, workload, facts, &size, &program)?;
                 let mpirun = [mpirun, user_arguments()].concat();
-                mpirun::protect_colons(&mut program);
+                mpirun::hide_arguments(&mut program);
                 if launcher == Launcher::Mpirun && matches!(location, Location::LoginNode(_)) {
                     (
                         [slurm::salloc(setting, workload, &size), mpirun].concat(),

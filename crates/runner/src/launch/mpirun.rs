@@ -57,9 +57,15 @@ pub(crate) fn require(setting: &Setting, mpi: Option<MpiKind>, is_found: bool) -
     }
 }
 
-/// To mpirun, an argument `:` starts a second program. A shell in between hides it from mpirun.
-pub(super) fn protect_colons(program: &mut CommandLine) {
-    if program.argv.iter().any(|argument| argument == ":") {
+/// mpirun acts on a few arguments even after the program's name: `:` starts a second program, and
+/// Open MPI takes its own settings from anywhere. A shell in between hides them from it.
+pub(super) fn hide_arguments(program: &mut CommandLine) {
+    let is_read = |argument: &str| {
+        let option = argument.strip_prefix('-').map(|rest| rest.trim_start_matches('-'));
+        argument == ":"
+            || option.is_some_and(|name| name.ends_with("mca") || ["am", "tune"].contains(&name))
+    };
+    if program.argv.iter().any(|argument| argument.to_str().is_some_and(is_read)) {
         let hidden = format!("exec {}", CommandLine::new(&program.argv));
         program.argv = CommandLine::new(["bash", "-c", &hidden]).argv;
     }
