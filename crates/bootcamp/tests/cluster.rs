@@ -6,6 +6,8 @@ mod bench;
 mod doctor;
 #[path = "new/on_cluster.rs"]
 mod new;
+#[path = "own_program/on_cluster.rs"]
+mod own_program;
 mod support;
 
 use std::{fs, path::Path, process::Command};

@@ -8,6 +8,8 @@ mod doctor;
 mod lessons;
 #[path = "new/with_cuda.rs"]
 mod new;
+#[path = "own_program/with_cuda.rs"]
+mod own_program;
 mod support;
 
 use std::{os::unix::fs::symlink, path::Path};

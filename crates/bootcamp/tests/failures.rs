@@ -161,3 +161,10 @@ fn clean_frees_the_cache_and_nothing_else() {
     assert_eq!(left, ["./bootcamp", "./bootcamp/builds", "./mine"]);
     assert!(course.join("step0-hello").exists() && !course.join("target").exists());
 }
+
+#[test]
+fn an_unusable_kernel_cache_is_named_in_place_of_a_missing_device() {
+    let _turn = turn();
+    let ran = laptop("2").env("POCL_CACHE_DIR", "/dev/null/cache").ends(3);
+    ran.says("cannot write in /dev/null/cache").says("set POCL_CACHE_DIR");
+}

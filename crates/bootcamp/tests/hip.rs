@@ -6,6 +6,8 @@ mod doctor;
 mod lessons;
 #[path = "new/with_rocm.rs"]
 mod new;
+#[path = "own_program/with_rocm.rs"]
+mod own_program;
 mod support;
 
 use std::{fs, path::PathBuf, process::Command};
