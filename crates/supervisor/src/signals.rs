@@ -19,7 +19,7 @@ const REPEAT_MILLISECONDS: u64 = 1000;
 static CAUGHT: AtomicUsize = AtomicUsize::new(0);
 /// When the first interrupt came, in milliseconds of the monotonic clock. Zero means none yet.
 static FIRST_CAUGHT_AT: AtomicU64 = AtomicU64::new(0);
-static LAST_CAME_FROM_TERMINAL: AtomicBool = AtomicBool::new(false);
+static LAST_WAS_CTRL_C: AtomicBool = AtomicBool::new(false);
 static HANDLERS: Mutex<Handlers> = Mutex::new(Handlers { jobs: 0, installed: Vec::new() });
 
 /// Handlers belong to the process, so the first job installs them and the last removes them.
@@ -68,9 +68,9 @@ impl Drop for Interrupts {
     }
 }
 
-/// Whether the latest interrupt was a key such as Ctrl-C, which signals our whole process group.
-pub(crate) fn came_from_terminal() -> bool {
-    LAST_CAME_FROM_TERMINAL.load(SeqCst)
+/// Whether the latest interrupt was Ctrl-C on the terminal, which signals our whole process group.
+pub(crate) fn was_ctrl_c() -> bool {
+    LAST_WAS_CTRL_C.load(SeqCst)
 }
 
 /// Whether we were started to survive an interrupt, as by `nohup` or by `&` in a script.
@@ -138,7 +138,7 @@ extern "C" fn record(signal: c_int, info: &libc::siginfo_t, _context: *mut c_voi
             libc::raise(signal);
         }
     }
-    LAST_CAME_FROM_TERMINAL.store(info.si_code == libc::SI_KERNEL, SeqCst);
+    LAST_WAS_CTRL_C.store(signal == libc::SIGINT && info.si_code == libc::SI_KERNEL, SeqCst);
     CAUGHT.fetch_add(1, SeqCst);
 }
 

@@ -45,10 +45,7 @@ pub(crate) fn run(
     if !matches!(ending, Ok(Ending::Exited(_))) {
         observer.before_stop();
     }
-    if terminal.is_some()
-        && matches!(ending, Ok(Ending::Interrupted))
-        && signals::came_from_terminal()
-    {
+    if terminal.is_some() && matches!(ending, Ok(Ending::Interrupted)) && signals::was_ctrl_c() {
         job.wait_for_reaper(observer, CTRL_C_TIME);
     }
     job.end(observer, grace_period);
