@@ -90,8 +90,8 @@ impl New {
         // Without `./`, `run` would take a folder called `3` for a step, and `-x` for a flag.
         let dir: PathBuf = Path::new(".").join(&self.dir).components().collect();
         let arch = match self.lang {
-            Language::Hip => "    # With no GPU here, add one such as --arch gfx942",
-            Language::Cuda => "    # With no GPU here, add one such as --arch sm_90",
+            Language::Hip => "    # With no GPU here, name one: --arch gfx942",
+            Language::Cuda => "    # With no GPU here, name one: --arch sm_90",
             _ => "",
         };
         note(format_args!(
