@@ -4,7 +4,13 @@
 
 mod support;
 
-use std::{fs, os::unix::fs::symlink, path::PathBuf, process::Command};
+use std::{
+    fs,
+    io::{BufRead, BufReader},
+    os::unix::fs::symlink,
+    path::PathBuf,
+    process::{Command, Stdio},
+};
 
 use support::{Run, command};
 use tempfile::TempDir;
@@ -239,4 +245,30 @@ fn a_read_only_course_runs_step3_and_then_builds_the_grader() {
     bootstrap("handout first").ends(0).says("Building the grader").prints("no solution");
     bootstrap(run).ends(0).never("Compiling").never("-p bootcamp");
     bootstrap("handout second").ends(0).never(BUILDS);
+}
+
+#[test]
+fn killing_bootstrap_ends_a_run_that_it_waits_for() {
+    let checkout = Checkout::new();
+    let waits = r#"fn main() {
+        println!("started");
+        std::thread::sleep(std::time::Duration::from_secs(60));
+        println!("survived");
+    }"#;
+    checkout.write(MAIN, waits);
+    checkout.command("bash").args(["-ec", ". scripts/common.sh; build_command"]).ends(0);
+    // With no `just`, bootstrap stays to install it after the run.
+    let bin = checkout.outside("bin");
+    fs::create_dir(&bin).unwrap();
+    for program in ["bash", "dirname", "find", "realpath", "setpriv", "true"] {
+        symlink(toolkits::Env::current().which(program).unwrap(), bin.join(program)).unwrap();
+    }
+    let mut bootstrap = checkout.bootstrap();
+    bootstrap.arg("run").env("PATH", bin).env("HOME", checkout.outside("home"));
+    let mut bootstrap = bootstrap.stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(bootstrap.stdout.take().unwrap()).lines();
+    assert_eq!(lines.next().unwrap().unwrap(), "started");
+    bootstrap.kill().unwrap();
+    bootstrap.wait().unwrap();
+    assert!(lines.next().is_none());
 }
