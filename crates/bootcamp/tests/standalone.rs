@@ -97,7 +97,7 @@ fn what_is_missing_is_installed_only_for_bootstrap_or_after_a_yes() {
         build.args(BUILD_STEP1);
         build
     };
-    build().ends(3).says("/scripts/install' mpi").says("found no MPI").never("stand-in");
+    build().ends(3).says("/scripts/install\" mpi").says("found no MPI").never("stand-in");
 
     // The stand-in installs nothing, and must not be called for ever.
     let ran = build().env("BOOTCAMP_INSTALL", "1").ends(3).says("found no MPI");
