@@ -152,15 +152,18 @@ fn wrapper_script(
 fn copy_own_libraries(program: &Program, binary: &Binary, env: &Env, to: &Path) -> Result {
     let Ok(report) = Inspector::new(env.clone()).inspect(binary.inspected()) else { return Ok(()) };
     let file = fs::canonicalize(binary.inspected()).unwrap_or_default();
-    let mut own_folders: Vec<&Path> = file.parent().into_iter().collect();
-    match &program.source {
-        Source::Cargo(project) => own_folders.push(&project.folder),
-        Source::Cmake(project) => own_folders.push(&project.folder),
-        _ => {}
-    }
+    let project = match &program.source {
+        Source::Cargo(project) => Some(&project.folder),
+        Source::Cmake(project) => Some(&project.folder),
+        _ => None,
+    };
+    // An executable may lie in the user's home, far below which their MPI is installed.
+    let is_beside =
+        |path: &PathBuf| path.ancestors().skip(1).take(2).any(|above| Some(above) == file.parent());
+    let is_own =
+        |path: &PathBuf| is_beside(path) || project.is_some_and(|folder| path.starts_with(folder));
     for library in report.libraries() {
         let path = library.path().and_then(|path| fs::canonicalize(path).ok());
-        let is_own = |path: &PathBuf| own_folders.iter().any(|folder| path.starts_with(folder));
         if let Some(path) = path.filter(is_own) {
             copy(&path, &to.join(files::name_of(Path::new(&*library.name()))))?;
         }

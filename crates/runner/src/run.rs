@@ -7,9 +7,9 @@ use std::{
     time::Duration,
 };
 
-use causes::{Failure, Result, Status};
+use causes::{Cause, Failure, Result, Status};
 use supervisor::Ending;
-use toolkits::{Backend, MpiKind};
+use toolkits::{Backend, MpiKind, Vendor};
 
 use crate::{
     Descriptions, Program, Setting,
@@ -189,6 +189,18 @@ impl Program {
         if let Some(first) = findings.first() {
             linkage_check::report(setting, &findings);
             failure = failure.because(first.cause()).fix("correct the first finding above");
+        }
+        // With no driver at all, CUDA's runtime says that the driver is too old.
+        let blames_driver =
+            outcome.findings.first().is_some_and(|first| first.cause == Cause::DriverTooOld);
+        if blames_driver
+            && failure.cause().is_none()
+            && setting.runs_here()
+            && setting.gpus_present(Vendor::Nvidia).is_empty()
+        {
+            return Err(failure
+                .because(Cause::CudaDriverLibraryMissing)
+                .detail("this machine has no NVIDIA GPU with a driver"));
         }
         Err(explained(failure, setting, &outcome.findings))
     }

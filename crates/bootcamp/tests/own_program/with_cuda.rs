@@ -29,5 +29,5 @@ fn a_cuda_file_gets_its_architecture_its_libraries_and_the_gpu_aware_switch() {
     };
     plan().ends(0).says("$ MPIR_CVAR_ENABLE_GPU=1 mpirun.mpich -n 4");
     plan().env("MPIR_CVAR_ENABLE_GPU", "0").ends(0).never("ENABLE_GPU=1");
-    folder.run("-n 1").arg(&binary).ends(1).says("cudaGetDeviceCount");
+    folder.run("-n 1").arg(&binary).ends(1).says("cudaGetDeviceCount").never("(driver-too-old)");
 }

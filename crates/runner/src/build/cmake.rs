@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use causes::{Context, Failure, Result};
+use causes::{Cause, Context, Failure, Result};
 use serde_json::Value;
 use toolkits::{Archs, Backend, Cuda, Env, Rocm, Vendor};
 
@@ -98,18 +98,25 @@ impl CmakeProject {
             configure.arg("-DCMAKE_BUILD_TYPE=RelWithDebInfo");
         }
         configure.args(compilers);
-        match architectures(setting, backend) {
+        // With no GPU here, the project may name its own architectures, or may do without.
+        let archs = match architectures(setting, backend) {
+            Err(failure) if failure.cause() != Some(Cause::GpuArchUnset) => return Err(failure),
+            archs => archs,
+        };
+        match &archs {
             Ok(archs) => configure.args(archs.as_ref().map(Archs::cmake_option)),
-            Err(failure) if setting.request.arch.is_some() => return Err(failure),
-            // The project may name its own architectures, or may build without its GPU code.
-            Err(_) => setting
-                .note("Architecture: left to the project, as no GPU is here; --arch sets one"),
+            Err(_) => setting.note("Architecture: left to the project, as no GPU is here"),
         }
         configure.args(&program.options.build_args);
         if !setting.request.dry_run {
             files::write(&folder.join(QUERY), "")?;
         }
-        run_tool(setting, &configure, &program.name)?;
+        run_tool(setting, &configure, &program.name).map_err(|failure| match archs {
+            Ok(_) => failure,
+            Err(_) => {
+                failure.fix("if it needs a GPU architecture, add --arch, such as sm_90 or gfx942")
+            }
+        })?;
 
         let (target, executable) = if setting.request.dry_run {
             (program.name.clone(), folder.join(&program.name))
