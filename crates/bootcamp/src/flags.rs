@@ -3,7 +3,7 @@
 use std::{ffi::OsString, time::Duration};
 
 use clap::{Args, value_parser};
-use machine::{JobSettings, Launcher, WallTime};
+use machine::{JobSettings, Launcher, Site, WallTime};
 use runner::{Options, Request};
 use toolkits::{Archs, Backend};
 
@@ -21,8 +21,7 @@ pub(crate) struct BuildFlags {
     /// GPU architectures, such as sm_80,sm_90 or gfx942 [default: the site's, or the GPU present]
     #[arg(long, value_name = "LIST")]
     arch: Option<Archs>,
-    /// A cluster's profile: tuolumne, dane, alice, frontier, a .toml file, or none
-    #[arg(long)]
+    #[arg(long, help = site_help())]
     site: Option<String>,
     /// Load none of the site's modules
     #[arg(long)]
@@ -48,16 +47,16 @@ pub(crate) struct LaunchFlags {
     /// [default: 120 for a step, 600 for bench, no limit for your own program]
     #[arg(long, value_name = "TIME", value_parser = seconds)]
     timeout: Option<Duration>,
-    /// The scheduler's account (Flux: bank)
+    /// The scheduler's account (Flux: bank; LSF: project)
     #[arg(long, alias = "bank")]
     account: Option<String>,
-    /// The scheduler's partition (Flux: queue)
+    /// The scheduler's partition (Flux, PBS and LSF: queue)
     #[arg(long, alias = "queue")]
     partition: Option<String>,
     /// How long to ask the scheduler for: 30 (minutes), 2h or HH:MM:SS
     #[arg(long)]
     time: Option<WallTime>,
-    /// A Slurm reservation
+    /// A reservation, under Slurm, PBS or LSF
     #[arg(long)]
     reservation: Option<String>,
     /// One more argument for the launcher, such as --cpu-bind=cores; may be repeated
@@ -97,6 +96,11 @@ pub(crate) struct ProjectFlags {
     /// One more argument for the compiler, Cargo or CMake, such as -lfftw3; may be repeated
     #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
     build_arg: Vec<String>,
+}
+
+pub(crate) fn site_help() -> String {
+    let names: Vec<String> = Site::built_in().into_iter().flatten().map(|site| site.name).collect();
+    format!("A cluster's profile: {}, a .toml file, or none", names.join(", "))
 }
 
 /// A bare number is seconds. Every other form is read as `--time` reads it.

@@ -48,7 +48,7 @@ fn what_a_site_cannot_do_is_refused() {
     refuse("5 --site tuolumne -N 1 -n 8", "fix: -N 2, or -n 4");
     refuse("1 --site tuolumne -N 2 -n 5", "fix: -n 6");
     refuse("1 --site tuolumne --reservation class", "Flux has no reservations");
-    refuse("1 --site tuolomne", "alice, dane, frontier, tuolumne");
+    refuse("1 --site tuolomne", "alice, alps, dane, delta, frontier, lumi, polaris, tuolumne");
     bootcamp("script 1 --site dane --account").arg("a\nrm x").ends(2).says("line break");
 }
 

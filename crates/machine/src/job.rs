@@ -11,7 +11,7 @@ pub struct JobSettings {
     pub partition: Option<String>,
     /// The job's time limit.
     pub time: Option<WallTime>,
-    /// A Slurm reservation, such as one made for a class.
+    /// A reservation, such as one made for a class.
     pub reservation: Option<String>,
     /// Extra arguments for the allocation request, such as `--qos=debug`.
     pub job_args: Vec<String>,

@@ -1,6 +1,7 @@
 //! Describes the machine that a command runs on, and the user's settings for it.
 //!
-//! - [`Location`] tells a workstation from a login node or an allocation, under Slurm or Flux.
+//! - [`Location`] tells a workstation from a login node or an allocation, under Slurm, Flux, PBS
+//!   or LSF.
 //! - [`Site`] is a cluster's profile, and [`Config`] holds the user's own defaults.
 //! - [`load_modules`] runs `module load`, and returns the resulting environment.
 //! - [`devices`] lists the GPUs, and [`visible_gpus`] counts those that a process may use.

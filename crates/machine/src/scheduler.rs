@@ -65,15 +65,23 @@ impl Location {
     /// Checks for a job's environment variables, and then for a configured scheduler.
     pub fn detect(env: &Env) -> Self {
         // Flux comes first: it can run inside a Slurm job, and Flux sites often provide an srun
-        // wrapper.
+        // wrapper. Slurm comes next, as it too has wrappers that imitate PBS and LSF.
         if env.get("FLUX_URI").is_some() {
             Self::Allocation(BatchSystem::Flux)
         } else if env.get("SLURM_JOB_ID").is_some() {
             Self::Allocation(BatchSystem::Slurm)
+        } else if env.get("PBS_JOBID").is_some() {
+            Self::Allocation(BatchSystem::Pbs)
+        } else if env.get("LSB_JOBID").is_some() {
+            Self::Allocation(BatchSystem::Lsf)
         } else if env.output("flux", &["getattr", "instance-level"]).is_some() {
             Self::LoginNode(BatchSystem::Flux)
         } else if slurm_is_configured(env) {
             Self::LoginNode(BatchSystem::Slurm)
+        } else if pbs_is_configured(env) {
+            Self::LoginNode(BatchSystem::Pbs)
+        } else if env.which("bsub").is_some() {
+            Self::LoginNode(BatchSystem::Lsf)
         } else {
             Self::Workstation
         }
@@ -106,10 +114,20 @@ fn slurm_is_configured(env: &Env) -> bool {
     let Some(srun) = env.which("srun") else { return false };
     let files =
         ["/etc/slurm/slurm.conf", "/etc/slurm-llnl/slurm.conf", "/run/slurm/conf/slurm.conf"];
-    let installed_by_site = !srun.starts_with("/usr/bin") && !srun.starts_with("/bin");
-    installed_by_site
+    is_installed_by_site(&srun)
         || env.get("SLURM_CONF").or(env.get("SLURM_CONF_SERVER")).is_some()
         || files.iter().any(|file| Path::new(file).exists())
+}
+
+/// Whether this machine belongs to a PBS cluster. Grid Engine has a `qsub` too, with other options.
+fn pbs_is_configured(env: &Env) -> bool {
+    let Some(qsub) = env.which("qsub") else { return false };
+    env.path("PBS_CONF_FILE").unwrap_or("/etc/pbs.conf".into()).exists()
+        || (is_installed_by_site(&qsub) && env.get("SGE_ROOT").is_none())
+}
+
+fn is_installed_by_site(program: &Path) -> bool {
+    !program.starts_with("/usr/bin") && !program.starts_with("/bin")
 }
 
 impl FromStr for BatchSystem {
@@ -119,7 +137,9 @@ impl FromStr for BatchSystem {
         match text.to_lowercase().as_str() {
             "slurm" | "srun" => Ok(Self::Slurm),
             "flux" | "flux run" => Ok(Self::Flux),
-            _ => Err(format!("`{text}` is not a scheduler: choose slurm or flux")),
+            "pbs" | "pbspro" | "pbs pro" | "openpbs" | "qsub" => Ok(Self::Pbs),
+            "lsf" | "bsub" => Ok(Self::Lsf),
+            _ => Err(format!("`{text}` is not a scheduler: choose slurm, flux, pbs or lsf")),
         }
     }
 }
@@ -129,10 +149,13 @@ impl FromStr for Launcher {
 
     fn from_str(text: &str) -> Result<Self, String> {
         match text.to_lowercase().as_str() {
-            "mpirun" | "mpiexec" => Ok(Self::Mpirun),
+            "mpirun" | "mpiexec" | "pals" => Ok(Self::Mpirun),
             "srun" | "slurm" => Ok(Self::SRUN),
             "flux" | "flux run" => Ok(Self::FLUX_RUN),
             "local" => Ok(Self::Local),
+            name if name.parse::<BatchSystem>().is_ok() => Err(format!(
+                "`{text}` is a scheduler, under which mpirun starts the ranks. It is detected by itself; from another machine, give --site a profile that names it"
+            )),
             _ => Err(format!("`{text}` is not a launcher: choose mpirun, srun, flux or local")),
         }
     }
@@ -153,6 +176,8 @@ impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Workstation => f.write_str("a machine with no scheduler"),
+            Self::LoginNode(BatchSystem::Lsf) => f.write_str("an LSF login node"),
+            Self::Allocation(BatchSystem::Lsf) => f.write_str("an LSF allocation"),
             Self::LoginNode(scheduler) => write!(f, "a {scheduler} login node"),
             Self::Allocation(scheduler) => write!(f, "a {scheduler} allocation"),
         }

@@ -9,13 +9,17 @@ use toolkits::{Archs, Backend, Env, MpiKind};
 use crate::{
     BatchSystem, JobSettings, Launcher,
     job::with_job_keys,
-    toml_file::{self, list, parsed, variables},
+    toml_file::{self, list, non_empty, parsed, variables},
 };
 
-const BUILT_IN_SITES: [&str; 4] = [
+const BUILT_IN_SITES: [&str; 8] = [
     include_str!("../sites/alice.toml"),
+    include_str!("../sites/alps.toml"),
     include_str!("../sites/dane.toml"),
+    include_str!("../sites/delta.toml"),
     include_str!("../sites/frontier.toml"),
+    include_str!("../sites/lumi.toml"),
+    include_str!("../sites/polaris.toml"),
     include_str!("../sites/tuolumne.toml"),
 ];
 
@@ -43,6 +47,8 @@ pub struct Site {
     pub gpus_per_node: Option<u32>,
     /// Whether jobs should request whole nodes.
     pub exclusive: bool,
+    /// What PBS's `select` requests of each node, in place of its CPUs, ranks and GPUs.
+    pub pbs_chunk: Option<String>,
     /// The modules to load for building and running, in order.
     pub modules: Vec<String>,
     /// The environment variables to set for building and running.
@@ -74,6 +80,8 @@ with_job_keys! {
         #[serde(deserialize_with = "parsed", alias = "gpus-per-node")]
         gpus_per_node: Option<u32>,
         exclusive: bool,
+        #[serde(deserialize_with = "non_empty", alias = "pbs-chunk")]
+        pbs_chunk: Option<String>,
         #[serde(deserialize_with = "module_names")]
         modules: Vec<String>,
         #[serde(deserialize_with = "variables")]
@@ -99,6 +107,7 @@ impl From<SiteFile> for Site {
             mpi: file.mpi,
             gpus_per_node: file.gpus_per_node,
             exclusive: file.exclusive,
+            pbs_chunk: file.pbs_chunk,
             modules: file.modules,
             variables: file.variables,
             shipped: false,
@@ -108,15 +117,21 @@ impl From<SiteFile> for Site {
 }
 
 /// How to recognise the site. A machine belongs to it if any host name or environment variable
-/// matches.
+/// matches. In either, one `*` matches any text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Recognition {
-    /// Host names, in which one `*` matches any text.
     #[serde(deserialize_with = "list", alias = "hostname")]
     hostnames: Vec<String>,
     #[serde(deserialize_with = "variables")]
     variables: Vec<(String, String)>,
+}
+
+fn matches_pattern(text: &str, pattern: &str) -> bool {
+    match pattern.split_once('*') {
+        Some((start, end)) => text.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+        None => text == pattern,
+    }
 }
 
 /// Reads a list of modules. Names contain no spaces or commas, so `"gcc openmpi"` is two modules.
@@ -158,13 +173,16 @@ impl Site {
         Ok(site.filter(|site| site.is_here(env).unwrap_or_else(|| has_its_scheduler(site))))
     }
 
+    /// The built-in sites, in alphabetical order.
+    pub fn built_in() -> Result<Vec<Self>> {
+        let parse = |text| Ok(Self { shipped: true, ..toml_file::parse(text, "a built-in site")? });
+        BUILT_IN_SITES.into_iter().map(parse).collect()
+    }
+
     /// Returns the site that `choice` names: a built-in site, a file, or `none`. Without a choice,
     /// it returns the built-in site that this machine belongs to, if any.
     pub fn find(env: &Env, choice: Option<&str>) -> Result<Option<Self>> {
-        let shipped: Vec<Self> = BUILT_IN_SITES
-            .iter()
-            .map(|text| Ok(Self { shipped: true, ..toml_file::parse(text, "a shipped site")? }))
-            .collect::<Result<_>>()?;
+        let shipped = Self::built_in()?;
         let Some(choice) = choice.filter(|choice| !choice.is_empty()) else {
             return Ok(shipped.into_iter().find(|site| site.is_here(env) == Some(true)));
         };
@@ -199,11 +217,10 @@ impl Site {
     pub fn is_here(&self, env: &Env) -> Option<bool> {
         let Recognition { hostnames, variables } = &self.recognise;
         let host = toolkits::host_name().to_lowercase();
-        let names_host = |pattern: &String| match pattern.to_lowercase().split_once('*') {
-            Some((start, end)) => host.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
-            None => pattern.eq_ignore_ascii_case(&host),
+        let names_host = |pattern: &String| matches_pattern(&host, &pattern.to_lowercase());
+        let is_set = |(name, pattern): &(String, String)| {
+            env.get(name).is_some_and(|value| matches_pattern(value, pattern))
         };
-        let is_set = |(name, value): &(String, String)| env.get(name) == Some(value);
         (self.recognise != Recognition::default())
             .then(|| hostnames.iter().any(names_host) || variables.iter().any(is_set))
     }

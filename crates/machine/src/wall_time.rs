@@ -1,4 +1,4 @@
-//! A job's time limit, in the notations of Slurm and Flux.
+//! A job's time limit, in the notations of the schedulers.
 
 use std::{str::FromStr, time::Duration};
 
@@ -13,10 +13,15 @@ const HOUR: u64 = 60 * MINUTE;
 const DAY: u64 = 24 * HOUR;
 
 impl WallTime {
-    /// The limit in Slurm's notation, such as `00:30:00`.
+    /// The limit in the notation of Slurm and PBS, such as `00:30:00`.
     pub fn for_slurm(self) -> String {
         let seconds = self.seconds;
         format!("{:02}:{:02}:{:02}", seconds / HOUR, seconds % HOUR / MINUTE, seconds % MINUTE)
+    }
+
+    /// The limit in LSF's notation, which is whole minutes. Seconds are rounded up.
+    pub fn for_lsf(self) -> String {
+        self.seconds.div_ceil(MINUTE).to_string()
     }
 
     /// The limit in Flux's notation, such as `30m`.
@@ -28,7 +33,7 @@ impl WallTime {
     }
 }
 
-/// Accepts both schedulers' notations, so that one setting works with either.
+/// Accepts the notations of Slurm and Flux, whichever scheduler the limit is for.
 impl FromStr for WallTime {
     type Err = String;
 
@@ -43,13 +48,13 @@ impl FromStr for WallTime {
     }
 }
 
-/// Parses Flux's notation, such as `90s` or `1.5h`, into seconds.
 impl From<WallTime> for Duration {
     fn from(time: WallTime) -> Self {
         Self::from_secs(time.seconds)
     }
 }
 
+/// Parses Flux's notation, such as `90s` or `1.5h`, into seconds.
 fn with_unit(text: &str) -> Option<u64> {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic)?);
     let unit = match unit {

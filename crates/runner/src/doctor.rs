@@ -3,7 +3,10 @@
 use std::{panic, thread};
 
 use causes::{Cause, Failure, Result};
-use machine::health::{self, Check, Health, Prerequisite, Section, State};
+use machine::{
+    BatchSystem, Location,
+    health::{self, Check, Health, Prerequisite, Section, State},
+};
 use toolkits::Vendor;
 
 use crate::{
@@ -134,6 +137,9 @@ fn caveat(
     if let Some(scheduler) =
         setting.location().batch_system().filter(|_| is_parallel && !setting.runs_here())
     {
+        if setting.location() == Location::LoginNode(BatchSystem::Lsf) {
+            return ", but only inside an LSF job; its nodes were not probed".into();
+        }
         return format!(", through {scheduler}; its nodes were not probed");
     }
     let launch = &step.keys.launch;

@@ -73,9 +73,14 @@ pub fn allocation_line(setting: &Setting) -> Result<Option<String>> {
     let has_gpus = setting.site.as_ref().is_some_and(|site| site.gpus_per_node > Some(0));
     let mut command = match scheduler {
         BatchSystem::Flux => CommandLine::new(["flux", "alloc"]),
+        BatchSystem::Pbs => CommandLine::new(["qsub", "-I"]),
+        BatchSystem::Lsf => CommandLine::new(["bsub", "-Is"]),
         _ => CommandLine::new(["salloc"]),
     };
     let size = JobSize { ranks: 4, nodes: 1, gpus_per_node: has_gpus.into() };
     command.args(launch::allocation_options(setting, scheduler, &size)?);
+    if scheduler == BatchSystem::Lsf {
+        command.arg("bash");
+    }
     Ok(Some(command.to_string()))
 }

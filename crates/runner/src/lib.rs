@@ -36,6 +36,7 @@ mod compat;
 mod course;
 mod cpp_versions;
 mod description;
+mod directives;
 mod doctor;
 mod execute;
 mod explain;

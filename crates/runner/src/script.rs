@@ -1,21 +1,19 @@
-//! The verb `script`: the same launch as `run`, as a file for `sbatch` or `flux batch`.
+//! The verb `script`: the same launch as `run`, as a file for the scheduler.
 
 use std::path::Path;
 
 use causes::{Failure, Result};
-use machine::{BatchSystem, Launcher, Location, WallTime};
+use machine::{BatchSystem, Launcher, Location};
 
 use crate::{
     Program, Setting,
     binary::Binary,
     command_line::{as_typed, quote, quote_os},
-    launch::{Facts, JobSize, LaunchPlan, Workload, allocation_options},
+    directives::{directives, submit_command},
+    launch::{Facts, JobSize, LaunchPlan},
     program::Source,
     setting::module_load,
 };
-
-/// Short enough for most sites' debug queues, and long enough for a first run.
-const USUAL_TIME: &str = "30";
 
 impl Program {
     /// A batch script that runs the program. With `build`, and on the site itself, the program is
@@ -44,9 +42,12 @@ impl Program {
         let facts = Facts::probe(&setting, &workload, &binary);
         let (size, _) = JobSize::choose(&setting, &workload, &facts)?;
         let mut lines = vec!["#!/bin/bash".to_owned()];
-        lines.extend(self.directives(&mut setting, scheduler, &workload, &size)?);
+        lines.extend(directives(&mut setting, scheduler, &workload, &size, &self.name)?);
         lines.extend(build_advice);
         lines.push(format!("# Submit with: {} FILE\n", submit_command(scheduler)));
+        if scheduler == BatchSystem::Pbs {
+            lines.extend(pbs_start_lines(&setting));
+        }
         lines.extend(environment_lines(&setting));
 
         setting.set_location(Location::Allocation(scheduler));
@@ -54,7 +55,7 @@ impl Program {
         let command = self.command(&setting, &binary, Path::to_path_buf)?;
         let plan = LaunchPlan::of_size(&setting, &workload, &facts, size, command)?;
         plan.notes.iter().for_each(|note| setting.note(note));
-        lines.push(plan.into_batch_command().to_string());
+        lines.push(plan.into_batch_command());
         Ok(lines.join("\n") + "\n")
     }
 
@@ -77,91 +78,6 @@ impl Program {
             format!("# Run `bootcamp build` there first, and put the path that it prints in place of {path}")
         })
     }
-
-    /// The scheduler's options. Those that the user did not ask for come with their reasons.
-    fn directives(
-        &self,
-        setting: &mut Setting,
-        scheduler: BatchSystem,
-        workload: &Workload,
-        size: &JobSize,
-    ) -> Result<Vec<String>> {
-        let prefix = match scheduler {
-            BatchSystem::Slurm => "#SBATCH",
-            _ => "#flux:",
-        };
-        // `%` and `{{` mean something in a file's name, to Slurm and to Flux.
-        let name = self.name.replace(|c: char| !c.is_alphanumeric() && !"-_.+".contains(c), "_");
-        let mut lines = vec![format!("{prefix} --job-name={name}")];
-        let explained = explained_options(setting, scheduler, workload, size, &name)?;
-        for option in allocation_options(setting, scheduler, size)? {
-            // An option's value may be an argument of its own, as in `--qos debug`.
-            match lines.last_mut().filter(|_| !option.starts_with('-')) {
-                Some(line) => *line += &format!(" {}", directive_text(&option)?),
-                None => lines.push(format!("{prefix} {}", directive_text(&option)?)),
-            }
-        }
-        for (reason, option) in explained {
-            lines.extend([format!("# {reason}"), format!("{prefix} {option}")]);
-        }
-        Ok(lines)
-    }
-}
-
-/// The time limit, the output file and the CPUs per task, each with the reason that a job needs it.
-/// One that the user passes with `--job-arg` is left out.
-fn explained_options(
-    setting: &mut Setting,
-    scheduler: BatchSystem,
-    workload: &Workload,
-    size: &JobSize,
-    name: &str,
-) -> Result<Vec<(&'static str, String)>> {
-    let request = &mut setting.request;
-    let of_timeout = request.timeout.map(|limit| format!("{}s", limit.as_secs_f64().ceil()));
-    let time: WallTime = match request.job.time.take() {
-        Some(time) => time,
-        None => of_timeout.as_deref().unwrap_or(USUAL_TIME).parse().map_err(Failure::usage)?,
-    };
-    let is_passed = |names: [&str; 2]| {
-        let is_named = |argument: &String| {
-            argument.split('=').next() == Some(names[0]) || argument.starts_with(names[1])
-        };
-        request.job.job_args.iter().any(is_named)
-    };
-    let why_time = "The job is killed at this limit. A short one starts sooner, and a hang wastes less. Set it with --time.";
-    let why_output =
-        "Output and errors go to this file. The job's id in its name keeps each run's apart.";
-    let cpus = workload.cpus_per_task.unwrap_or(1);
-    let options = match scheduler {
-        BatchSystem::Slurm => [
-            (["--time", "-t"], why_time, time.for_slurm()),
-            (["--output", "-o"], why_output, format!("{name}-%j.out")),
-            (
-                ["--cpus-per-task", "-c"],
-                "A rank's threads all share these CPUs. For OpenMP or NCCL, raise it with --cpus-per-task.",
-                cpus.to_string(),
-            ),
-        ],
-        _ => [
-            (["--time-limit", "-t"], why_time, time.for_flux()),
-            (["--output", "--output"], why_output, format!("{name}-{{{{id}}}}.out")),
-            (
-                ["--cores-per-slot", "-c"],
-                "A slot is a node: it needs this many cores, its ranks times the CPUs per task (--cpus-per-task).",
-                (cpus * size.ranks_per_node()).to_string(),
-            ),
-        ],
-    };
-    let wanted = options.into_iter().filter(|(names, ..)| !is_passed(*names));
-    Ok(wanted.map(|(names, reason, value)| (reason, format!("{}={value}", names[0]))).collect())
-}
-
-fn submit_command(scheduler: BatchSystem) -> &'static str {
-    match scheduler {
-        BatchSystem::Slurm => "sbatch",
-        _ => "flux batch",
-    }
 }
 
 /// The lines that load the site's modules and export its environment variables.
@@ -177,17 +93,18 @@ fn environment_lines(setting: &Setting) -> Vec<String> {
     lines
 }
 
-/// No shell reads a directive. Both schedulers' own parsers take double quotes and backslashes.
-fn directive_text(option: &str) -> Result<String> {
-    if option.contains(char::is_control) {
-        let what = format!("{option:?} has a line break or another control character");
-        return Err(Failure::usage(what).fix("take it out, as a batch directive cannot hold one"));
+/// Unlike the other schedulers, PBS starts a job in the home folder, as a fresh login.
+fn pbs_start_lines(setting: &Setting) -> Vec<String> {
+    let mut lines = vec![
+        "# PBS starts a job in your home folder, with none of your shell's environment variables."
+            .into(),
+        r#"cd "$PBS_O_WORKDIR" || exit"#.into(),
+    ];
+    // These two stand for the modules that the user loaded by hand.
+    for name in ["PATH", "LD_LIBRARY_PATH"] {
+        if let Some(value) = setting.env.raw(name).filter(|_| !setting.plans_for_other_machine) {
+            lines.push(format!("export {name}={}", quote_os(value)));
+        }
     }
-    let (name, value) =
-        option.split_once('=').filter(|(name, _)| quote(name) == *name).unwrap_or(("", option));
-    if quote(value) == value {
-        return Ok(option.into());
-    }
-    let equals = if name.is_empty() { "" } else { "=" };
-    Ok(format!("{name}{equals}\"{}\"", value.replace('\\', r"\\").replace('"', "\\\"")))
+    lines
 }

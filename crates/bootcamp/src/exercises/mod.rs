@@ -76,8 +76,7 @@ fn open_workbook(catalog: &Catalog) -> Result<Workbook<'_>> {
 #[derive(Args)]
 #[command(next_help_heading = "Where checks run")]
 struct MachineFlags {
-    /// A cluster's profile: tuolumne, dane, alice, frontier, a .toml file, or none
-    #[arg(long)]
+    #[arg(long, help = crate::flags::site_help())]
     site: Option<String>,
     /// Load none of the site's modules
     #[arg(long)]

@@ -15,6 +15,7 @@ const RUN_TIME_VARIABLES: &[&str] = &[
     "NCCL_SOCKET_IFNAME", "CUDA_DEVICE_ORDER", "HSA_XNACK", "HSA_OVERRIDE_GFX_VERSION",
     "OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "POCL_DEVICES",
     "SLURM_JOB_ID", "SLURM_JOB_PARTITION", "SLURM_MPI_TYPE",
+    "PBS_JOBID", "PBS_QUEUE", "PBS_NODEFILE", "LSB_JOBID", "LSB_QUEUE", "LSB_MCPU_HOSTS",
 ];
 
 /// The environment variables that affect a build or a launch and are set, as `NAME=value`. They

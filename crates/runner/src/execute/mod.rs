@@ -1,21 +1,23 @@
 //! Runs a command under the supervisor, passes its output on, and searches that for known causes.
 
 mod lines;
+mod pbs_job;
 mod queue;
 
-use std::{io, ops::ControlFlow, time::Duration};
+use std::{io, mem, ops::ControlFlow, time::Duration};
 
 use causes::{
     Failure, Result,
     matcher::{Finding, Scanner},
 };
-use supervisor::{Ending, Job, Observer, Stream};
+use supervisor::{Ending, Job, Observer, Processes, Stream};
 
-use self::{lines::LineBuffer, queue::Queue};
+use self::{lines::LineBuffer, pbs_job::PbsJob, queue::Queue};
 use crate::{Setting, command_line::CommandLine, explain::explained, launch::LaunchPlan};
 
 /// The most of standard output that is kept in memory. All of it is passed on.
 const MAX_KEPT: usize = 64 << 20;
+const WAITING: &str = "The job is waiting for its nodes. That does not count against the time limit; Ctrl-C cancels it.";
 
 /// Where a command's standard output goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +42,7 @@ pub(crate) struct Outcome {
 /// Runs a compiler or a build tool, with no time limit.
 pub(crate) fn tool(setting: &Setting, command: &CommandLine, stdout: Stdout) -> Result<Outcome> {
     let job = Job::new(command.to_command(&setting.env));
-    watch(job, Watcher::new(setting, command, stdout, Queue::new(None)))
+    watch(job, &mut Watcher::new(setting, command, stdout, Queue::new(None)))
         .map_err(|error| cannot_start(command, &error).fix("install it, or load its module"))
 }
 
@@ -57,22 +59,37 @@ pub(crate) fn launch(
     if !setting.runs_here() {
         setting.note(format_args!("Launching from {}", setting.location()));
     }
-    setting.note(format_args!("$ {}", plan.command));
+    let mut pbs_job = None;
+    let command = if let Some(qsub) = &plan.qsub {
+        if !setting.request.dry_run {
+            pbs_job = Some(PbsJob::create(plan, &setting.env)?);
+        }
+        setting.note(format_args!("The job's script, job.sh, runs: {}", plan.shell_command()));
+        &PbsJob::submission(pbs_job.as_ref(), qsub)
+    } else {
+        &plan.command
+    };
+    setting.note(format_args!("$ {command}"));
     if setting.request.dry_run {
         return Ok(None);
     }
-    let job = Job::new(plan.command.to_command(&setting.env))
+    let job = Job::new(command.to_command(&setting.env))
         .time_limit(limit)
-        .interactive(stdout == Stdout::Interactive)
+        .interactive(stdout == Stdout::Interactive && pbs_job.is_none())
         .remote(plan.scheduler.is_some());
-    let watcher = Watcher::new(setting, &plan.command, stdout, Queue::new(plan.scheduler));
-    let outcome = watch(job, watcher).map_err(|error| {
-        cannot_start(&plan.command, &error)
+    let mut watcher = Watcher::new(setting, &plan.command, stdout, Queue::new(plan.scheduler));
+    watcher.pbs_job = pbs_job;
+    let outcome = watch(job, &mut watcher).map_err(|error| {
+        cannot_start(command, &error)
             .fix("load the module that has it, or choose another launcher with --launcher")
             .fix("--dry-run, which only prints the plan")
     })?;
     match outcome.ending {
-        Ending::Exited(_) => Ok(Some(outcome)),
+        Ending::Exited(_) => {
+            watcher.pbs_job.as_ref().map_or(Ok(()), PbsJob::check_started)?;
+            Ok(Some(outcome))
+        }
+        Ending::Cancelled => Err(Failure::new("standard output was closed; the job was ended")),
         Ending::TimedOut => {
             let seconds = limit.unwrap_or_default().as_secs_f64();
             let what = format!("the job passed its time limit of {seconds} s, and was ended");
@@ -88,8 +105,12 @@ fn cannot_start(command: &CommandLine, error: &io::Error) -> Failure {
     Failure::unavailable(format!("cannot start {}: {error}", command.program().display()))
 }
 
-fn watch(job: Job, mut watcher: Watcher) -> io::Result<Outcome> {
-    let ending = job.run(&mut watcher)?;
+fn watch(job: Job, watcher: &mut Watcher) -> io::Result<Outcome> {
+    let ending = job.run(watcher)?;
+    // A job that was deleted may still be writing, so only one that has exited is read to its end.
+    while watcher.follow_pbs_job() == ControlFlow::Continue(true)
+        && matches!(ending, Ending::Exited(_))
+    {}
     // The last line may lack its newline.
     for stream in [Stream::Stdout, Stream::Stderr] {
         let rest = watcher.lines[stream as usize].take_rest();
@@ -97,7 +118,7 @@ fn watch(job: Job, mut watcher: Watcher) -> io::Result<Outcome> {
         watcher.scanner.feed(b"\n");
     }
     let succeeded = matches!(ending, Ending::Exited(status) if status.success());
-    let findings = if succeeded { Vec::new() } else { watcher.scanner.finish() };
+    let findings = if succeeded { Vec::new() } else { mem::take(&mut watcher.scanner).finish() };
     Ok(Outcome { ending, stdout: String::from_utf8_lossy(&watcher.kept).into_owned(), findings })
 }
 
@@ -109,6 +130,7 @@ struct Watcher<'a> {
     lines: [LineBuffer; 2],
     scanner: Scanner,
     queue: Queue,
+    pbs_job: Option<PbsJob>,
 }
 
 impl<'a> Watcher<'a> {
@@ -116,7 +138,15 @@ impl<'a> Watcher<'a> {
         // The command is part of the log: some messages mean one thing under srun, or with one rank.
         let mut scanner = Scanner::default();
         scanner.feed(format!("{command}\n").as_bytes());
-        Self { setting, stdout, kept: Vec::new(), lines: Default::default(), scanner, queue }
+        Self {
+            setting,
+            stdout,
+            kept: Vec::new(),
+            lines: Default::default(),
+            scanner,
+            queue,
+            pbs_job: None,
+        }
     }
 
     fn read_lines(&mut self, stream: Stream, lines: &[u8]) {
@@ -133,15 +163,20 @@ impl<'a> Watcher<'a> {
             let _ = self.setting.reporter.output(Stream::Stderr, line);
         }
         if self.queue.is_waiting() && !was_waiting {
-            self.setting.note(
-                "The job is waiting for its nodes. That does not count against the time limit; Ctrl-C cancels it.",
-            );
+            self.setting.note(WAITING);
         }
     }
-}
 
-impl Observer for Watcher<'_> {
-    fn output(&mut self, stream: Stream, bytes: &[u8]) -> ControlFlow<()> {
+    /// Passes on what a PBS job has written to its files, and returns whether there was anything.
+    fn follow_pbs_job(&mut self) -> ControlFlow<(), bool> {
+        let output = self.pbs_job.as_mut().map(PbsJob::poll).unwrap_or_default();
+        for (stream, bytes) in &output {
+            self.pass_on(*stream, bytes)?;
+        }
+        ControlFlow::Continue(!output.is_empty())
+    }
+
+    fn pass_on(&mut self, stream: Stream, bytes: &[u8]) -> ControlFlow<()> {
         let destination = match (stream, self.stdout) {
             // These are passed on line by line, without Flux's events.
             (Stream::Stderr, _) if self.queue.prints_events() => None,
@@ -163,9 +198,27 @@ impl Observer for Watcher<'_> {
         }
         ControlFlow::Continue(())
     }
+}
+
+impl Observer for Watcher<'_> {
+    fn output(&mut self, stream: Stream, bytes: &[u8]) -> ControlFlow<()> {
+        let (Some(job), Stream::Stdout) = (&mut self.pbs_job, stream) else {
+            return self.pass_on(stream, bytes);
+        };
+        let was_submitted = job.id().is_some();
+        job.read_qsub(bytes);
+        if let Some(id) = job.id().filter(|_| !was_submitted) {
+            self.setting.note(format_args!("Submitted as {id}. {WAITING}"));
+        }
+        ControlFlow::Continue(())
+    }
 
     fn is_queued(&self) -> bool {
-        self.queue.is_waiting()
+        self.pbs_job.as_ref().map_or(self.queue.is_waiting(), |job| !job.has_started())
+    }
+
+    fn should_cancel(&mut self, _: &Processes) -> bool {
+        self.pbs_job.as_ref().is_some_and(PbsJob::is_poll_due) && self.follow_pbs_job().is_break()
     }
 
     fn before_stop(&mut self) {
@@ -173,6 +226,10 @@ impl Observer for Watcher<'_> {
         if let Some(job) = self.queue.flux_job() {
             self.setting.note(format_args!("$ flux cancel {job}"));
             self.setting.env.output("flux", &["cancel", job]);
+        }
+        if let Some(job) = self.pbs_job.as_ref().and_then(PbsJob::id) {
+            self.setting.note(format_args!("$ qdel {job}"));
+            self.setting.env.output("qdel", &[job]);
         }
     }
 }

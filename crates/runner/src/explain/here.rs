@@ -104,7 +104,11 @@ impl Here {
                 match (scheduler()?, self.mpi_kind().and_then(pmi_plugin)) {
                     (Slurm, Some(plugin)) => format!("launch with srun --mpi={plugin}"),
                     (Slurm, None) => "launch with srun".into(),
-                    _ => "launch with flux run".into(),
+                    (Flux, _) => "launch with flux run".into(),
+                    (Pbs, _) if self.mpi_kind() == Some(MpiKind::CrayMpich) => {
+                        "inside a job, launch with PALS: mpiexec -n RANKS --ppn RANKS_PER_NODE".into()
+                    }
+                    _ => "inside a job, launch with the mpirun of the program's own MPI".into(),
                 }
             }
             NoGpuVisible | CudaDriverLibraryMissing => {
@@ -113,12 +117,22 @@ impl Here {
                     (Slurm, count) => {
                         format!("get a GPU node with srun --nodes=1 --gpus-per-node={count}")
                     }
-                    _ => "get a GPU node with flux alloc --nodes=1 --exclusive".into(),
+                    (Flux, _) => "get a GPU node with flux alloc --nodes=1 --exclusive".into(),
+                    (Pbs, count) => {
+                        let of_site = self.site.as_ref().and_then(|site| site.pbs_chunk.clone());
+                        let chunk = of_site.unwrap_or(format!("ngpus={count}"));
+                        format!("get a GPU node with qsub -I -l {}", quote(&format!("select=1:{chunk}")))
+                    }
+                    (Lsf, count) => format!("get a GPU node with bsub -Is -gpu num={count} bash"),
+                    _ => return None,
                 }
             }
             NotEnoughSlots => match scheduler() {
                 Some(Slurm) => "give salloc or sbatch an --ntasks as large as mpirun's -n".into(),
-                Some(_) => "launch with flux run".into(),
+                Some(Flux) => "launch with flux run".into(),
+                Some(Pbs) => "give qsub a select whose mpiprocs add up to mpirun's -n, and give mpirun --hostfile $PBS_NODEFILE".into(),
+                Some(Lsf) => "give bsub an -n as large as mpirun's".into(),
+                Some(_) => return None,
                 None => {
                     format!("this machine has {} CPUs", std::thread::available_parallelism().ok()?)
                 }

@@ -17,9 +17,13 @@ use crate::{
 /// What this machine and its scheduler say. A fact that the plan will not use is not probed.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Facts {
-    /// The GPUs that a process on this machine can use, if the job runs here.
+    /// The GPUs that a process on this machine can use, if the ranks start on it.
     pub(crate) visible_gpus: u32,
     pub(crate) partition_has_gpus: bool,
+    /// The hosts of the PBS or LSF job that we are in.
+    pub(crate) job_hosts: Option<super::JobHosts>,
+    /// Whether the `mpiexec` on `PATH` is that of HPE's PALS.
+    pub(crate) has_pals: bool,
     /// The number of nodes of the Flux allocation that we are in.
     pub(crate) flux_nodes: Option<u32>,
     /// The launcher of the program's own MPI, as it is typed.
@@ -32,7 +36,9 @@ pub(crate) struct Facts {
 impl Facts {
     pub(crate) fn probe(setting: &Setting, workload: &Workload, binary: &Binary) -> Self {
         let (env, runs_here) = (&setting.env, setting.runs_here());
-        let counts_gpus = runs_here && workload.default_ranks != DefaultRanks::Four;
+        let job_hosts = super::JobHosts::of_this_job(setting, workload.cpus_per_task);
+        let counts_gpus =
+            (runs_here || job_hosts.is_some()) && workload.default_ranks != DefaultRanks::Four;
         let vendor = workload.vendor.filter(|_| counts_gpus);
         let site_knows = setting.site.as_ref().is_some_and(|site| site.gpus_per_node.is_some());
         let may_use_cpu = workload.gpus_per_rank > 0 && workload.vendor.is_none();
@@ -50,6 +56,10 @@ impl Facts {
                 && !site_knows
                 && may_use_cpu
                 && partition_has_gpus(setting),
+            job_hosts,
+            has_pals: env
+                .which("mpiexec")
+                .is_some_and(|path| path.iter().any(|part| part == "pals")),
             flux_nodes: flux_nodes(setting).filter(|_| workload.has_ranks),
             mpi_loads_pmix: uses_srun && workload.has_ranks && loads_pmix(env, binary.inspected()),
             open_mpi_lacks_cuda: asks_open_mpi

@@ -5,7 +5,13 @@
 
 mod facts;
 mod flux;
+mod hosts;
+pub(crate) mod lsf;
+mod mpiexec_in_job;
 mod mpirun;
+pub(crate) mod pbs;
+#[cfg(test)]
+mod pbs_lsf_tests;
 mod size;
 mod slurm;
 #[cfg(test)]
@@ -17,6 +23,7 @@ use toolkits::{Backend, MpiKind, Vendor};
 
 pub(crate) use self::{
     facts::{Facts, find_mpirun},
+    hosts::JobHosts,
     mpirun::require as require_mpirun,
     size::{DefaultRanks, JobSize},
     slurm::pmi_plugin,
@@ -78,6 +85,8 @@ pub(crate) struct LaunchPlan {
     pub(crate) size: JobSize,
     /// The scheduler that the command goes through, if any.
     pub(crate) scheduler: Option<BatchSystem>,
+    /// On a PBS login node, the `qsub` that submits the command as a job.
+    pub(crate) qsub: Option<CommandLine>,
     /// The decisions that the user should hear of.
     pub(crate) notes: Vec<String>,
 }
@@ -90,9 +99,21 @@ impl LaunchPlan {
         facts: &Facts,
         program: CommandLine,
     ) -> Result<Self> {
-        let (size, note) = JobSize::choose(setting, workload, facts)?;
+        let (size, note) = match &facts.job_hosts {
+            Some(hosts) => hosts.fitting_size(setting, workload, facts.visible_gpus)?,
+            None => JobSize::choose(setting, workload, facts)?,
+        };
+        let needs_new_job = !workload.is_trivial && !setting.in_allocation();
+        let submits_to = pbs_or_lsf(setting).filter(|_| needs_new_job);
+        if submits_to == Some(BatchSystem::Lsf) {
+            return Err(lsf::needs_a_job(setting, &size, workload.cpus_per_task));
+        }
         let mut plan = Self::of_size(setting, workload, facts, size, program)?;
         plan.notes.splice(..0, note);
+        if submits_to == Some(BatchSystem::Pbs) {
+            plan.qsub = Some(pbs::blocking_qsub(setting, &size, workload.cpus_per_task));
+            plan.scheduler = submits_to;
+        }
         Ok(plan)
     }
 
@@ -112,6 +133,17 @@ impl LaunchPlan {
             ));
         }
         set_default_env(setting, workload, &size, &mut program);
+        if let Some(scheduler) = pbs_or_lsf(setting).filter(|_| !workload.is_trivial) {
+            let launcher =
+                mpiexec_in_job::launcher(setting, scheduler, workload, facts, &size, &mut program)?;
+            return Ok(Self {
+                command: program.under(launcher),
+                size,
+                scheduler: None,
+                qsub: None,
+                notes,
+            });
+        }
 
         let in_job = setting.in_allocation();
         let srun = || slurm::srun(setting, workload, facts, &size);
@@ -149,17 +181,36 @@ impl LaunchPlan {
                 }
             }
         };
-        Ok(Self { command: program.under(launcher), size, scheduler, notes })
+        Ok(Self { command: program.under(launcher), size, scheduler, qsub: None, notes })
     }
 
     /// The plan's command as a batch script has it, where nobody reads Flux's events.
-    pub(crate) fn into_batch_command(mut self) -> CommandLine {
+    pub(crate) fn into_batch_command(mut self) -> String {
         let events = self.command.argv.iter().position(|argument| argument == flux::EVENTS);
         if let (Some(BatchSystem::Flux), Some(index)) = (self.scheduler, events) {
             self.command.argv.remove(index);
         }
-        self.command
+        self.shell_command()
     }
+
+    /// The command for a job's shell, which is left to expand the name of the job's host file.
+    pub(crate) fn shell_command(&self) -> String {
+        let names = [BatchSystem::Pbs, BatchSystem::Lsf].map(mpiexec_in_job::host_file_variable);
+        names.iter().fold(self.command.to_string(), |command, name| {
+            command.replacen(
+                &format!(" --hostfile '${name}' "),
+                &format!(" --hostfile \"${name}\" "),
+                1,
+            )
+        })
+    }
+}
+
+/// PBS or LSF, if that is the scheduler and the ranks are to run in one of its jobs.
+fn pbs_or_lsf(setting: &Setting) -> Option<BatchSystem> {
+    let scheduler = setting.location().batch_system()?;
+    let is_either = matches!(scheduler, BatchSystem::Pbs | BatchSystem::Lsf);
+    (is_either && setting.launcher() == Launcher::Mpirun).then_some(scheduler)
 }
 
 /// Most MPIs that can read GPU memory do so only when an environment variable tells them to.
@@ -225,7 +276,9 @@ pub(crate) fn allocation_options(
             let nodes = vec![format!("--nodes={}", size.nodes), "--exclusive".into()];
             [nodes, flux::allocation(setting)?].concat()
         }
-        _ => setting.request.job.job_args.clone(),
+        BatchSystem::Pbs => pbs::allocation(setting, Some(pbs::select(setting, size, None))),
+        BatchSystem::Lsf => lsf::allocation(setting, size, None, Some(lsf::slots(size, None))),
+        _ => return Err(Failure::unavailable(format!("cannot ask {scheduler} for nodes"))),
     })
 }
 

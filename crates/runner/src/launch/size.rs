@@ -5,7 +5,7 @@ use causes::{Cause, Failure, Result};
 use super::{Facts, Workload};
 use crate::Setting;
 
-const USUAL_RANKS: u32 = 4;
+pub(super) const USUAL_RANKS: u32 = 4;
 
 /// The number of ranks when neither the user nor the job names one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

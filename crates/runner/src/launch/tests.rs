@@ -104,8 +104,5 @@ fn a_batch_script_loses_flux_s_events_and_keeps_the_program_s_own_vv() {
     let (facts, program) =
         (Facts { flux_nodes: Some(2), ..Facts::default() }, CommandLine::new(["./heat", "-vv"]));
     let plan = LaunchPlan::new(&in_flux, &mpi(MpiKind::Mpich), &facts, program).unwrap();
-    assert_eq!(
-        plan.into_batch_command().to_string(),
-        "flux run --nodes=2 --tasks-per-node=2 ./heat -vv"
-    );
+    assert_eq!(plan.into_batch_command(), "flux run --nodes=2 --tasks-per-node=2 ./heat -vv");
 }
