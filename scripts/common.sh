@@ -83,8 +83,11 @@ fi
 
 # ---- Building ----
 
+# Whether `cc` is Cray's compiler wrapper, which alone knows this option.
+has_cray_cc() { [[ -n ${CRAYPE_VERSION:-} ]] && cc --cray-print-opts=cflags &> /dev/null; }
+
 # Sets the array $for_host to the flags that make Cargo build for this machine, for a tool that must
-# run here. It is empty unless Cargo may be set to cross-compile, as --target slows a first run.
+# run here. It has --target only if Cargo may be set to cross-compile, as that slows a first run.
 find_host_flags() {
   local folder=$PWD/ configs=("${CARGO_HOME:-$HOME/.cargo}"/config{,.toml})
   while [[ -n $folder ]]; do
@@ -94,6 +97,11 @@ find_host_flags() {
   for_host=()
   if [[ -n ${CARGO_BUILD_TARGET:-} ]] || grep -qsE '\btarget"?\s*=' "${configs[@]}"; then
     for_host=(--target "$("${RUSTC:-rustc}" -vV | sed -n 's/^host: //p')")
+  fi
+  # Cray's `cc` adds MPI's libraries to every link, and options that Rust's own linker rejects.
+  # A linker that the user has chosen wins over this one. Cargo refuses two that are chosen by `cfg`.
+  if has_cray_cc && has gcc && ! grep -qszP 'cfg\([^[]*\blinker"?\s*=' "${configs[@]}"; then
+    for_host+=(--config 'target."cfg(unix)".linker="gcc"')
   fi
 }
 

@@ -41,8 +41,12 @@ pub(crate) fn use_cache() -> Result {
 /// The verb `env`, for the user's own shell.
 pub(crate) fn print_exports() -> Result {
     let env = Env::current();
-    let with_tools = runner::with_tools(&env);
-    let changed = with_tools.iter().filter(|variable| env.iter().all(|old| old != *variable));
+    let mut wanted = runner::with_tools(&env);
+    let here = std::env::current_dir().unwrap_or_default();
+    if let Some((name, linker)) = runner::rust_linker_variable(&env, &here) {
+        wanted.set(&name, linker);
+    }
+    let changed = wanted.iter().filter(|variable| env.iter().all(|old| old != *variable));
     let export = |(name, value): (&OsString, &OsString)| {
         format!("export {}={}\n", name.display(), quote(&value.to_string_lossy()))
     };

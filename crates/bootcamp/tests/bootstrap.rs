@@ -272,3 +272,27 @@ fn killing_bootstrap_ends_a_run_that_it_waits_for() {
     bootstrap.wait().unwrap();
     assert!(lines.next().is_none());
 }
+
+#[test]
+#[ignore = "needs MPICH and g++: just test-cluster"]
+fn under_prgenv_cray_the_command_links_and_gets_no_mpi() {
+    let (checkout, tree) = (Checkout::new(), tempfile::tempdir().unwrap());
+    support::script("make-cray-tree").arg(tree.path()).ends(0);
+    let links = |first: &str| {
+        let commands = format!(
+            r#"source "$0/activate-PrgEnv-cray"; rm -rf target; {first}
+            ./bootstrap list; readelf -d target/command/bootcamp"#
+        );
+        let ran = checkout.command("bash").args(["-ec", &commands]).arg(tree.path()).ends(0);
+        ran.prints("first edition").never("libmpi")
+    };
+    links("").says(r#"linker="gcc""#);
+    checkout.write(".cargo/config.toml", "[target.'cfg(unix)']\nlinker = 'g++'\n");
+    links("").never("gcc\"");
+
+    // With GNU ld behind it, as before Rust 1.90, Cray's cc does link. The build script must then
+    // keep MPI out, for `cargo install` too.
+    checkout.write(".cargo/config.toml", "[target.'cfg(unix)']\nlinker = 'cc'\n");
+    checkout.write("crates/bootcamp/build.rs", include_str!("../build.rs"));
+    links("export RUSTFLAGS=-Clink-arg=-fuse-ld=bfd");
+}

@@ -2,6 +2,8 @@
 
 #[path = "bench/on_cluster.rs"]
 mod bench;
+#[path = "cluster/cray.rs"]
+mod cray;
 #[path = "doctor/on_cluster.rs"]
 mod doctor;
 #[path = "new/on_cluster.rs"]

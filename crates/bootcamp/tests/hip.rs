@@ -75,7 +75,7 @@ fn steps_2_and_3_need_no_rccl() {
 }
 
 fn cray_tree() -> PathBuf {
-    let tree = lasting_folder("rocm-cray");
+    let tree = lasting_folder("rocm-prgenv-cray");
     if !tree.join("activate").exists() {
         script("make-cray-tree").arg(&tree).ends(0);
     }
@@ -102,6 +102,19 @@ fn gtl_is_linked_and_kept() {
         .never("gtl_hsa");
     needs("unset PE_MPICH_GTL_LIBS_amd_gfx942 CRAY_MPICH_ROOTDIR").prints("[libmpi_gtl_hsa.so.0]");
     needs("export BOOTCAMP_NO_RPATH=1").prints("[libmpi_gtl_hsa.so.0]").never("PATH");
+}
+
+#[test]
+#[ignore = "needs ROCm: just test-hip"]
+fn a_user_s_hip_file_gets_gtl_under_prgenv_cray() {
+    let (_turn, folder) = (turn(), tempfile::tempdir().unwrap());
+    let source = "#include <hip/hip_runtime.h>\n#include <mpi.h>\n__global__ void kernel() {}
+        int main() { MPI_Init(nullptr, nullptr); return MPI_Finalize(); }";
+    fs::write(folder.path().join("start.hip"), source).unwrap();
+    let mut build = on_cray(r#"source "$1/activate-PrgEnv-cray""#, "build start.hip");
+    let binary = folder.path().join(build.current_dir(&folder).ends(0).binary());
+    dynamic_section(&binary).prints("[libmpi_cray.so.12]").prints("[libmpi_gtl_hsa.so.0]");
+    command(binary).env("MPICH_GPU_SUPPORT_ENABLED", "1").ends(0);
 }
 
 #[test]

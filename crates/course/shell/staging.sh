@@ -1,6 +1,11 @@
 # shellcheck shell=bash disable=SC2154 # check_* come from src/prelude.rs
 # The helpers that prepare an answer's surroundings: stand-ins, modules and small libraries.
 
+# Cray's `cc` would link GTL and the GPU's runtime into the programs and libraries that a check prepares.
+if [[ -n ${CRAYPE_VERSION:-} ]] && type -P gcc > /dev/null; then
+  cc() { gcc "$@"; }
+fi
+
 # stand_in NAME: puts the bash script on standard input first on PATH, as NAME.
 stand_in() {
   local folder=$check_scratch/.check/bin

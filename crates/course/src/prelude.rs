@@ -21,6 +21,7 @@ use crate::{
 pub(crate) type Arrays = BTreeMap<String, Vec<String>>;
 
 const MAX_RANKS: u32 = 8;
+const CRAY_GPU_SWITCH: &str = "MPICH_GPU_SUPPORT_ENABLED";
 const LIBRARY: [&str; 4] = [
     include_str!("../shell/confining.sh"),
     include_str!("../shell/running.sh"),
@@ -46,6 +47,15 @@ pub(crate) fn variables(
     set("check_name", exercise.name.clone());
     set("check_build_folder", text(&build_folder(catalog, survey, exercise)));
     set("check_runs_here", for_checks::runs_here(setting).to_string());
+    // A check builds in a scratch folder, so only the user's own Cargo settings apply.
+    if let Some((name, linker)) = runner::rust_linker_variable(&setting.env, Path::new("/")) {
+        set(&name, linker.into());
+    }
+    // Some Cray sites turn GPU support on for everyone, and a program with no GTL then aborts.
+    let links_gtl = exercise.like.is_some() && backend(exercise) != Backend::OpenCl;
+    if setting.env.get(CRAY_GPU_SWITCH).is_some() && !links_gtl {
+        set(CRAY_GPU_SWITCH, "0".into());
+    }
 
     set("check_on_login_node", is_on_login_node(setting, exercise)?.to_string());
     Ok(variables)

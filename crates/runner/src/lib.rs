@@ -55,6 +55,7 @@ mod script;
 mod setting;
 
 pub use benchmark::{bench_program, run_bench};
+pub use build::rust_linker_variable;
 pub use cache::{with_cache, with_tools};
 pub use clean::remove_builds;
 pub use command_line::quote;

@@ -18,7 +18,8 @@ fn on_cray(project: &Project, commands: &str) -> Command {
         script("make-cray-tree").arg(&tree).ends(0);
     }
     // Debian's clang fails when ROCM_PATH is /usr.
-    let modules = r#"source "$0/activate"; [[ $ROCM_PATH != /usr ]] || unset ROCM_PATH"#;
+    let modules =
+        r#"source "$0/activate-PrgEnv-cray"; [[ $ROCM_PATH != /usr ]] || unset ROCM_PATH"#;
     let mut shell = project.shell(&format!("{modules}; {NAME_THE_COMPILER}; {commands}"));
     shell.arg(tree);
     shell
@@ -46,8 +47,7 @@ fn the_hip_project_builds_for_the_named_gpu_and_guesses_none() {
 #[ignore = "needs ROCm: just test-hip"]
 fn the_hip_project_links_gtl_whether_or_not_the_compiler_is_a_wrapper() {
     let project = Project::new("hip");
-    // On a real Cray, the wrapper is called CC.
-    for compiler in ["g++", "mpicxx"] {
+    for compiler in ["g++", "mpicxx", "CC"] {
         let build = format!(
             "CXX={compiler} cmake -B {compiler} -DCMAKE_HIP_ARCHITECTURES=gfx942; cmake --build {compiler}"
         );
@@ -60,6 +60,7 @@ fn the_hip_project_links_gtl_whether_or_not_the_compiler_is_a_wrapper() {
 #[ignore = "needs ROCm: just test-hip"]
 fn the_rust_project_builds_for_hip_and_links_gtl() {
     let project = Project::new("rust");
-    on_cray(&project, "cargo build --no-default-features --features hip").ends(0);
+    let build = "RUSTFLAGS='-C linker=gcc' cargo build --no-default-features --features hip";
+    on_cray(&project, build).ends(0);
     reaches_hip(&project, "target/debug/heat", 3);
 }

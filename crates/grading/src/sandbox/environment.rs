@@ -17,7 +17,7 @@ pub(super) const SEARCH_PATHS: [&str; 8] = [
     "CMAKE_PREFIX_PATH",
 ];
 const OTHERS: [&str; 3] = ["CLANG_PATH", "OCL_ICD_VENDORS", "OPAL_PREFIX"];
-const PREFIXES: [&str; 5] = ["OMPI_MCA_", "MPICH_", "PE_", "CRAY_", "NCCL_"];
+const PREFIXES: [&str; 6] = ["OMPI_MCA_", "MPICH_", "PE_", "CRAY_", "CRAYPE_", "NCCL_"];
 const GPU_SELECTORS: [&str; 3] =
     ["CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"];
 

@@ -2,7 +2,7 @@
 
 use std::{
     io::{self, IsTerminal},
-    path::{Path, PathBuf},
+    path::{self, Path, PathBuf},
 };
 
 use causes::{Failure, Result};
@@ -10,7 +10,7 @@ use machine::health::Prerequisite;
 use serde::Deserialize;
 use toolkits::{Cuda, Env, Vendor};
 
-use super::{find_tools, require_success};
+use super::{find_tools, require_success, rust_linker_variable};
 use crate::{
     Requirements, Setting,
     command_line::CommandLine,
@@ -55,12 +55,22 @@ pub(super) fn find_toolchain(
 
 /// Runs `cargo`, and returns the path of the executable `bin`. A dry run returns `None`.
 pub(super) fn run(setting: &Setting, cargo: &CommandLine, bin: &str) -> Result<Option<PathBuf>> {
+    let mut cargo = cargo.clone();
+    let folder = path::absolute(cargo.folder.as_deref().unwrap_or(".".as_ref()));
+    if !setting.plans_for_other_machine
+        && let Some((name, linker)) =
+            rust_linker_variable(&setting.env, &folder.unwrap_or_default())
+    {
+        setting.note(format_args!(
+            "Linker: {linker}, as Cray's cc adds libraries and options that do not suit Rust"
+        ));
+        cargo.set_env(&name, linker);
+    }
     setting.note(format_args!("$ {cargo}"));
     if setting.request.dry_run {
         return Ok(None);
     }
     // These two change only how Cargo reports, so the printed command does without them.
-    let mut cargo = cargo.clone();
     cargo.arg("--message-format=json-render-diagnostics");
     if io::stderr().is_terminal() && setting.env.get("NO_COLOR").is_none() {
         cargo.set_env("CARGO_TERM_COLOR", "always");
@@ -91,13 +101,18 @@ pub(super) fn predicted_folder(
 
 /// `CARGO_BUILD_TARGET`, or `[build] target` from the nearest config file that sets it.
 fn build_target(env: &Env, folder: &Path) -> Option<String> {
-    let home = env.path("CARGO_HOME").or_else(|| Some(env.path("HOME")?.join(".cargo")));
-    let mut folders = folder.ancestors().map(|folder| folder.join(".cargo")).chain(home);
-    let configured = |folder: PathBuf| {
-        let config: toml::Table =
-            files::read_text(&folder.join("config.toml")).ok()?.parse().ok()?;
+    let configured = |config: toml::Table| {
         let target = config.get("build")?.get("target")?;
         Some(target.get(0).unwrap_or(target).as_str()?.to_owned())
     };
-    env.get("CARGO_BUILD_TARGET").map(String::from).or_else(|| folders.find_map(configured))
+    let from_env = env.get("CARGO_BUILD_TARGET").map(String::from);
+    from_env.or_else(|| config_files(env, folder).find_map(configured))
+}
+
+/// The config files that Cargo reads when it is started in `folder`, the nearest first.
+pub(super) fn config_files(env: &Env, folder: &Path) -> impl Iterator<Item = toml::Table> {
+    let home = env.path("CARGO_HOME").or_else(|| Some(env.path("HOME")?.join(".cargo")));
+    let folders = folder.ancestors().map(|folder| folder.join(".cargo")).chain(home);
+    let paths = folders.flat_map(|folder| ["config", "config.toml"].map(|name| folder.join(name)));
+    paths.filter_map(|path| files::read_text(&path).ok()?.parse().ok())
 }

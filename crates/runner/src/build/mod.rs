@@ -6,6 +6,7 @@ mod cargo_project;
 mod cmake;
 mod compile;
 mod inspect;
+mod linker;
 mod mpi_wrapper;
 mod seed;
 mod source_file;
@@ -20,6 +21,7 @@ use causes::{Failure, Result};
 use supervisor::Ending;
 use toolkits::{Backend, Mpi};
 
+pub use self::linker::rust_linker_variable;
 pub(crate) use self::{
     backend::{BackendChoice, architectures},
     cargo_project::CargoProject,

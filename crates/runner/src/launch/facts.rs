@@ -30,6 +30,8 @@ pub(crate) struct Facts {
     pub(crate) mpirun: Option<String>,
     pub(crate) mpi_loads_pmix: bool,
     pub(crate) open_mpi_lacks_cuda: bool,
+    /// Whether Cray MPICH's GPU support is on, and the program does not load GTL.
+    pub(crate) lacks_required_gtl: bool,
     pub(crate) is_root: bool,
 }
 
@@ -65,6 +67,7 @@ impl Facts {
             open_mpi_lacks_cuda: asks_open_mpi
                 && mpirun.as_deref().is_some_and(|mpirun| open_mpi_lacks_cuda(env, mpirun)),
             mpirun: mpirun.map(|path| by_name_if_on_path(env, path).to_string_lossy().into_owned()),
+            lacks_required_gtl: super::gtl::is_required_and_missing(setting, binary),
             is_root: rustix::process::geteuid().is_root(),
         }
     }

@@ -5,6 +5,7 @@
 
 mod facts;
 mod flux;
+mod gtl;
 mod hosts;
 pub(crate) mod lsf;
 mod mpiexec_in_job;
@@ -131,6 +132,9 @@ impl LaunchPlan {
                 "GPU-aware switch: {}",
                 turn_on_gpu_support(workload, facts, &mut program)
             ));
+        }
+        if facts.lacks_required_gtl {
+            notes.extend(gtl::turn_off_gpu_support(workload, &mut program));
         }
         set_default_env(setting, workload, &size, &mut program);
         if let Some(scheduler) = pbs_or_lsf(setting).filter(|_| !workload.is_trivial) {
