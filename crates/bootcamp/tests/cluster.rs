@@ -6,11 +6,14 @@ mod bench;
 mod cray;
 #[path = "doctor/on_cluster.rs"]
 mod doctor;
+mod fixture;
 #[path = "new/on_cluster.rs"]
 mod new;
 #[path = "own_program/on_cluster.rs"]
 mod own_program;
 mod support;
+#[path = "slurm/two_nodes.rs"]
+mod two_nodes;
 
 use std::{fs, path::Path, process::Command};
 

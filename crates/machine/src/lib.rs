@@ -43,7 +43,7 @@ pub use compat::{Place, Scheduler, keeping_loaded};
 pub use config::Config;
 pub use job::JobSettings;
 pub use modules::{load_modules, loaded_modules, module_init_script, prefer_loaded_versions};
-pub use scheduler::{BatchSystem, Launcher, Location};
+pub use scheduler::{BatchSystem, Launcher, Location, slurm_is_configured};
 pub use site::Site;
 pub use visible::{VisibleGpus, visibility, visible_gpus};
 pub use wall_time::WallTime;

@@ -110,7 +110,7 @@ impl Location {
 ///
 /// A distribution's `srun` without a configuration file does not count, since a laptop may have the
 /// package. The controller is not contacted, so the answer holds while it is down.
-fn slurm_is_configured(env: &Env) -> bool {
+pub fn slurm_is_configured(env: &Env) -> bool {
     let Some(srun) = env.which("srun") else { return false };
     let files =
         ["/etc/slurm/slurm.conf", "/etc/slurm-llnl/slurm.conf", "/run/slurm/conf/slurm.conf"];

@@ -15,6 +15,8 @@ use toolkits::Env;
 pub(crate) struct CommandLine {
     /// The environment variables that are set for this command alone.
     pub(crate) env: Vec<(String, String)>,
+    /// The environment variables that this command must not inherit.
+    pub(crate) unset_env: Vec<&'static str>,
     /// The program, then its arguments.
     pub(crate) argv: Vec<OsString>,
     /// The folder to run in, if it is not the current one.
@@ -55,6 +57,9 @@ impl CommandLine {
     pub(crate) fn to_command(&self, env: &Env) -> Command {
         let mut command = env.command(self.program());
         command.args(self.argv.iter().skip(1)).envs(self.env.iter().cloned());
+        for name in &self.unset_env {
+            command.env_remove(name);
+        }
         if let Some(folder) = &self.folder {
             command.current_dir(folder);
         }
@@ -65,7 +70,12 @@ impl CommandLine {
 impl fmt::Display for CommandLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let env = self.env.iter().map(|(name, value)| format!("{name}={}", quote(value)));
-        let command: Vec<String> = env.chain(self.argv.iter().map(quote_os)).collect();
+        let mut command: Vec<String> =
+            self.unset_env.iter().map(|name| format!("-u {name}")).collect();
+        if !command.is_empty() {
+            command.insert(0, "env".into());
+        }
+        command.extend(env.chain(self.argv.iter().map(quote_os)));
         match &self.folder {
             Some(folder) => write!(f, "(cd {} && {})", quote_os(folder), command.join(" ")),
             None => f.write_str(&command.join(" ")),

@@ -53,11 +53,12 @@ pub fn launcher_arguments(
     let mut command =
         LaunchPlan::of_size(setting, &workload, &facts, size, CommandLine::default())?.command;
     // A check draws its own number of ranks, which may be more than the job has tasks.
-    if command.program() == "srun" {
+    if command.program() == "srun" && !command.argv.contains(&"--overcommit".into()) {
         command.arg("--overcommit");
     }
     let mut arguments: Vec<String> =
-        command.env.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        command.unset_env.iter().flat_map(|&name| ["-u".into(), name.into()]).collect();
+    arguments.extend(command.env.iter().map(|(name, value)| format!("{name}={value}")));
     if !arguments.is_empty() {
         arguments.insert(0, "env".into());
     }

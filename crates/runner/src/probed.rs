@@ -1,4 +1,4 @@
-//! This machine's MPI and GPUs. Finding either starts a tool, so a [`Setting`] does it only once.
+//! This machine's MPI, GPUs and Slurm. Asking about any starts a tool, so a [`Setting`] does it only once.
 
 use std::{fs, sync::OnceLock};
 
@@ -10,12 +10,14 @@ use toolkits::{Env, Mpi, Vendor};
 use crate::{
     Setting,
     answer_cache::{cached, file_for, file_key},
+    launch::SlurmAnswers,
 };
 
 #[derive(Debug, Default)]
 pub(crate) struct Probed {
     mpi: OnceLock<Result<Mpi>>,
     nvidia_gpus: OnceLock<Vec<String>>,
+    slurm: OnceLock<SlurmAnswers>,
 }
 
 impl Setting {
@@ -27,6 +29,10 @@ impl Setting {
     /// Like [`find_mpi`](Self::find_mpi), but `None` in a plan for another machine.
     pub(crate) fn mpi(&self) -> Option<&Mpi> {
         if self.plans_for_other_machine { None } else { self.find_mpi().ok() }
+    }
+
+    pub(crate) fn slurm_answers(&self) -> &SlurmAnswers {
+        self.probed.slurm.get_or_init(|| SlurmAnswers::ask(&self.env))
     }
 
     /// The architecture of each of this vendor's GPUs here.

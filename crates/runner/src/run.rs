@@ -97,6 +97,7 @@ impl Program {
         let one_per_gpu = launch_keys.is_some_and(|keys| keys.rank_for_each_gpu);
         Workload {
             default_ranks: if one_per_gpu { DefaultRanks::OnePerGpu } else { linked.default_ranks },
+            min_ranks: launch_keys.map_or(0, |keys| keys.min_ranks),
             gpus_per_rank: options.gpus_per_rank.unwrap_or(linked.gpus_per_rank),
             gpus_are_named: options.gpus_per_rank.is_some(),
             cpus_per_task: options.cpus_per_task,

@@ -10,7 +10,7 @@ use crate::{
     binary::Binary,
     command_line::{as_typed, quote, quote_os},
     directives::{directives, submit_command},
-    launch::{Facts, JobSize, LaunchPlan},
+    launch::{Facts, JobSize, LaunchPlan, enter_batch_script},
     program::Source,
     setting::module_load,
 };
@@ -36,8 +36,7 @@ impl Program {
 
         // The script asks for nodes of its own, whatever job this shell is in.
         setting.set_location(Location::LoginNode(scheduler));
-        let is_slurms = |name: &std::ffi::OsString| name.as_encoded_bytes().starts_with(b"SLURM_");
-        setting.env = setting.env.iter().filter(|(name, _)| !is_slurms(name)).collect();
+        let srun_lines = enter_batch_script(&mut setting);
         let workload = self.workload(&setting, &binary);
         let facts = Facts::probe(&setting, &workload, &binary);
         let (size, _) = JobSize::choose(&setting, &workload, &facts)?;
@@ -49,6 +48,9 @@ impl Program {
             lines.extend(pbs_start_lines(&setting));
         }
         lines.extend(environment_lines(&setting));
+        if scheduler == BatchSystem::Slurm {
+            lines.extend(srun_lines);
+        }
 
         setting.set_location(Location::Allocation(scheduler));
         // The job may start in any folder, so its paths stay absolute.

@@ -70,6 +70,8 @@ pub(crate) struct LaunchKeys {
     pub(crate) forward_env: Vec<String>,
     /// Whether it starts one rank for each GPU, and at least two, unless `-n` is given.
     pub(crate) rank_for_each_gpu: bool,
+    /// The fewest ranks that it can run with, however small the job is.
+    pub(crate) min_ranks: u32,
     /// Whether it is given the steps' binaries as its arguments.
     pub(crate) inspects_built_steps: bool,
     pub(crate) timeout_seconds: Option<u64>,

@@ -6,7 +6,7 @@ use linkage::Inspector;
 use machine::{BatchSystem, Launcher, Location};
 use toolkits::{Env, MpiKind, Vendor};
 
-use super::{DefaultRanks, Workload};
+use super::{DefaultRanks, SlurmAnswers, Workload, slurm_pmi::Pmi};
 use crate::{
     Setting,
     answer_cache::{cached, file_for, file_key},
@@ -28,6 +28,7 @@ pub(crate) struct Facts {
     pub(crate) flux_nodes: Option<u32>,
     /// The launcher of the program's own MPI, as it is typed.
     pub(crate) mpirun: Option<String>,
+    pub(crate) slurm: SlurmAnswers,
     pub(crate) mpi_loads_pmix: bool,
     pub(crate) open_mpi_lacks_cuda: bool,
     /// Whether Cray MPICH's GPU support is on, and the program does not load GTL.
@@ -51,8 +52,14 @@ impl Facts {
             && !setting.plans_for_other_machine;
         let uses_srun = setting.launcher() == Launcher::SRUN;
         let uses_mpirun = workload.has_ranks && setting.launcher().batch_system().is_none();
-        let mpirun = (uses_mpirun || asks_open_mpi).then(|| find_mpirun(setting, binary)).flatten();
-        Self {
+        let asks_slurm = setting.location().batch_system() == Some(BatchSystem::Slurm)
+            && !(runs_here || workload.is_trivial || setting.plans_for_other_machine);
+        let mut facts = Self {
+            slurm: if asks_slurm {
+                setting.slurm_answers().clone()
+            } else {
+                SlurmAnswers::default()
+            },
             visible_gpus: vendor.map_or(0, |vendor| setting.visible_gpus(vendor).count as u32),
             partition_has_gpus: !runs_here
                 && !site_knows
@@ -64,12 +71,18 @@ impl Facts {
                 .is_some_and(|path| path.iter().any(|part| part == "pals")),
             flux_nodes: flux_nodes(setting).filter(|_| workload.has_ranks),
             mpi_loads_pmix: uses_srun && workload.has_ranks && loads_pmix(env, binary.inspected()),
-            open_mpi_lacks_cuda: asks_open_mpi
-                && mpirun.as_deref().is_some_and(|mpirun| open_mpi_lacks_cuda(env, mpirun)),
-            mpirun: mpirun.map(|path| by_name_if_on_path(env, path).to_string_lossy().into_owned()),
             lacks_required_gtl: super::gtl::is_required_and_missing(setting, binary),
             is_root: rustix::process::geteuid().is_root(),
+            ..Self::default()
+        };
+        let srun_lacks_plugin = matches!(Pmi::choose(setting, workload, &facts), Pmi::Missing(_));
+        if (uses_mpirun || asks_open_mpi || srun_lacks_plugin)
+            && let Some(mpirun) = find_mpirun(setting, binary)
+        {
+            facts.open_mpi_lacks_cuda = asks_open_mpi && open_mpi_lacks_cuda(env, &mpirun);
+            facts.mpirun = Some(by_name_if_on_path(env, mpirun).to_string_lossy().into_owned());
         }
+        facts
     }
 }
 
@@ -82,6 +95,7 @@ pub(crate) fn find_mpirun(setting: &Setting, binary: &Binary) -> Option<PathBuf>
 fn partition_has_gpus(setting: &Setting) -> bool {
     if setting.location().batch_system() != Some(BatchSystem::Slurm)
         || setting.plans_for_other_machine
+        || !machine::slurm_is_configured(&setting.env)
     {
         return false;
     }

@@ -15,6 +15,12 @@ pub(crate) mod pbs;
 mod pbs_lsf_tests;
 mod size;
 mod slurm;
+mod slurm_answers;
+mod slurm_job;
+mod slurm_pmi;
+mod slurm_step;
+#[cfg(test)]
+mod slurm_tests;
 #[cfg(test)]
 mod tests;
 
@@ -27,7 +33,9 @@ pub(crate) use self::{
     hosts::JobHosts,
     mpirun::require as require_mpirun,
     size::{DefaultRanks, JobSize},
-    slurm::pmi_plugin,
+    slurm_answers::SlurmAnswers,
+    slurm_pmi::pmi_plugin,
+    slurm_step::enter_batch_script,
 };
 use crate::{Setting, binary::Binary, command_line::CommandLine};
 
@@ -39,6 +47,8 @@ pub(crate) struct Workload {
     pub(crate) mpi: Option<MpiKind>,
     pub(crate) mpi_version: Option<String>,
     pub(crate) default_ranks: DefaultRanks,
+    /// The fewest ranks that it can run with, however small the job is.
+    pub(crate) min_ranks: u32,
     pub(crate) backend: Option<Backend>,
     pub(crate) vendor: Option<Vendor>,
     /// Zero if it uses no GPU.
@@ -150,9 +160,10 @@ impl LaunchPlan {
         }
 
         let in_job = setting.in_allocation();
-        let srun = || slurm::srun(setting, workload, facts, &size);
+        let launcher = slurm_pmi::usable_launcher(setting, workload, facts, &mut notes)?;
+        let mut srun = || slurm::srun(setting, workload, facts, &size, &mut program, &mut notes);
         let user_arguments = || setting.request.job.launcher_args.clone();
-        let (launcher, scheduler) = match (setting.launcher(), setting.location()) {
+        let (launcher, scheduler) = match (launcher, setting.location()) {
             _ if workload.is_trivial => (Vec::new(), None),
             (Launcher::SRUN, _) => ([srun(), user_arguments()].concat(), Some(BatchSystem::Slurm)),
             (Launcher::FLUX_RUN, _) => {
@@ -173,7 +184,15 @@ impl LaunchPlan {
             (Launcher::Mpirun | Launcher::Local, _) if !workload.has_ranks => (Vec::new(), None),
             (launcher, location) => {
                 let mpirun = mpirun::mpirun(setting, workload, facts, &size, &program)?;
-                let mpirun = [mpirun, user_arguments()].concat();
+                let for_slurm = slurm_step::prepare_mpirun(
+                    setting,
+                    workload,
+                    facts,
+                    &size,
+                    &mut program,
+                    &mut notes,
+                );
+                let mpirun = [mpirun, for_slurm, user_arguments()].concat();
                 mpirun::hide_arguments(&mut program);
                 if launcher == Launcher::Mpirun && matches!(location, Location::LoginNode(_)) {
                     (
@@ -275,7 +294,9 @@ pub(crate) fn allocation_options(
     size: &JobSize,
 ) -> Result<Vec<String>> {
     Ok(match scheduler {
-        BatchSystem::Slurm => [slurm::tasks(size), slurm::allocation(setting, size)].concat(),
+        BatchSystem::Slurm => {
+            [slurm::tasks(setting, size), slurm::allocation(setting, size)].concat()
+        }
         BatchSystem::Flux => {
             let nodes = vec![format!("--nodes={}", size.nodes), "--exclusive".into()];
             [nodes, flux::allocation(setting)?].concat()

@@ -2,7 +2,7 @@
 
 use causes::{Cause, Failure, Result};
 
-use super::{Facts, Workload};
+use super::{Facts, Workload, slurm_job::SlurmJob};
 use crate::Setting;
 
 pub(super) const USUAL_RANKS: u32 = 4;
@@ -62,11 +62,26 @@ impl JobSize {
         let nodes_have_gpus =
             site_gpus.map_or(needs_real_gpus || facts.partition_has_gpus, |gpus| gpus > 0);
         let wants_gpus = workload.gpus_per_rank > 0 && !setting.runs_here() && nodes_have_gpus;
+        let job = SlurmJob::of(setting, facts);
+        // A job's own GPUs count, and not those that the site's nodes have.
+        let job_gpus = job.as_ref().and_then(|job| job.gpus).map(|gpus| gpus.on_every_node);
         let site_gpus = site_gpus.filter(|_| wants_gpus);
+        if let (Some(nodes), Some(of_job)) =
+            (setting.request.nodes, job.as_ref().and_then(|job| job.nodes))
+            && nodes > of_job
+            && workload.has_ranks
+        {
+            return Err(Failure::usage(format!(
+                "-N {nodes} needs more nodes than this job's {of_job}"
+            ))
+            .because(Cause::ResourceRequestUnsatisfiable)
+            .fix(format!("leave out -N, or start a larger job: salloc -N {nodes}")));
+        }
 
         let (mut size, note) = if workload.has_ranks {
-            let fit_on_node = site_gpus.map(|gpus| (gpus / workload.gpus_per_rank).max(1));
-            Self::of_ranks(setting, workload, facts, fit_on_node)
+            let fit_on_node =
+                site_gpus.map(|gpus| (job_gpus.unwrap_or(gpus) / workload.gpus_per_rank).max(1));
+            Self::of_ranks(setting, workload, facts, job.as_ref(), fit_on_node)
         } else {
             (Self { ranks: 1, nodes: 1, gpus_per_node: 0 }, None)
         };
@@ -74,7 +89,8 @@ impl JobSize {
             let ranks_with_own = if workload.share_gpu { 1 } else { size.ranks_per_node() };
             size.gpus_per_node = ranks_with_own * workload.gpus_per_rank;
         }
-        match site_gpus {
+        // Inside a job that has its GPUs, none are asked for, and ranks may share them.
+        match site_gpus.filter(|_| job_gpus.is_none()) {
             Some(gpus) if size.gpus_per_node > gpus => Err(size.too_many_gpus(workload, gpus)),
             _ => Ok((size, note)),
         }
@@ -85,25 +101,32 @@ impl JobSize {
         setting: &Setting,
         workload: &Workload,
         facts: &Facts,
+        job: Option<&SlurmJob>,
         fit_on_node: Option<u32>,
     ) -> (Self, Option<String>) {
         let request = &setting.request;
-        let in_job = setting.in_allocation() && !setting.runs_here();
-        let of_job =
-            |name: &str| setting.env.get(name)?.parse::<u32>().ok().filter(|&n| n > 0 && in_job);
-        let nodes = request.nodes.or(of_job("SLURM_JOB_NUM_NODES")).or(facts.flux_nodes);
+        let nodes = request.nodes.or(job.and_then(|job| job.nodes)).or(facts.flux_nodes);
         // `srun --pty bash` makes a job of one task, which says nothing about the ranks wanted.
         let job_tasks =
-            of_job("SLURM_NTASKS").filter(|&tasks| tasks > 1 && request.nodes.is_none());
+            job.and_then(|job| job.tasks).filter(|&tasks| tasks > 1 && request.nodes.is_none());
         let filling_the_nodes =
             nodes.zip(fit_on_node).map(|(nodes, fit)| nodes.saturating_mul(fit));
-        let (ranks, note) = match request.ranks.or(job_tasks).or(filling_the_nodes) {
+        let (mut ranks, mut note) = match request.ranks.or(job_tasks).or(filling_the_nodes) {
             Some(ranks) => (ranks, None),
             None => {
-                let (ranks, note) = default_ranks(workload, facts.visible_gpus);
+                let job_gpus = job.and_then(|job| job.gpus).map(|gpus| gpus.total);
+                let (ranks, note) = default_ranks(workload, job_gpus.unwrap_or(facts.visible_gpus));
                 (ranks.next_multiple_of(nodes.unwrap_or(1)), note)
             }
         };
+        if let Some(job) = job.filter(|_| request.ranks.is_none()) {
+            let (most, reason) = most_ranks(job, workload, nodes.unwrap_or(1), job_tasks.is_some());
+            let most = most.max(workload.min_ranks).max(1);
+            if most < ranks {
+                note = Some(format!("Ranks: {most} and not {ranks}, {reason}"));
+                ranks = most;
+            }
+        }
         let enough_nodes =
             fit_on_node.filter(|_| !workload.share_gpu).map_or(1, |fit| ranks.div_ceil(fit));
         (Self { ranks, nodes: nodes.unwrap_or(enough_nodes).min(ranks), gpus_per_node: 0 }, note)
@@ -118,6 +141,32 @@ impl JobSize {
             fit => format!("-N {}, or -n {}", self.ranks.div_ceil(fit), self.nodes * fit),
         };
         Failure::usage(what).because(Cause::ResourceRequestUnsatisfiable).fix(fix)
+    }
+}
+
+/// The most ranks that `nodes` of the job's nodes have CPUs and GPUs for, and what limits them.
+fn most_ranks(
+    job: &SlurmJob,
+    workload: &Workload,
+    nodes: u32,
+    uses_job_tasks: bool,
+) -> (u32, &'static str) {
+    let cpus = workload.cpus_per_task.unwrap_or(1);
+    let needs_own_gpu = workload.default_ranks != DefaultRanks::Four && !workload.share_gpu;
+    let by_gpus = job.gpus.filter(|_| needs_own_gpu).and_then(|gpus| {
+        Some(gpus.on_every_node.checked_div(workload.gpus_per_rank)?.saturating_mul(nodes))
+    });
+    // The job's own tasks may lie unevenly on its nodes. Any other ranks are spread evenly.
+    let by_cpus = if uses_job_tasks && by_gpus.is_none() {
+        job.total_slots(nodes, cpus)
+    } else {
+        job.slots_on_every_node(nodes, cpus).map(|slots| slots.saturating_mul(nodes))
+    };
+    let (by_cpus, by_gpus) = (by_cpus.unwrap_or(u32::MAX), by_gpus.unwrap_or(u32::MAX));
+    if by_gpus <= by_cpus {
+        (by_gpus, "to fit this job's GPUs")
+    } else {
+        (by_cpus, "to fit this job's CPUs; with -n, more ranks share them")
     }
 }
 

@@ -1,41 +1,77 @@
 //! The arguments of `srun` and `salloc`.
 
 use machine::WallTime;
-use toolkits::MpiKind;
 
-use super::{Facts, JobSize, Workload, option, wants_whole_nodes};
-use crate::Setting;
+use super::{
+    Facts, JobSize, Workload, option,
+    slurm_job::{GpuRequest, SlurmJob},
+    slurm_pmi::Pmi,
+    slurm_step::{self, CpuShare},
+    wants_whole_nodes,
+};
+use crate::{Setting, command_line::CommandLine};
 
 /// Outside a job, `srun` first asks for the nodes. Inside one, it has the job's nodes and GPUs.
+///
+/// The environment variables that `srun` must not inherit are unset in `command`.
 pub(super) fn srun(
     setting: &Setting,
     workload: &Workload,
     facts: &Facts,
     size: &JobSize,
+    command: &mut CommandLine,
+    notes: &mut Vec<String>,
 ) -> Vec<String> {
-    let in_job = setting.in_allocation();
-    let plugin = workload.mpi.and_then(pmi_plugin);
+    let (env, job) = (&setting.env, SlurmJob::of(setting, facts));
     let mut argv = vec!["srun".to_owned()];
-    argv.extend(option(
-        "mpi",
-        plugin.map(|usual| if facts.mpi_loads_pmix { "pmix" } else { usual }),
-    ));
-    argv.extend(tasks(size));
-    // Slurm 22.05's srun does not inherit this from its job.
-    argv.extend(option("cpus-per-task", workload.cpus_per_task));
-    if !in_job {
+    match Pmi::choose(setting, workload, facts) {
+        Pmi::Named(plugin) => argv.push(format!("--mpi={plugin}")),
+        Pmi::Inherited { plugin, source } => {
+            notes.push(format!("MPI plugin: {plugin}, from {source}"));
+        }
+        Pmi::NotOurs | Pmi::Missing(_) => {}
+    }
+    argv.extend(tasks(setting, size));
+    let mut binds_gpus = binds_gpus(setting);
+    if let Some(job) = &job {
+        let share = CpuShare::of(job, workload, size, notes);
+        // srun refuses --ntasks-per-node in a job with --ntasks-per-gpu.
+        if share.is_uneven || matches!(job.gpu_request, GpuRequest::TasksPerGpu(_)) {
+            argv.retain(|argument| !argument.starts_with("--ntasks-per-node"));
+        }
+        argv.extend(option("cpus-per-task", share.cpus_per_task));
+        if share.overcommits {
+            argv.push("--overcommit".into());
+        }
+        binds_gpus |=
+            matches!(job.gpu_request, GpuRequest::PerTask(_) | GpuRequest::TasksPerGpu(_));
+        if !slurm_step::gpu_request_suits(job, workload, size) {
+            argv.extend(option("gpus-per-node", slurm_step::drop_gpu_request(env, job, command)));
+            binds_gpus = false;
+            if workload.gpus_per_rank > 0 {
+                let note = "GPUs: each rank sees all of its node's, as the job's own request for GPUs does not fit this launch";
+                notes.push(note.into());
+            }
+        }
+        // A shell from `srun --pty` is itself a job step, and holds the CPUs that a new step waits for.
+        if env.get("SLURM_STEP_ID").is_some() {
+            argv.push("--overlap".into());
+        }
+    } else {
+        argv.extend(option("cpus-per-task", workload.cpus_per_task));
         argv.extend(allocation(setting, size));
     }
-    // A shell from `srun --pty` is itself a job step, and holds the CPUs that a new step waits for.
-    if in_job && setting.env.get("SLURM_STEP_ID").is_some() {
-        argv.push("--overlap".into());
+    slurm_step::drop_cpu_mask(env, command, notes);
+    if slurm_step::withholds_env(env, notes) {
+        argv.push("--export=ALL".into());
     }
-    // A rank that is bound to one GPU cannot map its neighbour's memory, as GPU-aware MPI does. So
-    // we ask for GPUs by the node, and lift any binding that the job came with. The flag is given
-    // only then, because Slurm 22 answers it by unsetting the visible-devices variables.
-    let bindings = ["SLURM_GPUS_PER_TASK", "SLURM_TRES_PER_TASK", "SLURM_GPU_BIND"];
-    if in_job && workload.gpu_aware && bindings.iter().any(|name| setting.env.get(name).is_some()) {
+    // The flag is given only where it is needed, because Slurm 22 answers it by unsetting the
+    // visible-devices variables.
+    if workload.gpu_aware && binds_gpus {
         argv.push("--gpu-bind=none".into());
+        let note =
+            "GPU binding: lifted, as GPU-aware MPI must see the GPUs of a node's other ranks";
+        notes.push(note.into());
     }
     if workload.has_ranks {
         argv.push("--kill-on-bad-exit".into());
@@ -43,25 +79,46 @@ pub(super) fn srun(
     argv
 }
 
+/// Whether an inherited environment variable or a `--job-arg` binds each task to its own GPUs.
+fn binds_gpus(setting: &Setting) -> bool {
+    let get = |name| setting.env.get(name).unwrap_or_default();
+    // Slurm 23.11 replaced SLURM_GPU_BIND with SLURM_TRES_BIND, which also binds other resources.
+    let of_tres = get("SLURM_TRES_BIND").split('+').filter(|binding| binding.contains("gpu"));
+    let mut bindings = of_tres.chain(setting.env.get("SLURM_GPU_BIND"));
+    let names_gpus = |flag| {
+        is_job_arg(setting, flag) && setting.request.job.job_args.concat().contains("gres/gpu")
+    };
+    bindings.any(|binding| !binding.ends_with("none"))
+        || ["--gpus-per-task", "--ntasks-per-gpu", "--gpu-bind"]
+            .iter()
+            .any(|flag| is_job_arg(setting, flag))
+        || ["--tres-per-task", "--tres-bind"].into_iter().any(names_gpus)
+}
+
+/// Whether `arguments` has this option, as `--flag` or `--flag=value`.
+pub(super) fn is_given(arguments: &[String], flag: &str) -> bool {
+    arguments.iter().any(|argument| argument.split('=').next() == Some(flag))
+}
+
+/// Whether the job that we ask for gets this `--job-arg`. A job that already runs got none.
+fn is_job_arg(setting: &Setting, flag: &str) -> bool {
+    setting.env.get("SLURM_JOB_ID").is_none() && is_given(&setting.request.job.job_args, flag)
+}
+
 pub(super) fn salloc(setting: &Setting, workload: &Workload, size: &JobSize) -> Vec<String> {
     let cpus = Vec::from_iter(option("cpus-per-task", workload.cpus_per_task));
-    [vec!["salloc".into()], tasks(size), cpus, allocation(setting, size)].concat()
+    [vec!["salloc".into()], tasks(setting, size), cpus, allocation(setting, size)].concat()
 }
 
-/// The interface through which `srun` tells this MPI's ranks of each other.
-pub(crate) fn pmi_plugin(mpi: MpiKind) -> Option<&'static str> {
-    match mpi {
-        MpiKind::OpenMpi => Some("pmix"),
-        MpiKind::Mpich | MpiKind::Mvapich | MpiKind::IntelMpi => Some("pmi2"),
-        // A Cray's Slurm has Cray's own plugin as its default.
-        MpiKind::CrayMpich | MpiKind::Other => None,
+pub(super) fn tasks(setting: &Setting, size: &JobSize) -> Vec<String> {
+    let mut options = vec![format!("--nodes={}", size.nodes), format!("--ntasks={}", size.ranks)];
+    // Slurm refuses the two together.
+    if !is_job_arg(setting, "--ntasks-per-gpu")
+        && !is_given(&setting.request.job.launcher_args, "--ntasks-per-gpu")
+    {
+        options.push(format!("--ntasks-per-node={}", size.ranks_per_node()));
     }
-}
-
-pub(super) fn tasks(size: &JobSize) -> Vec<String> {
-    let counts =
-        [("nodes", size.nodes), ("ntasks", size.ranks), ("ntasks-per-node", size.ranks_per_node())];
-    counts.map(|(name, count)| format!("--{name}={count}")).into()
+    options
 }
 
 pub(super) fn allocation(setting: &Setting, size: &JobSize) -> Vec<String> {
