@@ -53,7 +53,7 @@ enum Verb {
     /// Build a step or your own program, and print where its executable is
     #[command(after_help = "Example: bootcamp build step5 --arch gfx942")]
     Build(programs::Build),
-    /// Print a batch script for sbatch or flux batch
+    /// Print a batch script for sbatch, flux batch, qsub or bsub
     #[command(after_help = "Example: bootcamp script step5 --site tuolumne -N 2 > job.sh")]
     Script(programs::Run),
     /// Start a small MPI and GPU project of your own, which builds and checks its result

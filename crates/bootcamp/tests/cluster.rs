@@ -11,6 +11,7 @@ mod fixture;
 mod new;
 #[path = "own_program/on_cluster.rs"]
 mod own_program;
+mod pbs_lsf;
 mod support;
 #[path = "slurm/two_nodes.rs"]
 mod two_nodes;

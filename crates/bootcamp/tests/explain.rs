@@ -88,6 +88,8 @@ fn an_entry_is_fitted_to_the_site() {
         ("tuolumne", "cray-gtl-not-linked", "link with $PE_MPICH_GTL_DIR_amd_gfx942 $PE_MPICH"),
         ("tuolumne", "cmake-gpu-arch-unset", "add -DCMAKE_HIP_ARCHITECTURES=gfx942"),
         ("tuolumne", "no-gpu-visible", "get a GPU node with flux alloc"),
+        ("polaris", "no-gpu-visible", "get a GPU node with qsub -I -l select=1:system=polaris"),
+        ("polaris", "ranks-are-singletons", "inside a job, launch with PALS: mpiexec -n"),
         ("tuolumne", "nccl-duplicate-gpu", "a node of tuolumne has 4 GPU(s)"),
         ("frontier", "pmi-mismatch", "launch with srun"),
     ] {

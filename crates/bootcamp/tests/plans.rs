@@ -41,6 +41,29 @@ fn batch_scripts() {
     );
 }
 
+/// Each was compared with the examples in its site's user guide.
+#[test]
+fn plans_and_scripts_of_more_sites() {
+    let folder = tempfile::tempdir().unwrap();
+    let of_file = ["pbs", "lsf"].map(|scheduler| {
+        let file = folder.path().join(format!("{scheduler}.toml"));
+        let keys = "backend = 'cuda'\narch = 'sm_80'\nmpi = 'mpich'\nrecognise.hostnames = 'none'";
+        fs::write(&file, format!("scheduler = '{scheduler}'\n{keys}")).unwrap();
+        file.display().to_string()
+    });
+    let flags = |site: &str| format!("3 --site {site} --gpu-aware -N 2 -c 4 --account class");
+    let mut text = String::new();
+    for site in ["lumi", "polaris", "delta", "alps"] {
+        text += &format!("# {site}\n{}\n", plan(&flags(site)));
+        text += &format!("{}\n", bootcamp(&format!("script {}", flags(site))).ends(0).stdout);
+    }
+    for site in of_file {
+        text += &format!("{}\n", bootcamp(&format!("script {}", flags(&site))).ends(0).stdout);
+    }
+    // The launcher has this name only where Debian's MPICH is installed beside Open MPI.
+    insta::assert_snapshot!(text.replace("mpirun.mpich", "mpirun"));
+}
+
 #[test]
 fn what_a_site_cannot_do_is_refused() {
     let refuse =

@@ -53,6 +53,9 @@ fn a_site_is_recognised_by_host_name_or_environment() {
     };
     assert_eq!(recognised("LCSCHEDCLUSTER", "dane").unwrap(), "dane");
     assert_eq!(recognised("LMOD_SYSTEM_NAME", "frontier").unwrap(), "frontier");
+    assert_eq!(recognised("CLUSTER_NAME", "daint").unwrap(), "alps");
+    let job = "308834.polaris-pbs-01.hsn.cm.polaris.alcf.anl.gov";
+    assert_eq!(recognised("PBS_JOBID", job).unwrap(), "polaris");
     assert_eq!(recognised("LCSCHEDCLUSTER", "other"), None);
     let is_here = |marks: &str| site(marks).unwrap().is_here(&Env::default());
     assert_eq!(
@@ -93,6 +96,40 @@ fn flux_inside_slurm_is_flux() {
     assert_eq!(place(&[]), Location::Workstation);
     assert_eq!(place(&["SLURM_JOB_ID"]), Location::Allocation(BatchSystem::Slurm));
     assert_eq!(place(&["SLURM_JOB_ID", "FLUX_URI"]), Location::Allocation(BatchSystem::Flux));
+}
+
+#[test]
+fn pbs_and_lsf_are_told_by_their_jobs_and_their_commands() {
+    let in_job =
+        |names: &[&str]| Location::detect(&names.iter().map(|&name| (name, "1")).collect());
+    assert_eq!(in_job(&["PBS_JOBID"]), Location::Allocation(BatchSystem::Pbs));
+    assert_eq!(in_job(&["LSB_JOBID"]), Location::Allocation(BatchSystem::Lsf));
+    assert_eq!(in_job(&["PBS_JOBID", "SLURM_JOB_ID"]), Location::Allocation(BatchSystem::Slurm));
+
+    let with_command = |name: &str, variable: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        std::os::unix::fs::symlink("/bin/true", folder.path().join(name)).unwrap();
+        let path = folder.path().to_str().unwrap();
+        Location::detect(&Env::from_iter([
+            ("PATH", path),
+            ("PBS_CONF_FILE", "/none"),
+            (variable, "1"),
+        ]))
+    };
+    assert_eq!(with_command("qsub", "USER"), Location::LoginNode(BatchSystem::Pbs));
+    assert_eq!(with_command("qsub", "SGE_ROOT"), Location::Workstation);
+    assert_eq!(with_command("bsub", "USER"), Location::LoginNode(BatchSystem::Lsf));
+}
+
+#[test]
+#[allow(deprecated)]
+fn the_first_release_s_types_know_only_slurm_and_flux() {
+    let place = |name| Place::detect(&Env::from_iter([(name, "1")]));
+    assert_eq!(place("SLURM_JOB_ID"), Place::Allocation(Scheduler::Slurm));
+    assert_eq!(place("PBS_JOBID"), Place::Workstation);
+    assert_eq!(site("launcher = 'flux'").unwrap().scheduler, Some(Scheduler::Flux));
+    let pbs = site("scheduler = 'PBS Pro'").unwrap();
+    assert_eq!((pbs.scheduler, pbs.batch_system()), (None, Some(BatchSystem::Pbs)));
 }
 
 #[test]

@@ -104,13 +104,9 @@ impl JobHosts {
                 .map(|ranks| ranks.saturating_mul(nodes))
         };
         let needs_own_gpu = workload.default_ranks != DefaultRanks::Four && !workload.share_gpu;
-        // A benchmark sends messages, which takes two ranks.
-        let (fewest, usual) = if workload.default_ranks == DefaultRanks::OnePerGpu {
-            (2, 2)
-        } else {
-            (1, USUAL_RANKS)
-        };
-        let most = ranks_for(gpus_here).filter(|_| needs_own_gpu).map(|most| most.max(fewest));
+        let usual = if workload.default_ranks == DefaultRanks::OnePerGpu { 2 } else { USUAL_RANKS };
+        let most =
+            ranks_for(gpus_here).filter(|_| needs_own_gpu).map(|most| most.max(workload.min_ranks));
         let site_gpus = setting.site.as_ref().and_then(|site| site.gpus_per_node);
         let ranks = (self.tasks().filter(|_| request.nodes.is_none()))
             .or(most)

@@ -77,8 +77,13 @@ fn placement(
         let of_site = setting.site.iter().flat_map(|site| &site.variables);
         let mut names: Vec<&str> =
             of_site.chain(&program.env).map(|(name, _)| name.as_str()).collect();
-        if setting.env.get("LD_LIBRARY_PATH").is_some() && !names.contains(&"LD_LIBRARY_PATH") {
-            names.push("LD_LIBRARY_PATH");
+        // Without that library it reaches the other hosts by ssh, which would lose these two.
+        let library_path = setting.env.get("LD_LIBRARY_PATH").map(|_| "LD_LIBRARY_PATH");
+        let thread_count = (scheduler == BatchSystem::Pbs).then_some("OMP_NUM_THREADS");
+        for name in [library_path, thread_count].into_iter().flatten() {
+            if !names.contains(&name) {
+                names.push(name);
+            }
         }
         argv.extend(names.into_iter().flat_map(|name| ["-x".into(), name.into()]));
     }

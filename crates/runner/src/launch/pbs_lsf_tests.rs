@@ -32,8 +32,12 @@ fn the_node_file_decides_the_ranks_and_their_hosts() {
         (MpiKind::CrayMpich, "a b", "mpiexec -n 4 --ppn 2"),
         (MpiKind::OpenMpi, "a a", "mpirun -n 2"),
         (MpiKind::OpenMpi, "a", "mpirun -n 4 --oversubscribe"),
-        (MpiKind::OpenMpi, "a b a b", "mpirun -n 4 --map-by ppr:2:node --hostfile /aux/7"),
-        (MpiKind::OpenMpi, "a a a b", "mpirun -n 4 --hostfile /aux/7"),
+        (
+            MpiKind::OpenMpi,
+            "a b a b",
+            "mpirun -n 4 --map-by ppr:2:node --hostfile /aux/7 -x OMP_NUM_THREADS",
+        ),
+        (MpiKind::OpenMpi, "a a a b", "mpirun -n 4 --hostfile /aux/7 -x OMP_NUM_THREADS"),
     ] {
         assert_eq!(
             launch(&job, &ranks_of(kind), &on_hosts(node_file)),
@@ -99,7 +103,7 @@ fn a_pbs_login_node_submits_all_but_trivial_work() {
     let plan = heat(&login, &workload, &facts).unwrap();
     assert_eq!(
         plan.shell_command(),
-        r#"mpirun -n 4 --map-by ppr:2:node --hostfile "$PBS_NODEFILE" ./heat"#
+        r#"mpirun -n 4 --map-by ppr:2:node --hostfile "$PBS_NODEFILE" -x OMP_NUM_THREADS ./heat"#
     );
     assert_eq!(
         plan.qsub.unwrap().to_string(),
