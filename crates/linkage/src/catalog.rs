@@ -30,13 +30,13 @@ pub(crate) enum Role {
 const CATALOG: [(Role, &[&str]); 14] = [
     (Role::Gtl(Amd), &["mpi_gtl_hsa"]),
     (Role::Gtl(Nvidia), &["mpi_gtl_cuda"]),
-    (Role::Mpi, &["mpi", "mpich", "mpi_ibm"]),
+    (Role::Mpi, &["mpi", "mpich", "mpi_ibm", "mpi_abi"]),
     (Role::CrayMpi, &[
         "mpi_cray*", "mpi_gnu*", "mpi_amd*", "mpi_aocc*", "mpi_intel*", "mpi_nvidia*",
         "mpich_cray*", "mpich_gnu*", "mpich_intel*",
     ]),
     (Role::MpiPart, &[
-        "mpi_cxx", "mpi_mpifh*", "mpi_usempi*", "open-pal", "open-rte",
+        "mpi_cxx", "mpi_mpifh*", "mpi_usempi*", "open_mpi", "open-pal", "open-rte",
         "mpicxx*", "mpifort*", "mpichcxx*", "mpichf*",
     ]),
     (Role::Runtime(Nvidia), &["cudart"]),

@@ -181,6 +181,15 @@ impl Library {
         name.unwrap_or_default().to_string_lossy()
     }
 
+    /// Whether this is a `libmpi_abi` that only translates the standard ABI for the MPI that it
+    /// links. The `libmpi_abi` of MPICH, Intel MPI or Open MPI is an MPI itself.
+    pub(crate) fn is_abi_adapter(&self) -> bool {
+        let needed = self.elf().into_iter().flat_map(|elf| &elf.dynamic.needed);
+        let mut roles = needed.filter_map(|needed| Role::of(&needed.name.to_string_lossy()));
+        self.soname().starts_with("libmpi_abi.")
+            && roles.any(|role| matches!(role, Role::Mpi | Role::CrayMpi))
+    }
+
     pub(crate) fn real_path(&self) -> Option<PathBuf> {
         fs::canonicalize(self.path()?).ok()
     }

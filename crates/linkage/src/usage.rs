@@ -7,7 +7,10 @@ use crate::{Library, Report, catalog::Role};
 impl Report {
     /// The library that implements MPI, if the program loads one.
     pub fn mpi_library(&self) -> Option<&Library> {
-        let with = |role: Role| self.libraries().iter().find(|library| library.role == Some(role));
+        let with = |role: Role| {
+            let mut libraries = self.libraries().iter();
+            libraries.find(|library| library.role == Some(role) && !library.is_abi_adapter())
+        };
         with(Role::CrayMpi).or_else(|| with(Role::Mpi))
     }
 

@@ -130,6 +130,23 @@ fn two_mpis() {
 }
 
 #[test]
+fn the_standard_abi_is_an_mpi_unless_it_only_adapts_another() {
+    let mpi_of = |fixture: &Fixture| {
+        fixture.assert_healthy();
+        fixture.inspect("app").unwrap().mpi_library().unwrap().name().into_owned()
+    };
+    assert_eq!(mpi_of(&linked_to(&["lib/libmpi_abi.so.1"])), "libmpi_abi.so.1");
+    linked_to(&["mpich/libmpi_abi.so.1", "ompi/libmpi.so.40"])
+        .assert_finding(Cause::MpiAbiMix, &["libmpi_abi.so.1, libmpi.so.40"]);
+
+    let adapted = Fixture::new();
+    adapted.library("ompi/libmpi.so.40", "");
+    adapted.library("adapter/libmpi_abi.so.1", "ompi/libmpi.so.40 -Wl,-rpath,@/ompi");
+    adapted.program("adapter/libmpi_abi.so.1 -Wl,-rpath,@/adapter");
+    assert_eq!(mpi_of(&adapted), "libmpi.so.40");
+}
+
+#[test]
 fn one_mpis_bindings_on_anothers_core() {
     linked_to(&["v4/lib/libmpi_mpifh.so.40", "v5/lib/libmpi.so.40"])
         .assert_finding(Cause::MpiAbiMix, &["@/v4, @/v5"]);

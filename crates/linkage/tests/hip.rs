@@ -67,6 +67,30 @@ fn compressed_architectures_agree_with_the_bundler() {
     assert_eq!((archs(&fixture), 2), (expected.clone(), expected.len()));
 }
 
+/// A bundler that has zstd never writes zlib. So this compresses its plain bundle, and the bundler
+/// confirms the result by reading it. No compiler here knows the target, which is only a name to it.
+#[test]
+#[ignore = "needs hipcc and a bundler of clang 19 or later: just test-hip"]
+fn a_zlib_bundle_for_a_generic_target_agrees_with_the_bundler() {
+    let fixture = Fixture::new();
+    fixture.program("");
+    let targets = "host-x86_64-unknown-linux-gnu,hipv4-amdgcn-amd-amdhsa--gfx11-7-generic";
+    fixture.sh(&format!(
+        "seq 500000 > code
+         {BUNDLER} --type=bc --targets={targets} --input=/dev/null --input=code --output=plain"
+    ));
+    let plain = std::fs::read(fixture.path("plain")).unwrap();
+    let stream = miniz_oxide::deflate::compress_to_vec_zlib(&plain, 1);
+    let sizes = [24 + stream.len(), plain.len()].map(|size| (size as u32).to_le_bytes()).concat();
+    let (version_2_zlib, hash) = (b"CCOB\x02\0\0\0", [0; 8]);
+    fixture.write("bundle", [&version_2_zlib[..], &sizes, &hash, &stream].concat());
+    fixture.sh("objcopy --add-section .hip_fatbin=bundle app");
+
+    assert_eq!(archs(&fixture), listed_by_bundler(&fixture, "bundle"));
+    assert_eq!(fixture.mismatches("app", Each, "gfx1170 gfx1172"), []);
+    assert_eq!(fixture.mismatches("app", Each, "gfx1100").len(), 1);
+}
+
 #[test]
 #[ignore = "needs hipcc and RCCL: just test-hip"]
 fn rccls_code_counts_too() {

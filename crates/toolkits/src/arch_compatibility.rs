@@ -1,13 +1,16 @@
 //! The vendors' rules for which code runs on which GPU.
 
 /// LLVM's generic targets, each with the processors that it covers (without their `gfx` prefix).
-const GENERIC_TARGETS: [(&str, &[&str]); 6] = [
+const GENERIC_TARGETS: [(&str, &[&str]); 9] = [
     ("gfx9-generic", &["900", "902", "904", "906", "909", "90c"]),
     ("gfx9-4-generic", &["940", "941", "942", "950"]),
     ("gfx10-1-generic", &["1010", "1011", "1012", "1013"]),
     ("gfx10-3-generic", &["1030", "1031", "1032", "1033", "1034", "1035", "1036"]),
-    ("gfx11-generic", &["1100", "1101", "1102", "1103", "1150", "1151", "1152", "1153"]),
+    ("gfx11-generic", &["1100", "1101", "1102", "1103", "1150", "1151", "1152", "1153", "1154"]),
+    ("gfx11-7-generic", &["1170", "1171", "1172"]),
     ("gfx12-generic", &["1200", "1201"]),
+    ("gfx12-5-generic", &["1250", "1251"]),
+    ("gfx13-generic", &["1310"]),
 ];
 
 /// Whether code compiled for `built`, such as `compute_80` or `gfx90a:xnack+`, runs on `gpu`.
@@ -56,6 +59,9 @@ mod tests {
             ("gfx90a:xnack+", "gfx90a gfx90a:sramecc-:xnack+", "gfx90a:sramecc+:xnack-"),
             ("gfx9-generic", "gfx906", "gfx90a"),
             ("gfx9-4-generic:xnack-", "gfx950", "gfx90a gfx942:xnack+"),
+            ("gfx11-generic", "gfx1100 gfx1154", "gfx1170"),
+            ("gfx11-7-generic", "gfx1170 gfx1172", "gfx1100 gfx1151"),
+            ("gfx12-5-generic", "gfx1250", "gfx1200"),
         ] {
             for (gpus, expected) in [(compatible, true), (incompatible, false)] {
                 for gpu in gpus.split(' ') {

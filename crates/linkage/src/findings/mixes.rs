@@ -13,7 +13,8 @@ use crate::{
 };
 
 pub(super) fn mixed_mpis(report: &Report) -> Option<Failure> {
-    let mpis = with_role(report, |role| matches!(role, Role::Mpi | Role::CrayMpi));
+    let mut mpis = with_role(report, |role| matches!(role, Role::Mpi | Role::CrayMpi));
+    mpis.retain(|library| !library.is_abi_adapter());
     let mixed = |what, culprits: &[&Library]| mix(report, Cause::MpiAbiMix, what, culprits);
     // One soname appears twice if one file finds it and another does not. That is still one MPI.
     if mpis.iter().any(|mpi| mpi.name != mpis[0].name) {
@@ -21,7 +22,7 @@ pub(super) fn mixed_mpis(report: &Report) -> Option<Failure> {
         return Some(mixed(format!("more than one MPI is linked: {names}"), &mpis));
     }
     // Releases of one MPI share a soname, so the bindings of one can load with the core of another.
-    let parts = with_role(report, |role| matches!(role, Role::Mpi | Role::CrayMpi | Role::MpiPart));
+    let parts = [mpis, with_role(report, |role| role == Role::MpiPart)].concat();
     let (installs, culprits) = from_several_installs(&parts)?;
     Some(mixed(format!("MPI's libraries come from more than one install: {installs}"), &culprits))
 }
