@@ -53,7 +53,7 @@ pub use env::{Env, SEARCH_VARIABLES};
 pub use gpus::gpus_present;
 pub use gtl::Gtl;
 pub use host::host_name;
-pub use launcher::{launcher_kind, launcher_on_path};
+pub use launcher::{launcher_for_library, launcher_kind, launcher_on_path};
 pub use libraries::{
     Collectives, bindgen_variables, is_system_dir, libclang, opencl_drivers, opencl_headers,
     opencl_loader,

@@ -91,8 +91,14 @@ impl Mpi {
 
     /// The `mpiexec` that belongs to this MPI. Cray MPICH has none: the scheduler starts its ranks.
     pub fn launcher(&self, env: &Env) -> Option<PathBuf> {
-        let beside_wrapper = self.wrapper.as_deref().and_then(launcher::beside_wrapper);
-        beside_wrapper.or_else(|| launcher::launcher_on_path(env, self.kind))
+        let Some(wrapper) = &self.wrapper else {
+            return launcher::launcher_on_path(env, self.kind);
+        };
+        launcher::beside_wrapper(env, wrapper, self.kind).or_else(|| {
+            // No launcher is named after a wrapper such as `mpiicx` or `mpicc_abi`.
+            let dirs = wrapper.parent().map(PathBuf::from).into_iter().chain(env.paths("PATH"));
+            launcher::launcher_in(env, &Vec::from_iter(dirs), self.kind)
+        })
     }
 
     /// The core shared library, as opposed to the Fortran and C++ bindings.

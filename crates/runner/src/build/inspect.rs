@@ -1,9 +1,6 @@
 //! Learns from a user's binary which MPI it really loads, and whether it uses a GPU.
 
-use std::{
-    env, fs,
-    path::{Path, PathBuf},
-};
+use std::{fs, path::Path};
 
 use linkage::{Inspector, Report};
 use toolkits::{Env, MpiKind};
@@ -24,7 +21,7 @@ pub(super) fn binary(path: &Path, env: &Env) -> Binary {
         let kind = MpiKind::of_library(file.as_deref().unwrap_or(Path::new(&*library.name())));
         binary.mpi = Some(kind);
         binary.mpi_version = open_mpi_release(&report).filter(|_| kind == MpiKind::OpenMpi);
-        binary.mpirun = file.and_then(|file| launcher_beside(&file, kind, env));
+        binary.mpirun = file.and_then(|file| toolkits::launcher_for_library(env, &file, kind));
     }
     binary
 }
@@ -60,12 +57,4 @@ fn open_mpi_release(report: &Report) -> Option<String> {
     let has_orte =
         report.libraries().iter().any(|library| library.name().starts_with("libopen-rte"));
     has_orte.then(|| "4".into())
-}
-
-/// The launcher that was installed with `library`: in the nearest `bin` above it that has one.
-fn launcher_beside(library: &Path, kind: MpiKind, env: &Env) -> Option<PathBuf> {
-    let bins = library.ancestors().skip(2).take(4).map(|prefix| prefix.join("bin"));
-    let mut env = env.clone();
-    env.set("PATH", env::join_paths(bins.chain(env.paths("PATH"))).ok()?);
-    toolkits::launcher_on_path(&env, kind)
 }

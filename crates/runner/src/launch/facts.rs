@@ -34,6 +34,8 @@ pub(crate) struct Facts {
     /// Whether Cray MPICH's GPU support is on, and the program does not load GTL.
     pub(crate) lacks_required_gtl: bool,
     pub(crate) is_root: bool,
+    /// The library through which Intel MPI reaches `srun`, if we must name it.
+    pub(crate) slurm_pmi2_library: Option<PathBuf>,
 }
 
 impl Facts {
@@ -73,6 +75,7 @@ impl Facts {
             mpi_loads_pmix: uses_srun && workload.has_ranks && loads_pmix(env, binary.inspected()),
             lacks_required_gtl: super::gtl::is_required_and_missing(setting, binary),
             is_root: rustix::process::geteuid().is_root(),
+            slurm_pmi2_library: super::intel_pmi::find_library(setting, workload),
             ..Self::default()
         };
         let srun_lacks_plugin = matches!(Pmi::choose(setting, workload, &facts), Pmi::Missing(_));

@@ -7,6 +7,7 @@ mod facts;
 mod flux;
 mod gtl;
 mod hosts;
+mod intel_pmi;
 pub(crate) mod lsf;
 mod mpiexec_in_job;
 mod mpirun;
@@ -204,6 +205,7 @@ impl LaunchPlan {
                 }
             }
         };
+        intel_pmi::set_library(setting, workload, facts, &launcher, &mut program);
         Ok(Self { command: program.under(launcher), size, scheduler, qsub: None, notes })
     }
 
