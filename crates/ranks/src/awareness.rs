@@ -68,7 +68,10 @@ fn awareness_for(vendor: Vendor) -> Awareness {
             let refusal =
                 refusal.because(Cause::MpiNotGpuAware).detail(format!("{query}() returned 0"));
             let refusal = refusal.fix("load an MPI that was built with GPU support");
-            Awareness::No(if switch_is_on {
+            // MPICH's switch is on unless the environment turns it off.
+            let is_on_by_default = kind == MpiKind::Mpich
+                && kind.gpu_switch(vendor).iter().all(|(name, _)| env::var_os(name).is_none());
+            Awareness::No(if switch_is_on || is_on_by_default {
                 refusal
             } else {
                 refusal.fix(format!("if this MPI has GPU support, export {switch}"))

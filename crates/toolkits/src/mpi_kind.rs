@@ -47,7 +47,8 @@ impl MpiKind {
     }
 
     /// Its GPU-aware switch: the environment variables, with their values, that turn on GPU support
-    /// at run time. Open MPI has none for AMD GPUs.
+    /// at run time. Open MPI has none for AMD GPUs. Those of Open MPI and MPICH are on by default,
+    /// but a package or a site may turn them off.
     pub fn gpu_switch(self, vendor: Vendor) -> &'static [(&'static str, &'static str)] {
         match (self, vendor) {
             (Self::OpenMpi, Vendor::Nvidia) => &[("OMPI_MCA_opal_cuda_support", "1")],

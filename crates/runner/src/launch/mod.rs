@@ -238,7 +238,7 @@ fn pbs_or_lsf(setting: &Setting) -> Option<BatchSystem> {
     (is_either && setting.launcher() == Launcher::Mpirun).then_some(scheduler)
 }
 
-/// Most MPIs that can read GPU memory do so only when an environment variable tells them to.
+/// Some MPIs that can read GPU memory do so only when an environment variable tells them to.
 /// Returns what was done.
 fn turn_on_gpu_support(workload: &Workload, facts: &Facts, program: &mut CommandLine) -> String {
     let mpi = workload.mpi.unwrap_or(MpiKind::Other);
