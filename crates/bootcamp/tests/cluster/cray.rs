@@ -53,9 +53,7 @@ fn on_cray(folder: &TempDir, commands: &str) -> Command {
 
 /// Like [`on_cray`], with a real Slurm. A Cray's own PMI is its Slurm's default; the stand-in's is PMI-2.
 fn on_login_node(folder: &TempDir, commands: &str) -> Command {
-    let mut shell = with_modules(script("with-slurm"), folder, commands);
-    shell.env("SLURM_MPI_TYPE", "pmi2");
-    shell
+    with_modules(script("with-slurm"), folder, &format!("export SLURM_MPI_TYPE=pmi2; {commands}"))
 }
 
 fn with_sources() -> TempDir {
