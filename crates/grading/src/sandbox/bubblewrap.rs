@@ -64,9 +64,8 @@ impl Sandbox {
             (exec_filter::build(instructor, folder)?, layers::EXEC_FILTER.into()),
         ];
         if let Some(home) = toolchain::cargo_home(instructor) {
-            let (config, target) =
-                (folder.join("cargo-config.toml"), Path::new(layers::CARGO_HOME));
-            toolchain::copy_cargo_sources(&home, &config)?;
+            let target = Path::new(layers::CARGO_HOME);
+            let config = toolchain::copy_cargo_sources(&home, folder)?;
             relocated.push((home.join("registry"), target.join("registry")));
             relocated.push((config, target.join("config.toml")));
         }

@@ -10,6 +10,7 @@ use course::Recipe;
 use toolkits::Env;
 
 use super::{environment::SEARCH_PATHS, mounts::Mounts};
+use crate::digest;
 
 const PROGRAMS: [&str; 7] = ["bash", "cc", "g++", "ld", "cmake", "make", "bwrap"];
 /// A check's variables that name a toolkit, which has more parts than a usual prefix.
@@ -58,9 +59,13 @@ pub(super) fn cargo_home(env: &Env) -> Option<PathBuf> {
 
 /// Copies only the `[source]` table of Cargo's configuration, since the rest may hold tokens.
 /// Cargo needs that table to find the crates that it downloaded from a mirror.
-pub(super) fn copy_cargo_sources(cargo_home: &Path, copy: &Path) -> Result {
+pub(super) fn copy_cargo_sources(cargo_home: &Path, folder: &Path) -> Result<PathBuf> {
     let text = fs::read_to_string(cargo_home.join("config.toml")).unwrap_or_default();
     let mut settings: toml::Table = text.parse().unwrap_or_default();
     settings.retain(|key, _| key == "source");
-    files::write(copy, toml::to_string(&settings).context("cannot write Cargo's settings")?)
+    let sources = toml::to_string(&settings).context("cannot write Cargo's settings")?;
+    // The copy is never replaced, as another shard of a job array may be mounting it.
+    let copy = folder.join(format!("cargo-config-{}.toml", &digest::of(&sources)[..8]));
+    files::write_if_absent(&copy, sources.as_bytes())?;
+    Ok(copy)
 }
