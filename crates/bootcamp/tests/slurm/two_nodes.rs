@@ -78,7 +78,7 @@ fn gpu_aware_ranks_are_not_bound_to_one_gpu() {
 #[test]
 #[ignore = "needs Slurm and root: just test-cluster"]
 fn a_job_with_tasks_per_gpu_runs_any_number_of_ranks() {
-    run(r#"salloc -N 2 --gpus=2 --ntasks-per-gpu=2 "$0" run 1
+    run(r#"salloc -N 2 --gpus=2 --ntasks-per-gpu=2 -c 2 "$0" run 1
         salloc -N 2 --gpus=2 --ntasks-per-gpu=2 "$0" run 1 -n 3
         salloc -n 2 --gpus-per-task=1 "$0" run 1 -n 5
         "$0" script 1 -n 2 --job-arg=--ntasks-per-gpu=2 > "$scratch/job"

@@ -35,8 +35,10 @@ pub(super) fn srun(
     let mut binds_gpus = binds_gpus(setting);
     if let Some(job) = &job {
         let share = CpuShare::of(job, workload, size, notes);
+        let has_tasks_per_gpu = matches!(job.gpu_request, GpuRequest::TasksPerGpu(_))
+            || is_job_arg(setting, "--ntasks-per-gpu");
         // srun refuses --ntasks-per-node in a job with --ntasks-per-gpu.
-        if share.is_uneven || matches!(job.gpu_request, GpuRequest::TasksPerGpu(_)) {
+        if share.is_uneven || has_tasks_per_gpu {
             argv.retain(|argument| !argument.starts_with("--ntasks-per-node"));
         }
         argv.extend(option("cpus-per-task", share.cpus_per_task));
@@ -52,6 +54,9 @@ pub(super) fn srun(
                 let note = "GPUs: each rank sees all of its node's, as the job's own request for GPUs does not fit this launch";
                 notes.push(note.into());
             }
+        } else if has_tasks_per_gpu {
+            // Slurm 24.11 copies --cpus-per-task to this variable, and then refuses it in such a job.
+            command.unset_env.push("SLURM_TRES_PER_TASK");
         }
         // A shell from `srun --pty` is itself a job step, and holds the CPUs that a new step waits for.
         if env.get("SLURM_STEP_ID").is_some() {
@@ -123,8 +128,10 @@ pub(super) fn tasks(setting: &Setting, size: &JobSize) -> Vec<String> {
 
 pub(super) fn allocation(setting: &Setting, size: &JobSize) -> Vec<String> {
     let job = &setting.request.job;
+    // With --ntasks-per-gpu, Slurm counts the GPUs itself, and would add tasks to fill any more.
+    let names_gpus = size.gpus_per_node > 0 && !is_job_arg(setting, "--ntasks-per-gpu");
     let options = [
-        option("gpus-per-node", Some(size.gpus_per_node).filter(|&gpus| gpus > 0)),
+        option("gpus-per-node", names_gpus.then_some(size.gpus_per_node)),
         wants_whole_nodes(setting).then(|| "--exclusive".into()),
         option("account", job.account.as_ref()),
         option("partition", job.partition.as_ref()),

@@ -161,11 +161,12 @@ fn gpu_aware_mpi_lifts_each_kind_of_gpu_binding_and_no_other() {
 #[test]
 fn ntasks_per_gpu_is_kept_for_the_whole_job_and_dropped_for_another_size() {
     let job = || Case::in_job("NTASKS=4 GPUS=2 NTASKS_PER_GPU=2");
-    job().has("$ srun --mpi=pmix --nodes=1 --ntasks=4 --kill");
+    job().has("$ env -u SLURM_TRES_PER_TASK srun --mpi=pmix --nodes=1 --ntasks=4 --kill");
     job().ranks(3).has("$ env -u SLURM_GPUS -u SLURM_NTASKS_PER_GPU srun").has("--gpus-per-node=2");
     Case::on_login_node("")
         .with(|case| case.setting.request.job.job_args = vec!["--ntasks-per-gpu=2".into()])
-        .lacks("--ntasks-per-node");
+        .on_gpus(DefaultRanks::Four)
+        .lacks("-per-node");
 }
 
 #[test]
