@@ -225,8 +225,9 @@ fn a_cause_that_the_course_has_named_is_not_repeated() {
 #[test]
 fn a_run_is_explained_only_if_it_fails() {
     let user = User::new();
-    // The stand-in for Cargo puts our script where the step's binary belongs.
-    let cargo = "#!/bin/sh\nuntil [ $1 = --target-dir ]; do shift; done\nmkdir -p $2/debug; cp step $2/debug/step0-hello";
+    // The stand-in for Cargo reports our script as the step's binary, in Cargo's own JSON.
+    let cargo = r#"#!/bin/sh
+        printf '{"reason":"compiler-artifact","target":{"kind":["bin"],"name":"step0-hello"},"executable":"%s"}\n' "$PWD/step""#;
     user.write("bin/cargo", cargo);
     for status in [0, 1] {
         let step = "#!/bin/sh\necho Hello, world; echo CUDA driver is a stub library";

@@ -29,6 +29,9 @@ pub struct Inspector {
     locator: LibraryLocator,
 }
 
+// Its one `RefCell` only caches lookups, and a panic cannot leave a wrong entry there.
+impl std::panic::RefUnwindSafe for Inspector {}
+
 impl Inspector {
     /// Creates an inspector for programs that would run with the environment variables `env`.
     pub fn new(env: Env) -> Self {

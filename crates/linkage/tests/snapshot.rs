@@ -84,5 +84,8 @@ fn a_snapshot_from_the_first_release_is_read() {
     let fixture = Fixture::new();
     fixture.write("saved", RELEASED);
     let saved = Snapshot::load(&fixture.path("saved")).unwrap();
-    assert_eq!(serde_json::to_string_pretty(&saved).unwrap() + "\n", RELEASED);
+    let mut expected: serde_json::Value = serde_json::from_str(RELEASED).unwrap();
+    // This key is newer than the release.
+    expected["files"][0]["own_gpu_archs"] = serde_json::json!([]);
+    assert_eq!(serde_json::to_value(&saved).unwrap(), expected);
 }
