@@ -78,7 +78,7 @@ fn gpu_aware_ranks_are_not_bound_to_one_gpu() {
 #[test]
 #[ignore = "needs Slurm and root: just test-cluster"]
 fn a_job_with_tasks_per_gpu_runs_any_number_of_ranks() {
-    run(r#"salloc -N 2 --gpus=2 --ntasks-per-gpu=2 -c 2 "$0" run 1
+    run(r#"salloc -N 1 --gpus=2 --ntasks-per-gpu=2 -c 2 "$0" run 1
         salloc -N 2 --gpus=2 --ntasks-per-gpu=2 "$0" run 1 -n 3
         salloc -n 2 --gpus-per-task=1 "$0" run 1 -n 5
         "$0" script 1 -n 2 --job-arg=--ntasks-per-gpu=2 > "$scratch/job"
@@ -109,7 +109,7 @@ fn the_switch_reaches_the_ranks_after_export_none() {
 fn a_shell_s_cpu_mask_does_not_reach_the_other_node() {
     // The first job takes CPU 0 of node2, so the second has CPU 0 of node1 and CPU 1 of node2.
     run(r#"salloc --no-shell --nodelist=node2 -n 1
-        salloc -N 2 -n 2 srun -N 1 -n 1 "$0" run 1
+        salloc -N 2 -n 2 srun -N 1 -n 1 "$0" run 1 -n 2
         salloc -N 2 -n 2 srun -N 1 -n 1 env MPICC=mpicc.mpich "$0" run 1 -n 3 --launcher mpirun"#)
     .says("env -u SLURM_CPU_BIND srun")
     .prints("rank 1 of 2")
