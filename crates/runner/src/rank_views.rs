@@ -12,7 +12,7 @@ use crate::{
     command_line::{CommandLine, as_typed},
     execute::{self, Stdout},
     launch::{Facts, JobSize, LaunchPlan, Workload},
-    run::{STEP_TIME_LIMIT, failed_status},
+    run::STEP_TIME_LIMIT,
 };
 
 /// The command's hidden verb that must call [`machine::devices::write_rank_report`].
@@ -35,7 +35,7 @@ pub fn rank_views(setting: &Setting) -> Result<Vec<Group>> {
     let Some(outcome) = execute::launch(setting, &plan, Stdout::Capture, limit)? else {
         return Ok(Vec::new());
     };
-    match failed_status(&outcome) {
+    match outcome.failed_status() {
         Some(exit) => Err(Failure::new(format!("the launch failed ({exit})"))),
         None => group_ranks(&outcome.stdout, plan.size.ranks),
     }

@@ -31,7 +31,7 @@ impl Program {
         }
         self.check(&setting)?;
         setting.request.dry_run = setting.plans_for_other_machine || !build;
-        let mut binary = self.completed(&setting, self.binary(&setting)?)?;
+        let mut binary = self.with_runtime_libraries(&setting, self.binary(&setting)?)?;
         let build_advice = self.locate_elsewhere(&setting, &mut binary);
 
         // The script asks for nodes of its own, whatever job this shell is in.

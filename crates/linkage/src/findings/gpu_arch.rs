@@ -47,7 +47,7 @@ pub(super) fn mismatches(report: &Report, gpus: &Gpus) -> Vec<Failure> {
         };
         findings.push(match index {
             0 => failure.fix(format!(
-                "build it with {how}, or with --arch {gpu} if it is a step of this course"
+                "build it with {how}, or give `run` or `build` the flag --arch {gpu}"
             )),
             _ => failure
                 .detail(report.provenance(file))

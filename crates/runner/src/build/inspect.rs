@@ -28,8 +28,7 @@ pub(super) fn binary(path: &Path, env: &Env) -> Binary {
 
 /// Like [`binary`]. For a command such as `valgrind ./heat`, the MPI and the GPU are `heat`'s.
 pub(super) fn with_wrapped_program(program: &Program, path: &Path, setting: &Setting) -> Binary {
-    let mut env = setting.env.clone();
-    program.library_path(setting).into_iter().for_each(|list| env.set("LD_LIBRARY_PATH", list));
+    let env = program.loader_env(setting);
     let is_parallel = |binary: &Binary| binary.links_mpi || binary.backend.is_some();
     let own = binary(path, &env);
     if is_parallel(&own) {

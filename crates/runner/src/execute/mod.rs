@@ -4,7 +4,7 @@ mod lines;
 mod pbs_job;
 mod queue;
 
-use std::{io, mem, ops::ControlFlow, time::Duration};
+use std::{io, mem, ops::ControlFlow, process::ExitStatus, time::Duration};
 
 use causes::{
     Failure, Result,
@@ -37,6 +37,16 @@ pub(crate) struct Outcome {
     pub(crate) stdout: String,
     /// The causes that its output shows, unless it succeeded.
     pub(crate) findings: Vec<Finding>,
+}
+
+impl Outcome {
+    /// The exit status, if it is not 0.
+    pub(crate) fn failed_status(&self) -> Option<ExitStatus> {
+        match self.ending {
+            Ending::Exited(status) if !status.success() => Some(status),
+            _ => None,
+        }
+    }
 }
 
 /// Runs a compiler or a build tool, with no time limit.

@@ -87,7 +87,8 @@ impl Here {
                 let kind = self.mpi_kind()?;
                 let switch = kind.gpu_switch_text(self.archs()?.vendor());
                 let advice = format!("if this {kind} has GPU support: export {switch}");
-                (!switch.is_empty()).then_some(advice)?
+                // MPICH's switch is on unless someone turns it off.
+                (!switch.is_empty() && kind != MpiKind::Mpich).then_some(advice)?
             }
             _ => return None,
         })

@@ -6,7 +6,7 @@ use linkage::Inspector;
 use machine::{BatchSystem, Launcher, Location};
 use toolkits::{Env, MpiKind, Vendor};
 
-use super::{DefaultRanks, SlurmAnswers, Workload, slurm_pmi::Pmi};
+use super::{DefaultRanks, SlurmAnswers, Workload, slurm::pmi::Pmi};
 use crate::{
     Setting,
     answer_cache::{cached, file_for, file_key},

@@ -8,7 +8,7 @@ use std::{fs, path::PathBuf};
 use memchr::memmem;
 use toolkits::{Env, MpiKind};
 
-use super::{Facts, Workload, slurm_pmi::Pmi};
+use super::{Facts, Workload, slurm::pmi::Pmi};
 use crate::{Setting, command_line::CommandLine};
 
 const VARIABLE: &str = "I_MPI_PMI_LIBRARY";

@@ -3,6 +3,7 @@
 //! A [`LaunchPlan`] is a pure function of three values: the [`Setting`], the program's
 //! [`Workload`], and the [`Facts`] that were probed beforehand. It runs nothing and prints nothing.
 
+mod environment;
 mod facts;
 mod flux;
 mod gtl;
@@ -16,78 +17,22 @@ pub(crate) mod pbs;
 mod pbs_lsf_tests;
 mod size;
 mod slurm;
-mod slurm_answers;
-mod slurm_job;
-mod slurm_pmi;
-mod slurm_step;
-#[cfg(test)]
-mod slurm_tests;
 #[cfg(test)]
 mod tests;
+mod workload;
 
 use causes::{Failure, Result};
 use machine::{BatchSystem, Launcher, Location};
-use toolkits::{Backend, MpiKind, Vendor};
 
 pub(crate) use self::{
     facts::{Facts, find_mpirun},
     hosts::JobHosts,
     mpirun::require as require_mpirun,
     size::{DefaultRanks, JobSize},
-    slurm_answers::SlurmAnswers,
-    slurm_pmi::pmi_plugin,
-    slurm_step::enter_batch_script,
+    slurm::{answers::SlurmAnswers, pmi::pmi_plugin, step::enter_batch_script},
+    workload::Workload,
 };
-use crate::{Setting, binary::Binary, command_line::CommandLine};
-
-/// What a program asks of a launch.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Workload {
-    /// Whether it starts as MPI ranks. If not, it is one process.
-    pub(crate) has_ranks: bool,
-    pub(crate) mpi: Option<MpiKind>,
-    pub(crate) mpi_version: Option<String>,
-    pub(crate) default_ranks: DefaultRanks,
-    /// The fewest ranks that it can run with, however small the job is.
-    pub(crate) min_ranks: u32,
-    pub(crate) backend: Option<Backend>,
-    pub(crate) vendor: Option<Vendor>,
-    /// Zero if it uses no GPU.
-    pub(crate) gpus_per_rank: u32,
-    /// Whether the user or the program named that number, so that it is not a guess.
-    pub(crate) gpus_are_named: bool,
-    pub(crate) cpus_per_task: Option<u32>,
-    /// Whether it is known to pass device pointers to MPI.
-    pub(crate) gpu_aware: bool,
-    /// Whether it may do so, and its MPI's GPU support can be turned on without harm.
-    pub(crate) may_be_gpu_aware: bool,
-    pub(crate) share_gpu: bool,
-    /// Whether a rank has threads that must not be bound to its one core.
-    pub(crate) has_threads: bool,
-    /// Whether it is so light that it may run on a login node.
-    pub(crate) is_trivial: bool,
-}
-
-impl Workload {
-    /// The workload of `binary`, if nothing is known of it but what it links.
-    pub(crate) fn of(binary: &Binary) -> Self {
-        let default_ranks = if binary.links_collectives {
-            DefaultRanks::AtMostOnePerGpu
-        } else {
-            DefaultRanks::Four
-        };
-        Self {
-            has_ranks: binary.links_mpi,
-            mpi: binary.mpi,
-            mpi_version: binary.mpi_version.clone(),
-            default_ranks,
-            backend: binary.backend,
-            vendor: binary.vendor(),
-            gpus_per_rank: binary.backend.is_some().into(),
-            ..Self::default()
-        }
-    }
-}
+use crate::{Setting, command_line::CommandLine};
 
 /// How a job will be started.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -141,13 +86,13 @@ impl LaunchPlan {
         if workload.gpu_aware || workload.may_be_gpu_aware {
             notes.push(format!(
                 "GPU-aware switch: {}",
-                turn_on_gpu_support(workload, facts, &mut program)
+                environment::turn_on_gpu_support(workload, facts, &mut program)
             ));
         }
         if facts.lacks_required_gtl {
             notes.extend(gtl::turn_off_gpu_support(workload, &mut program));
         }
-        set_default_env(setting, workload, &size, &mut program);
+        environment::set_default_env(setting, workload, &size, &mut program);
         if let Some(scheduler) = pbs_or_lsf(setting).filter(|_| !workload.is_trivial) {
             let launcher =
                 mpiexec_in_job::launcher(setting, scheduler, workload, facts, &size, &mut program)?;
@@ -161,7 +106,7 @@ impl LaunchPlan {
         }
 
         let in_job = setting.in_allocation();
-        let launcher = slurm_pmi::usable_launcher(setting, workload, facts, &mut notes)?;
+        let launcher = slurm::pmi::usable_launcher(setting, workload, facts, &mut notes)?;
         let mut srun = || slurm::srun(setting, workload, facts, &size, &mut program, &mut notes);
         let user_arguments = || setting.request.job.launcher_args.clone();
         let (launcher, scheduler) = match (launcher, setting.location()) {
@@ -185,7 +130,7 @@ impl LaunchPlan {
             (Launcher::Mpirun | Launcher::Local, _) if !workload.has_ranks => (Vec::new(), None),
             (launcher, location) => {
                 let mpirun = mpirun::mpirun(setting, workload, facts, &size, &program)?;
-                let for_slurm = slurm_step::prepare_mpirun(
+                let for_slurm = slurm::step::prepare_mpirun(
                     setting,
                     workload,
                     facts,
@@ -236,57 +181,6 @@ fn pbs_or_lsf(setting: &Setting) -> Option<BatchSystem> {
     let scheduler = setting.location().batch_system()?;
     let is_either = matches!(scheduler, BatchSystem::Pbs | BatchSystem::Lsf);
     (is_either && setting.launcher() == Launcher::Mpirun).then_some(scheduler)
-}
-
-/// Some MPIs that can read GPU memory do so only when an environment variable tells them to.
-/// Returns what was done.
-fn turn_on_gpu_support(workload: &Workload, facts: &Facts, program: &mut CommandLine) -> String {
-    let mpi = workload.mpi.unwrap_or(MpiKind::Other);
-    match (workload.vendor, workload.backend) {
-        (None, Some(_)) => {
-            "none is needed, as any MPI can read OpenCL's shared virtual memory".into()
-        }
-        (None, None) => "not set, as the program's GPU is unknown; --backend names it".into(),
-        (Some(vendor), _) if mpi.gpu_switch(vendor).is_empty() => {
-            format!("{mpi} has none for {vendor} GPUs")
-        }
-        (Some(_), _) if facts.open_mpi_lacks_cuda => {
-            "left off, as this Open MPI was built without CUDA and would abort on it".into()
-        }
-        (Some(vendor), _) => {
-            mpi.gpu_switch(vendor).iter().for_each(|&(name, on)| program.set_env(name, on));
-            format!("{}, for {mpi}", mpi.gpu_switch_text(vendor))
-        }
-    }
-}
-
-/// Sets the environment variables that this job needs, unless the user has set them.
-fn set_default_env(
-    setting: &Setting,
-    workload: &Workload,
-    size: &JobSize,
-    program: &mut CommandLine,
-) {
-    let mut default = |name: &str, value: String| {
-        if setting.env.raw(name).is_none() {
-            program.set_env(name, value);
-        }
-    };
-    if workload.backend == Some(Backend::OpenCl) && workload.gpus_are_named {
-        // PoCL offers the CPU as this many devices. Other drivers ignore the variable.
-        default("POCL_DEVICES", vec!["pthread"; workload.gpus_per_rank.max(2) as usize].join(" "));
-    }
-    if workload.share_gpu && workload.vendor.is_some() && size.nodes == 1 {
-        default("NCCL_SOCKET_IFNAME", "lo".into());
-    }
-    if let Some(cpus) = workload.cpus_per_task {
-        default("OMP_NUM_THREADS", cpus.to_string());
-    }
-    // mpirun's hwloc starts OpenCL, whose loader cuts this list at its first colon, in place. The
-    // ranks would then inherit only the first driver.
-    if workload.has_ranks && setting.env.paths("OCL_ICD_FILENAMES").len() > 1 {
-        default("HWLOC_COMPONENTS", "-opencl".into());
-    }
 }
 
 /// The options with which a batch script or `salloc` asks for the job's nodes.

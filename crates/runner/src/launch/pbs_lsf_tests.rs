@@ -1,5 +1,7 @@
 use proptest::{prelude::*, test_runner::RngSeed};
 
+use toolkits::{MpiKind, Vendor};
+
 use super::*;
 
 const PBS_LOGIN: Location = Location::LoginNode(BatchSystem::Pbs);

@@ -2,7 +2,7 @@
 
 use causes::{Cause, Failure, Result};
 
-use super::{Facts, Workload, slurm_job::SlurmJob};
+use super::{Facts, Workload, slurm::job::SlurmJob};
 use crate::Setting;
 
 pub(super) const USUAL_RANKS: u32 = 4;
@@ -57,8 +57,7 @@ impl JobSize {
     ) -> Result<(Self, Option<String>)> {
         let site_gpus = setting.site.as_ref().and_then(|site| site.gpus_per_node);
         // OpenCL may run on a CPU, so it asks for GPUs only where the nodes have some.
-        let needs_real_gpus =
-            workload.vendor.is_some() || (workload.backend.is_none() && workload.gpus_are_named);
+        let needs_real_gpus = workload.vendor.is_some() || workload.demands_gpus;
         let nodes_have_gpus =
             site_gpus.map_or(needs_real_gpus || facts.partition_has_gpus, |gpus| gpus > 0);
         let wants_gpus = workload.gpus_per_rank > 0 && !setting.runs_here() && nodes_have_gpus;

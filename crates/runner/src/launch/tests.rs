@@ -1,3 +1,5 @@
+use toolkits::{Backend, MpiKind, Vendor};
+
 use super::*;
 
 const LOGIN: Location = Location::LoginNode(BatchSystem::Slurm);
@@ -61,6 +63,18 @@ fn opencl_asks_for_gpus_only_where_the_partition_has_some() {
         let facts = Facts { partition_has_gpus, ..Facts::default() };
         assert_eq!(plan(&login, &opencl, &facts).unwrap().size.gpus_per_node, gpus);
     }
+}
+
+#[test]
+fn gpus_that_the_user_asks_for_are_asked_for_on_any_partition() {
+    let opencl = Workload {
+        backend: Some(Backend::OpenCl),
+        gpus_per_rank: 2,
+        demands_gpus: true,
+        ..Workload::default()
+    };
+    let plan = plan(&Setting::for_test(LOGIN, &[]), &opencl, &Facts::default()).unwrap();
+    assert_eq!(plan.size.gpus_per_node, 2);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! A program as data: where it comes from, what it requires, and how it is to be started.
 
+mod plan;
 mod target;
 
 use std::{ffi::OsString, path::PathBuf};

@@ -6,34 +6,34 @@
 use machine::{BatchSystem, Location};
 use toolkits::Env;
 
-use super::Facts;
 use crate::Setting;
+use crate::launch::Facts;
 
 /// More nodes than any cluster has. It bounds what a garbled environment variable can allocate.
 const MAX_NODES: usize = 1 << 20;
 
 /// What is unknown is `None` or empty, and then limits nothing.
 #[derive(Debug)]
-pub(super) struct SlurmJob {
-    pub(super) nodes: Option<u32>,
-    pub(super) tasks: Option<u32>,
-    pub(super) cpus_per_task: Option<u32>,
+pub(crate) struct SlurmJob {
+    pub(crate) nodes: Option<u32>,
+    pub(crate) tasks: Option<u32>,
+    pub(crate) cpus_per_task: Option<u32>,
     /// The CPUs on each node, in order.
     cpus: Vec<u32>,
-    pub(super) gpus: Option<JobGpus>,
-    pub(super) gpu_request: GpuRequest,
+    pub(crate) gpus: Option<JobGpus>,
+    pub(crate) gpu_request: GpuRequest,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct JobGpus {
-    pub(super) total: u32,
+pub(crate) struct JobGpus {
+    pub(crate) total: u32,
     /// The number on the node that has fewest.
-    pub(super) on_every_node: u32,
+    pub(crate) on_every_node: u32,
 }
 
 /// How the job asked for its GPUs. Each job step inherits that request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum GpuRequest {
+pub(crate) enum GpuRequest {
     /// `--gpus-per-node` or `--gres`, or no GPUs.
     PerNode,
     /// `--gpus`.
@@ -46,7 +46,7 @@ pub(super) enum GpuRequest {
 
 impl SlurmJob {
     /// The job, if the ranks will start inside one.
-    pub(super) fn of(setting: &Setting, facts: &Facts) -> Option<Self> {
+    pub(crate) fn of(setting: &Setting, facts: &Facts) -> Option<Self> {
         if setting.location() != Location::Allocation(BatchSystem::Slurm) || setting.runs_here() {
             return None;
         }
@@ -87,12 +87,12 @@ impl SlurmJob {
     }
 
     /// How many tasks fit on those nodes in all.
-    pub(super) fn total_slots(&self, nodes: u32, cpus_per_task: u32) -> Option<u32> {
+    pub(crate) fn total_slots(&self, nodes: u32, cpus_per_task: u32) -> Option<u32> {
         self.slots(nodes, cpus_per_task).reduce(u32::saturating_add)
     }
 
     /// How many tasks fit on the smallest of those nodes.
-    pub(super) fn slots_on_every_node(&self, nodes: u32, cpus_per_task: u32) -> Option<u32> {
+    pub(crate) fn slots_on_every_node(&self, nodes: u32, cpus_per_task: u32) -> Option<u32> {
         self.slots(nodes, cpus_per_task).min()
     }
 }

@@ -1,14 +1,20 @@
 //! The arguments of `srun` and `salloc`.
 
+pub(super) mod answers;
+pub(super) mod job;
+pub(super) mod pmi;
+pub(super) mod step;
+#[cfg(test)]
+mod tests;
+
 use machine::WallTime;
 
-use super::{
-    Facts, JobSize, Workload, option,
-    slurm_job::{GpuRequest, SlurmJob},
-    slurm_pmi::Pmi,
-    slurm_step::{self, CpuShare},
-    wants_whole_nodes,
+use self::{
+    job::{GpuRequest, SlurmJob},
+    pmi::Pmi,
+    step::CpuShare,
 };
+use super::{Facts, JobSize, Workload, option, wants_whole_nodes};
 use crate::{Setting, command_line::CommandLine};
 
 /// Outside a job, `srun` first asks for the nodes. Inside one, it has the job's nodes and GPUs.
@@ -47,8 +53,8 @@ pub(super) fn srun(
         }
         binds_gpus |=
             matches!(job.gpu_request, GpuRequest::PerTask(_) | GpuRequest::TasksPerGpu(_));
-        if !slurm_step::gpu_request_suits(job, workload, size) {
-            argv.extend(option("gpus-per-node", slurm_step::drop_gpu_request(env, job, command)));
+        if !step::gpu_request_suits(job, workload, size) {
+            argv.extend(option("gpus-per-node", step::drop_gpu_request(env, job, command)));
             binds_gpus = false;
             if workload.gpus_per_rank > 0 {
                 let note = "GPUs: each rank sees all of its node's, as the job's own request for GPUs does not fit this launch";
@@ -66,8 +72,8 @@ pub(super) fn srun(
         argv.extend(option("cpus-per-task", workload.cpus_per_task));
         argv.extend(allocation(setting, size));
     }
-    slurm_step::drop_cpu_mask(env, command, notes);
-    if slurm_step::withholds_env(env, notes) {
+    step::drop_cpu_mask(env, command, notes);
+    if step::withholds_env(env, notes) {
         argv.push("--export=ALL".into());
     }
     // The flag is given only where it is needed, because Slurm 22 answers it by unsetting the

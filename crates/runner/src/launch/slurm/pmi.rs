@@ -4,14 +4,14 @@ use causes::{Cause, Failure, Result};
 use machine::Launcher;
 use toolkits::MpiKind;
 
-use super::{Facts, Workload, slurm::is_given};
 use crate::Setting;
+use crate::launch::{Facts, Workload, slurm::is_given};
 
 /// The plugins that come with Slurm, apart from PMIx. Any other is the site's own, such as `pspmix`.
 const STOCK_PLUGINS: [&str; 4] = ["none", "openmpi", "pmi2", "cray_shasta"];
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Pmi {
+pub(crate) enum Pmi {
     /// The MPI needs no plugin named, or the user has named one with `--launcher-arg`.
     NotOurs,
     /// `srun` takes this one by itself, from `source`.
@@ -33,7 +33,7 @@ pub(crate) fn pmi_plugin(mpi: MpiKind) -> Option<&'static str> {
 }
 
 impl Pmi {
-    pub(super) fn choose(setting: &Setting, workload: &Workload, facts: &Facts) -> Self {
+    pub(crate) fn choose(setting: &Setting, workload: &Workload, facts: &Facts) -> Self {
         let is_users = is_given(&setting.request.job.launcher_args, "--mpi");
         let Some(usual) = workload.mpi.and_then(pmi_plugin).filter(|_| !is_users) else {
             return Self::NotOurs;
@@ -64,7 +64,7 @@ impl Pmi {
 }
 
 /// The setting's launcher, or `mpirun` if that is `srun` and it cannot start this MPI.
-pub(super) fn usable_launcher(
+pub(crate) fn usable_launcher(
     setting: &Setting,
     workload: &Workload,
     facts: &Facts,

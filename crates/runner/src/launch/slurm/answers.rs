@@ -6,11 +6,11 @@ use toolkits::Env;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SlurmAnswers {
     /// The site's `MpiDefault`.
-    pub(super) mpi_default: Option<String>,
+    pub(crate) mpi_default: Option<String>,
     /// The plugins that `srun --mpi=` takes.
-    pub(super) mpi_plugins: Option<Vec<String>>,
+    pub(crate) mpi_plugins: Option<Vec<String>>,
     /// What `scontrol --details show job` prints of this job.
-    pub(super) job_record: Option<String>,
+    pub(crate) job_record: Option<String>,
 }
 
 impl SlurmAnswers {

@@ -5,9 +5,9 @@
 
 use toolkits::{Env, MpiKind};
 
-use super::{
+use crate::launch::{
     Facts, JobSize, Workload,
-    slurm_job::{GpuRequest, SlurmJob},
+    slurm::job::{GpuRequest, SlurmJob},
 };
 use crate::{Setting, command_line::CommandLine, quote};
 
@@ -25,16 +25,16 @@ const GPU_REQUEST_ENV: [&str; 8] = [
 
 /// How a step's tasks get the job's CPUs.
 #[derive(Debug, Default)]
-pub(super) struct CpuShare {
-    pub(super) cpus_per_task: Option<u32>,
+pub(crate) struct CpuShare {
+    pub(crate) cpus_per_task: Option<u32>,
     /// Whether the step needs more CPUs than the job has.
-    pub(super) overcommits: bool,
+    pub(crate) overcommits: bool,
     /// Whether a node has too few CPUs for an equal share of the ranks.
-    pub(super) is_uneven: bool,
+    pub(crate) is_uneven: bool,
 }
 
 impl CpuShare {
-    pub(super) fn of(
+    pub(crate) fn of(
         job: &SlurmJob,
         workload: &Workload,
         size: &JobSize,
@@ -73,7 +73,7 @@ impl CpuShare {
 }
 
 /// Whether a step of this size can inherit the job's request for GPUs.
-pub(super) fn gpu_request_suits(job: &SlurmJob, workload: &Workload, size: &JobSize) -> bool {
+pub(crate) fn gpu_request_suits(job: &SlurmJob, workload: &Workload, size: &JobSize) -> bool {
     let has_all_nodes = job.nodes.is_none_or(|nodes| nodes == size.nodes);
     match job.gpu_request {
         GpuRequest::PerNode => true,
@@ -92,7 +92,7 @@ pub(super) fn gpu_request_suits(job: &SlurmJob, workload: &Workload, size: &JobS
 }
 
 /// Keeps the job's request for GPUs from `command`. Returns the GPUs per node to ask for instead.
-pub(super) fn drop_gpu_request(
+pub(crate) fn drop_gpu_request(
     env: &Env,
     job: &SlurmJob,
     command: &mut CommandLine,
@@ -109,7 +109,7 @@ fn has_shell_s_cpu_mask(env: &Env) -> bool {
 }
 
 /// A shell's mask would put every rank on the shell's CPUs, which the job may lack on another node.
-pub(super) fn drop_cpu_mask(env: &Env, command: &mut CommandLine, notes: &mut Vec<String>) {
+pub(crate) fn drop_cpu_mask(env: &Env, command: &mut CommandLine, notes: &mut Vec<String>) {
     if has_shell_s_cpu_mask(env) {
         command.unset_env.push("SLURM_CPU_BIND");
         notes
@@ -119,7 +119,7 @@ pub(super) fn drop_cpu_mask(env: &Env, command: &mut CommandLine, notes: &mut Ve
 
 /// Whether `srun` would keep our environment variables from the ranks, as after
 /// `sbatch --export=NONE`.
-pub(super) fn withholds_env(env: &Env, notes: &mut Vec<String>) -> bool {
+pub(crate) fn withholds_env(env: &Env, notes: &mut Vec<String>) -> bool {
     let export = env.get("SRUN_EXPORT_ENV").or(env.get("SLURM_EXPORT_ENV")).unwrap_or("ALL");
     let withholds = !export.split(',').any(|item| item.eq_ignore_ascii_case("ALL"));
     if withholds {
@@ -132,7 +132,7 @@ pub(super) fn withholds_env(env: &Env, notes: &mut Vec<String>) -> bool {
 
 /// Under Slurm, `mpirun` starts its daemons with an `srun` of its own, which only environment
 /// variables can steer. Sets those, and returns further arguments for `mpirun`.
-pub(super) fn prepare_mpirun(
+pub(crate) fn prepare_mpirun(
     setting: &Setting,
     workload: &Workload,
     facts: &Facts,

@@ -1,6 +1,8 @@
 //! Plans under Slurm. The environment variables and records are as Slurm 22.05 and 24.11 write them.
 
-use super::*;
+use toolkits::{Backend, MpiKind, Vendor};
+
+use crate::launch::*;
 
 /// A plan's inputs, for an Open MPI program.
 struct Case {

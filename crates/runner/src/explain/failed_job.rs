@@ -1,0 +1,63 @@
+//! Turns a job's bad exit status into a failure, with the likeliest cause.
+
+use causes::{Cause, Failure, Result, Status};
+use toolkits::{Backend, Vendor};
+
+use super::{explained, linkage_check};
+use crate::{
+    Program, Setting, binary::Binary, cache::check_pocl_cache, execute::Outcome, launch::LaunchPlan,
+};
+
+impl Program {
+    /// Fails if the job did, with what its binary and its output show of the cause.
+    pub(crate) fn explain_failure(
+        &self,
+        setting: &Setting,
+        binary: &Binary,
+        plan: &LaunchPlan,
+        outcome: &Outcome,
+    ) -> Result {
+        let Some(mut failure) = self.exit_failure(outcome) else { return Ok(()) };
+        // The program will have blamed a missing device, where the machine is at fault.
+        if binary.backend == Some(Backend::OpenCl) && setting.runs_here() {
+            check_pocl_cache(&setting.env).map_err(|broken| broken.at(failure.what()))?;
+        }
+        let mut env = setting.env.clone();
+        plan.command.env.iter().for_each(|(name, value)| env.set(name, value));
+        let loader_failed =
+            outcome.findings.iter().any(|finding| linkage_check::is_missing_library(finding.cause));
+        let findings = linkage_check::findings(setting, binary.inspected(), &env, loader_failed);
+        if let Some(first) = findings.first() {
+            // A user's program was checked before its launch, for all that this node can tell.
+            if self.as_course_program().is_some() || (loader_failed && !setting.runs_here()) {
+                linkage_check::report(setting, &findings);
+            }
+            failure = failure.because(first.cause()).fix("correct the first finding above");
+        }
+        // With no driver at all, CUDA's runtime says that the driver is too old.
+        let blames_driver =
+            outcome.findings.first().is_some_and(|first| first.cause == Cause::DriverTooOld);
+        if blames_driver
+            && failure.cause().is_none()
+            && setting.runs_here()
+            && setting.gpus_present(Vendor::Nvidia).is_empty()
+        {
+            return Err(failure
+                .because(Cause::CudaDriverLibraryMissing)
+                .detail("this machine has no NVIDIA GPU with a driver"));
+        }
+        Err(explained(failure, setting, &outcome.findings))
+    }
+
+    /// The failure, if the job did not exit with status 0.
+    pub(crate) fn exit_failure(&self, outcome: &Outcome) -> Option<Failure> {
+        let exit = outcome.failed_status()?;
+        // Only the course's programs are known to use the same exit statuses as the command.
+        let status = match exit.code().filter(|_| self.as_course_program().is_some()) {
+            Some(2) => Status::Usage,
+            Some(3) => Status::Unavailable,
+            _ => Status::Failed,
+        };
+        Some(Failure::with_status(status, format!("{} failed ({exit})", self.name)))
+    }
+}
