@@ -142,10 +142,10 @@ fn a_compute_node_needs_no_compiler() {
 fn step5_across_two_hosts() {
     let _turn = turn();
     for (wrapper, _) in MPIS {
-        let words = "run 5 -N 2 -n 4 --launcher-arg=--host --launcher-arg=alpha:2,beta:2";
+        let arguments = "run 5 -N 2 -n 4 --launcher-arg=--host --launcher-arg=alpha:2,beta:2";
         let ran = script("with-two-hosts")
             .arg(BOOTCAMP)
-            .args(words.split(' '))
+            .args(arguments.split(' '))
             .env("MPICC", wrapper)
             .ends(0);
         let places = [
@@ -224,8 +224,9 @@ fn a_device_with_no_shared_memory_is_refused_and_still_stages() {
     let (_turn, vendors) = (turn(), tempfile::tempdir().unwrap());
     fs::write(vendors.path().join("oclgrind.icd"), "/usr/lib/oclgrind/liboclgrind-rt-icd.so\n")
         .unwrap();
-    let run =
-        |words: &str, status| laptop(words).env("OCL_ICD_VENDORS", vendors.path()).ends(status);
+    let run = |arguments: &str, status| {
+        laptop(arguments).env("OCL_ICD_VENDORS", vendors.path()).ends(status)
+    };
     run("3 -n 2 --gpu-aware", 3)
         .says("(opencl-no-shared-memory)")
         .says("--staged")

@@ -125,8 +125,8 @@ fn a_variable_that_hides_gpus_is_named() {
 fn cmake_is_given_its_own_names_for_architectures() {
     let user = User::new();
     user.write("lab.toml", "arch = 'sm_80,compute_90'");
-    let words = ["explain", "--cause", "cmake-gpu-arch-unset", "--site", "lab.toml"];
-    let text = stdout(&mut user.command(&words), "");
+    let arguments = ["explain", "--cause", "cmake-gpu-arch-unset", "--site", "lab.toml"];
+    let text = stdout(&mut user.command(&arguments), "");
     assert!(text.contains("add '-DCMAKE_CUDA_ARCHITECTURES=80-real;90-virtual'"), "{text}");
 }
 

@@ -101,8 +101,8 @@ fn wrong_usage_is_refused_before_any_build() {
         ("2 --arch h100", "not a GPU architecture"),
         ("2 --arch sm_90", "takes no --arch"),
     ];
-    for (words, message) in cases {
-        laptop(words).ends(2).says(message).never("cargo build");
+    for (arguments, message) in cases {
+        laptop(arguments).ends(2).says(message).never("cargo build");
     }
     laptop("1 -N 2").ends(3).says("needs other machines");
     laptop("0").current_dir("/").ends(2).says("there is no course");

@@ -82,11 +82,15 @@ fn cray_tree() -> PathBuf {
     tree
 }
 
-/// `bootcamp WORDS` with the stand-in's variables set, after the shell command `first`.
-fn on_cray(first: &str, words: &str) -> Command {
+/// `bootcamp ARGUMENTS` with the stand-in's variables set, after the shell command `first`.
+fn on_cray(first: &str, arguments: &str) -> Command {
     let mut shell = command("bash");
     shell
-        .args(["-ec", &format!(r#"source "$1/activate"; {first}; exec "$0" {words}"#), BOOTCAMP])
+        .args([
+            "-ec",
+            &format!(r#"source "$1/activate"; {first}; exec "$0" {arguments}"#),
+            BOOTCAMP,
+        ])
         .arg(cray_tree());
     shell
 }

@@ -37,9 +37,9 @@ impl Desk {
         self.0.path().join(name)
     }
 
-    fn run(&self, program: impl AsRef<Path>, words: &str, folder: &str) -> Command {
+    fn run(&self, program: impl AsRef<Path>, arguments: &str, folder: &str) -> Command {
         let mut command = command(program.as_ref());
-        command.args(words.split_whitespace()).current_dir(self.path(folder));
+        command.args(arguments.split_whitespace()).current_dir(self.path(folder));
         command.env_remove("BOOTCAMP_CACHE").env_remove("CARGO_TARGET_DIR");
         command
     }
@@ -70,8 +70,8 @@ fn each_install_works_once_its_source_is_gone() {
     desk.run(BOOTCAMP, "init source", "").ends(0);
     let whole = files_in(&desk.path("source"));
     let commit = "-c user.name=Test -c user.email=test@example.invalid commit -qm Course";
-    for words in ["init -q", "add -A", commit] {
-        desk.run("git", words, "source").env("GIT_CONFIG_GLOBAL", "/dev/null").ends(0);
+    for arguments in ["init -q", "add -A", commit] {
+        desk.run("git", arguments, "source").env("GIT_CONFIG_GLOBAL", "/dev/null").ends(0);
     }
 
     // Older than the build of its source, which Cargo would gladly take for its own.
@@ -118,8 +118,8 @@ fn diagnoses_with_no_course(desk: &Desk, installed: &Path) {
 }
 
 fn runs_and_checks_from_any_folder(desk: &Desk, installed: &Path, solution: &str) {
-    let run = |words: &str, folder: &str| {
-        let mut command = desk.run(installed, words, &format!("Ann's course/{folder}"));
+    let run = |arguments: &str, folder: &str| {
+        let mut command = desk.run(installed, arguments, &format!("Ann's course/{folder}"));
         command.args(LAPTOP).stdin(Stdio::null());
         command
     };
@@ -159,9 +159,9 @@ fn every_manifest_is_complete_and_no_dependency_needs_a_newer_rust() {
     command("rustc").arg("--version").ends(0).prints(&format!("rustc {oldest}."));
     let minor = |version: &str| version.split('.').nth(1).unwrap().parse::<u32>().unwrap();
 
-    let words = "metadata --locked --all-features --format-version 1".split(' ');
+    let arguments = "metadata --locked --all-features --format-version 1".split(' ');
     let metadata: Value =
-        serde_json::from_str(&command("cargo").args(words).ends(0).stdout).unwrap();
+        serde_json::from_str(&command("cargo").args(arguments).ends(0).stdout).unwrap();
     for package in metadata["packages"].as_array().unwrap() {
         let (name, needs) = (&package["name"], package["rust_version"].as_str());
         assert!(minor(needs.unwrap_or(oldest)) <= minor(oldest), "{name} needs Rust {needs:?}");

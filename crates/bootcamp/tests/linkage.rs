@@ -22,9 +22,9 @@ fn program_and_library() -> TempDir {
     folder
 }
 
-fn bootcamp(folder: &TempDir, words: &str) -> Command {
+fn bootcamp(folder: &TempDir, arguments: &str) -> Command {
     let mut command = Command::new(BOOTCAMP);
-    command.args(words.split(' ')).current_dir(folder).env_clear();
+    command.args(arguments.split(' ')).current_dir(folder).env_clear();
     command
 }
 
@@ -90,11 +90,11 @@ fn against_shows_what_the_job_lost() {
 #[test]
 fn wrong_usage_is_refused_before_any_check() {
     let folder = program_and_library();
-    for words in
+    for arguments in
         ["linkage", "linkage app --arch h100", "linkage app --arch=,", "linkage app --against app"]
     {
-        let (status, stdout, _) = outcome(&mut bootcamp(&folder, words));
-        assert_eq!((status, &*stdout), (2, ""), "{words}");
+        let (status, stdout, _) = outcome(&mut bootcamp(&folder, arguments));
+        assert_eq!((status, &*stdout), (2, ""), "{arguments}");
     }
 }
 
@@ -119,13 +119,13 @@ fn pack(folder: &Path) {
 fn a_step_may_be_named_and_a_failed_run_consults_the_checker() {
     let folder = program_and_library();
     pack(folder.path());
-    for (words, expected_status, expected) in [
+    for (arguments, expected_status, expected) in [
         ("linkage step0", 1, "bin/step0-hello needs it"),
         ("linkage step1", 2, "step1-mpi is not built yet"),
         ("run step0 --site none --launcher local", 1, "fix: export LD_LIBRARY_PATH="),
     ] {
-        let (status, stdout, stderr) = outcome(&mut bootcamp(&folder, words));
+        let (status, stdout, stderr) = outcome(&mut bootcamp(&folder, arguments));
         let said = stdout + &stderr;
-        assert!(status == expected_status && said.contains(expected), "{words}: {said}");
+        assert!(status == expected_status && said.contains(expected), "{arguments}: {said}");
     }
 }

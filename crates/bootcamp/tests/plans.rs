@@ -7,8 +7,8 @@ use std::fs;
 
 use support::*;
 
-fn plan(words: &str) -> String {
-    bootcamp(&format!("run --dry-run {words}")).ends(0).stderr
+fn plan(arguments: &str) -> String {
+    bootcamp(&format!("run --dry-run {arguments}")).ends(0).stderr
 }
 
 #[test]
@@ -25,7 +25,9 @@ fn shipped_sites() {
     ];
     // Open MPI's flag for root depends on who runs the test.
     let text = plans
-        .map(|words| format!("# {words}\n{}", plan(words).replace(" --allow-run-as-root", "")))
+        .map(|arguments| {
+            format!("# {arguments}\n{}", plan(arguments).replace(" --allow-run-as-root", ""))
+        })
         .join("\n");
     insta::assert_snapshot!(text);
 }
@@ -37,7 +39,7 @@ fn batch_scripts() {
         "3 --site frontier --gpu-aware -n 8 --job-arg=--qos --job-arg=debug",
     ];
     insta::assert_snapshot!(
-        scripts.map(|words| bootcamp(&format!("script {words}")).ends(0).stdout).join("\n")
+        scripts.map(|arguments| bootcamp(&format!("script {arguments}")).ends(0).stdout).join("\n")
     );
 }
 
@@ -66,8 +68,9 @@ fn plans_and_scripts_of_more_sites() {
 
 #[test]
 fn what_a_site_cannot_do_is_refused() {
-    let refuse =
-        |words: &str, message| bootcamp(&format!("run --dry-run {words}")).ends(2).says(message);
+    let refuse = |arguments: &str, message| {
+        bootcamp(&format!("run --dry-run {arguments}")).ends(2).says(message)
+    };
     refuse("5 --site tuolumne -N 1 -n 8", "fix: -N 2, or -n 4");
     refuse("1 --site tuolumne -N 2 -n 5", "fix: -n 6");
     refuse("1 --site tuolumne --reservation class", "Flux has no reservations");
@@ -85,8 +88,8 @@ fn a_flag_beats_the_config_file_and_that_beats_the_site() {
         "site = 'our lab.toml'\naccount = 4711\npartition = 'config'\n",
     )
     .unwrap();
-    let with_config = |words: &str| {
-        let mut command = bootcamp(words);
+    let with_config = |arguments: &str| {
+        let mut command = bootcamp(arguments);
         command
             .env("BOOTCAMP_CONFIG", folder.path().join("config.toml"))
             .args(["--partition", "a \"b\"; c"])

@@ -134,12 +134,12 @@ fn a_pack_runs_with_no_rust_after_it_is_moved() {
         std::env::split_paths(&path).filter(|dir| !dir.join("rustup").exists()),
     )
     .unwrap();
-    let run = |words: &str| {
+    let run = |arguments: &str| {
         let mut run = command(moved.join("bootcamp"));
         run.current_dir("/")
             .env("PATH", &no_rust)
             .args(["run", "--launcher", "local", "--site", "none"])
-            .args(words.split(' '));
+            .args(arguments.split(' '));
         run
     };
     run("3 --staged -n 2").ends(0).prints("each 2 (staged)").never("cargo");

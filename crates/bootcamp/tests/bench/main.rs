@@ -10,8 +10,8 @@ use results::*;
 use support::*;
 use toolkits::{Env, Mpi};
 
-fn bench(words: &str) -> Command {
-    bootcamp(&format!("bench {words} {QUICKLY} --backend opencl --launcher local --site none"))
+fn bench(arguments: &str) -> Command {
+    bootcamp(&format!("bench {arguments} {QUICKLY} --backend opencl --launcher local --site none"))
 }
 
 fn mpicc(source: &str, flags: &[&str], output: &Path) {
@@ -144,7 +144,7 @@ fn tuned_sizes_are_written_used_and_switched_off() {
 
 #[test]
 fn flags_that_make_no_sense_cost_no_build() {
-    for (words, said) in [
+    for (arguments, said) in [
         ("-b 1M -e 1K", "the first size, 1 MiB, is past the last, 1 KiB"),
         ("-e 1T", "such as 64M"),
         ("-f 1", "--stepfactor"),
@@ -152,7 +152,7 @@ fn flags_that_make_no_sense_cost_no_build() {
         ("--test device --svg a.svg", "nothing to plot"),
         ("--csv a --svg ./a", "is named twice"),
     ] {
-        bench(words).ends(2).says(said).never("cargo");
+        bench(arguments).ends(2).says(said).never("cargo");
     }
 }
 

@@ -58,14 +58,14 @@ fn the_report_holds_only_the_variables_that_matter() {
 #[test]
 fn wrong_usage_names_its_fix() {
     let mut rig = Rig::new();
-    for words in
+    for arguments in
         ["doctor -n 2", "doctor --prove -n 1", "devices --dry-run", "devices -n 1 -N 2", "probe x"]
     {
-        let said = rig.run(words);
+        let said = rig.run(arguments);
         assert_eq!(
             (said.status, said.stderr.contains("fix: ")),
             (2, true),
-            "{words}: {}",
+            "{arguments}: {}",
             said.stderr
         );
     }
@@ -75,10 +75,10 @@ fn wrong_usage_names_its_fix() {
 
 #[test]
 fn a_reader_that_has_gone_is_no_error() {
-    for words in ["doctor --backend opencl --launcher local", "devices"] {
+    for arguments in ["doctor --backend opencl --launcher local", "devices"] {
         let (rig, (reader, writer)) = (Rig::new(), std::io::pipe().unwrap());
         drop(reader);
-        let mut command = rig.command(words);
+        let mut command = rig.command(arguments);
         command.stdout(writer);
         let said = Said::by(command);
         assert_eq!(said.status, 0, "{}", said.stderr);

@@ -118,8 +118,8 @@ fn a_hip_runtime_of_another_release_is_a_warning() {
         "#define HIP_VERSION_MAJOR 6\n#define HIP_VERSION_MINOR 4",
     );
     rig.env.set("ROCM_PATH", rig.path("rocm"));
-    let words = "doctor --json --arch gfx942 --launcher local";
-    let said = rig.run(words);
+    let arguments = "doctor --json --arch gfx942 --launcher local";
+    let said = rig.run(arguments);
     assert_has(&said.check("ROCm", "runtime"), "found: HIP 6.4");
     assert_eq!(
         said.check("ROCm", "devices"),
@@ -128,7 +128,7 @@ fn a_hip_runtime_of_another_release_is_a_warning() {
     assert_has(&said.check("ROCm", "architecture"), "found: gfx942");
 
     rig.env.set("STAND_IN", "old");
-    assert_has(&rig.run(words).check("ROCm", "runtime"), "warning rocm-version-mix");
+    assert_has(&rig.run(arguments).check("ROCm", "runtime"), "warning rocm-version-mix");
 }
 
 #[test]

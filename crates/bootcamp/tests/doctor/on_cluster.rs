@@ -80,14 +80,14 @@ fn a_cray_needs_its_gtl_and_its_switch() {
     );
     rig.env.set("MODULEPATH", tree.join("modulefiles"));
     let site = rig.write("site.toml", "modules = 'cray-mpich/9.0.1 craype-accel-amd-gfx942'");
-    let words = format!("doctor --json --site {}", site.display());
+    let arguments = format!("doctor --json --site {}", site.display());
 
-    let said = rig.run(&words);
+    let said = rig.run(&arguments);
     assert_has(&said.check("Machine", "modules"), "cray-mpich/9.0.1");
     assert_has(&said.check("Cray MPICH 9.0.1", "GTL"), "found: -lmpi_gtl_hsa");
     assert_has(&said.check("Cray MPICH 9.0.1", "GPU-aware"), "cray-gpu-support-off");
     rig.env.set("MPICH_GPU_SUPPORT_ENABLED", "1");
-    assert_has(&rig.run(&words).check("Cray MPICH 9.0.1", "GPU-aware"), "found: yes for AMD");
+    assert_has(&rig.run(&arguments).check("Cray MPICH 9.0.1", "GPU-aware"), "found: yes for AMD");
 }
 
 #[test]

@@ -41,12 +41,12 @@ fn a_pack_proves_with_no_rust() {
     let pack = rig.path("pack");
     let packed = rig.run(&format!("dist {} step3 --backend opencl", pack.display()));
     assert_eq!(packed.status, 0, "{}", packed.stderr);
-    let words = on_cpu(&rig);
+    let arguments = on_cpu(&rig);
     let without_rust = rig.env.paths("PATH").into_iter().filter(|dir| !dir.ends_with(".cargo/bin"));
     rig.env.set("PATH", std::env::join_paths(without_rust).unwrap());
 
     let mut command = rig.env.command(pack.join("bootcamp"));
-    command.args(words.split_whitespace()).current_dir("/");
+    command.args(arguments.split_whitespace()).current_dir("/");
     let said = Said::by(command);
     assert_has(&said.check("Proof", "direct"), "found: ");
     assert_eq!((said.runnable(), said.status), (vec![3], 0), "{}", said.stdout);

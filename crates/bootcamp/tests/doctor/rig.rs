@@ -112,16 +112,16 @@ impl Rig {
         rig
     }
 
-    pub(crate) fn command(&self, words: &str) -> Command {
+    pub(crate) fn command(&self, arguments: &str) -> Command {
         let mut command = self.env.command(support::BOOTCAMP);
-        command.args(words.split_whitespace()).current_dir(support::root());
+        command.args(arguments.split_whitespace()).current_dir(support::root());
         command
     }
 
-    pub(crate) fn run(&self, words: &str) -> Said {
-        let mut command = self.command(words);
+    pub(crate) fn run(&self, arguments: &str) -> Said {
+        let mut command = self.command(arguments);
         // A step that is built can run where nothing builds, and other tests leave such steps behind.
-        if words.starts_with("doctor") && !words.contains("--prove") {
+        if arguments.starts_with("doctor") && !arguments.contains("--prove") {
             command.env("CARGO_TARGET_DIR", self.path("no-builds")).env_remove("BOOTCAMP_CACHE");
         }
         Said::by(command)

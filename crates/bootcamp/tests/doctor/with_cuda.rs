@@ -62,13 +62,13 @@ fn nvcc_links_the_runtime_and_no_mpi() {
 fn an_unaware_mpi_proves_only_the_staged_path() {
     let _turn = crate::support::turn();
     let rig = with_stand_in_gpu();
-    for (flag, status, words) in
+    for (flag, status, message) in
         [("", 3, "cannot read NVIDIA GPU memory"), ("--force", 1, "prove failed")]
     {
         let said = rig.run(&format!("doctor --prove --json --arch sm_90 --launcher local {flag}"));
         assert_has(&said.check("Proof", "staged"), "CUDA GPU 1 (Stand-in H100)");
         assert_has(&said.check("Proof", "direct"), "problem mpi-not-gpu-aware");
-        assert_has(&said.check("Proof", "direct"), words);
+        assert_has(&said.check("Proof", "direct"), message);
         assert_eq!(said.status, status);
     }
 }

@@ -56,16 +56,16 @@ pub fn pocl() -> PathBuf {
         .expect("PoCL, which ./bootstrap test installs")
 }
 
-/// `bootcamp WORDS`.
-pub fn bootcamp(words: &str) -> Command {
+/// `bootcamp ARGUMENTS`.
+pub fn bootcamp(arguments: &str) -> Command {
     let mut command = command(BOOTCAMP);
-    command.args(words.split_whitespace());
+    command.args(arguments.split_whitespace());
     command
 }
 
-/// `bootcamp run WORDS`, on this machine's CPU whatever else it has.
-pub fn laptop(words: &str) -> Command {
-    bootcamp(&format!("run {words} --backend opencl --launcher local --site none"))
+/// `bootcamp run ARGUMENTS`, on this machine's CPU whatever else it has.
+pub fn laptop(arguments: &str) -> Command {
+    bootcamp(&format!("run {arguments} --backend opencl --launcher local --site none"))
 }
 
 /// The course's script `name`.
