@@ -132,6 +132,8 @@ fn dist_overwrites_nothing_of_the_users() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("bootcamp"), "mine").unwrap();
     bootcamp("dist").arg(folder.path()).ends(2).says("already holds other things");
+    fs::write(folder.path().join("dist.toml"), "# Another tool's.").unwrap();
+    bootcamp("dist").arg(folder.path()).ends(2).says("already holds other things");
     assert_eq!(fs::read_to_string(folder.path().join("bootcamp")).unwrap(), "mine");
 }
 

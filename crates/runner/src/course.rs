@@ -1,6 +1,9 @@
 //! Finds the course.
 
-use std::{env, fs, path::PathBuf};
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+};
 
 use causes::{Context, Failure, Result};
 use toolkits::Env;
@@ -9,6 +12,11 @@ use crate::{cache, description::built_in_steps};
 
 /// Marks a folder that `dist` wrote.
 pub(crate) const PACK_MARK: &str = "dist.toml";
+
+/// Whether `dist` wrote `folder`. Other tools name a file `dist.toml` too, but add no `bin`.
+pub(crate) fn is_pack(folder: &Path) -> bool {
+    folder.join(PACK_MARK).is_file() && folder.join("bin").is_dir()
+}
 
 /// The steps: as sources, or already built.
 #[derive(Clone, Debug)]
@@ -30,11 +38,11 @@ impl Course {
     pub fn find(env: &Env) -> Result<Self> {
         let own_pack =
             env::current_exe().ok().and_then(|command| Some(command.parent()?.to_owned()));
-        let own_pack = own_pack.filter(|folder| folder.join(PACK_MARK).is_file());
+        let own_pack = own_pack.filter(|folder| is_pack(folder));
         let start = own_pack.or(env.path("BOOTCAMP_COURSE")).unwrap_or(".".into());
         let start = fs::canonicalize(&start).context(format!("cannot open {}", start.display()))?;
         let course = start.ancestors().find_map(|folder| {
-            if folder.join(PACK_MARK).is_file() {
+            if is_pack(folder) {
                 return Some(Self::Packed(folder.into()));
             }
             let is_checkout = folder.join("Cargo.toml").is_file()

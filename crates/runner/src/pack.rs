@@ -25,7 +25,9 @@ use crate::{
 pub fn pack(setting: &Setting, programs: &[Program], folder: &Path) -> Result {
     let is_free =
         fs::read_dir(folder).map_or(!folder.exists(), |mut entries| entries.next().is_none());
-    if !is_free && !folder.join(PACK_MARK).is_file() {
+    // Every release begins the mark with these words.
+    let mark = files::read_text(&folder.join(PACK_MARK)).unwrap_or_default();
+    if !is_free && !mark.starts_with("# Marks a pack") {
         return Err(Failure::usage(format!("{} already holds other things", folder.display()))
             .fix("name a new or empty folder"));
     }
