@@ -127,16 +127,17 @@ fn the_keys_suspend_resume_and_end_the_ranks() {
     for (flag, key) in [("", CTRL_BACKSLASH), ("--interactive", CTRL_C)] {
         let folder = Folder::new();
         let mut shell = Shell::start(&folder);
-        shell.press(&format!("\"$S\" {flag} mpirun -n 2 sh -c '{RANK}'\n"));
-        let ranks = folder.wait_for_pids(2);
+        shell.press(&format!("\"$S\" {flag} mpirun -n 2 sh -c 'echo $PPID >> pids; {RANK}'\n"));
+        let job = folder.wait_for_pids(4);
         shell.press(CTRL_Z);
         shell.expect("Stopped");
-        wait_until("the ranks are suspended", || all_suspended(&ranks));
+        // Until mpirun is suspended too, it reads the terminal and competes with bash for `fg`.
+        wait_until("mpirun and the ranks are suspended", || all_suspended(&job));
         shell.press("fg\n");
-        wait_until("the ranks run", || all_running(&ranks));
+        wait_until("mpirun and the ranks run", || all_running(&job));
         shell.press(key);
         shell.expect("ended: Interrupted");
-        assert!(all_gone(&ranks));
+        assert!(all_gone(&job));
     }
 }
 
