@@ -131,8 +131,9 @@ impl Rig {
 impl Said {
     pub(crate) fn by(mut command: Command) -> Self {
         let output = command.output().unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let stdout = String::from_utf8(output.stdout).unwrap();
+        // The ranks' output passes through to stderr untouched, and need not be UTF-8.
+        let stderr = String::from_utf8_lossy(&output.stderr).into_owned();
         Self { status: output.status.code().unwrap(), stdout, stderr }
     }
 
