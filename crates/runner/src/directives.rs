@@ -6,7 +6,7 @@ use machine::{BatchSystem, WallTime};
 use crate::{
     Setting,
     command_line::quote,
-    launch::{JobSize, Workload, allocation_options, lsf, pbs},
+    launch::{JobSize, Workload, allocation_options, is_given, lsf, pbs},
 };
 
 /// Short enough for most sites' debug queues, and long enough for a first run.
@@ -92,8 +92,7 @@ fn explained_options(
 ) -> Result<[(bool, &'static str, String); 3]> {
     let job_args = &setting.request.job.job_args;
     let has_short = |flag: &str| job_args.iter().any(|argument| argument.starts_with(flag));
-    let has_long =
-        |flag: &str| job_args.iter().any(|argument| argument.split('=').next() == Some(flag));
+    let has_long = |flag: &str| is_given(job_args, flag);
     let long = |flag: &str, short: &str, reason, value: String| {
         (has_long(flag) || has_short(short), reason, format!("{flag}={value}"))
     };

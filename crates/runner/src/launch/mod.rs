@@ -208,6 +208,11 @@ fn option(name: &str, value: Option<impl ToString>) -> Option<String> {
     value.map(|value| format!("--{name}={}", value.to_string()))
 }
 
+/// Whether `arguments` has this option, as `--flag` or `--flag=value`.
+pub(crate) fn is_given(arguments: &[String], flag: &str) -> bool {
+    arguments.iter().any(|argument| argument.split('=').next() == Some(flag))
+}
+
 fn wants_whole_nodes(setting: &Setting) -> bool {
     setting.site.as_ref().is_some_and(|site| site.exclusive)
 }

@@ -14,7 +14,7 @@ use self::{
     pmi::Pmi,
     step::CpuShare,
 };
-use super::{Facts, JobSize, Workload, option, wants_whole_nodes};
+use super::{Facts, JobSize, Workload, is_given, option, wants_whole_nodes};
 use crate::{Setting, command_line::CommandLine};
 
 /// Outside a job, `srun` first asks for the nodes. Inside one, it has the job's nodes and GPUs.
@@ -104,11 +104,6 @@ fn binds_gpus(setting: &Setting) -> bool {
             .iter()
             .any(|flag| is_job_arg(setting, flag))
         || ["--tres-per-task", "--tres-bind"].into_iter().any(names_gpus)
-}
-
-/// Whether `arguments` has this option, as `--flag` or `--flag=value`.
-pub(super) fn is_given(arguments: &[String], flag: &str) -> bool {
-    arguments.iter().any(|argument| argument.split('=').next() == Some(flag))
 }
 
 /// Whether the job that we ask for gets this `--job-arg`. A job that already runs got none.

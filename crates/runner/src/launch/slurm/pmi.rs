@@ -5,7 +5,7 @@ use machine::Launcher;
 use toolkits::MpiKind;
 
 use crate::Setting;
-use crate::launch::{Facts, Workload, slurm::is_given};
+use crate::launch::{Facts, Workload, is_given};
 
 /// The plugins that come with Slurm, apart from PMIx. Any other is the site's own, such as `pspmix`.
 const STOCK_PLUGINS: [&str; 4] = ["none", "openmpi", "pmi2", "cray_shasta"];
