@@ -1,6 +1,6 @@
 //! The flags that several verbs share.
 
-use std::{ffi::OsString, time::Duration};
+use std::{ffi::OsString, sync::LazyLock, time::Duration};
 
 use clap::{Args, value_parser};
 use machine::{JobSettings, Launcher, Site, WallTime};
@@ -21,7 +21,7 @@ pub(crate) struct BuildFlags {
     /// GPU architectures, such as sm_80,sm_90 or gfx942 [default: the site's, or the GPU present]
     #[arg(long, value_name = "LIST")]
     arch: Option<Archs>,
-    #[arg(long, help = site_help())]
+    #[arg(long, help = SITE_HELP.as_str())]
     site: Option<String>,
     /// Load none of the site's modules
     #[arg(long)]
@@ -98,10 +98,11 @@ pub(crate) struct ProjectFlags {
     build_arg: Vec<String>,
 }
 
-pub(crate) fn site_help() -> String {
+/// Every verb with `--site` asks for this at every start, so the sites are parsed only once.
+pub(crate) static SITE_HELP: LazyLock<String> = LazyLock::new(|| {
     let names: Vec<String> = Site::built_in().into_iter().flatten().map(|site| site.name).collect();
     format!("A cluster's profile: {}, a .toml file, or none", names.join(", "))
-}
+});
 
 /// A bare number is seconds. Every other form is read as `--time` reads it.
 pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {

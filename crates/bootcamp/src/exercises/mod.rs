@@ -76,7 +76,7 @@ fn open_workbook(catalog: &Catalog) -> Result<Workbook<'_>> {
 #[derive(Args)]
 #[command(next_help_heading = "Where checks run")]
 struct MachineFlags {
-    #[arg(long, help = crate::flags::site_help())]
+    #[arg(long, help = crate::flags::SITE_HELP.as_str())]
     site: Option<String>,
     /// Load none of the site's modules
     #[arg(long)]
