@@ -8,7 +8,7 @@ fn main() -> ExitCode {
     // MPI_Init, then the closure, then MPI_Finalize. It fails if the ranks did not find each other.
     ranks::run(|world| {
         if world.rank() == 0 {
-            eprintln!("MPI: {}", ranks::library());
+            ranks::log(format!("MPI: {}", ranks::library()));
         }
         println!("Hello from rank {} of {} on {}", world.rank(), world.size(), ranks::host());
         Ok(())

@@ -20,7 +20,7 @@ pub(crate) fn require(device: &DeviceInfo, force: bool, rank: i32) -> Result {
         }
     };
     if rank == 0 {
-        eprintln!("GPU-aware: {answer}");
+        ranks::log(format!("GPU-aware: {answer}"));
     }
     Ok(())
 }

@@ -31,7 +31,7 @@ fn sum_ones(world: &World, args: &Args) -> Result {
     let devices = ranks::together(world, gpu::select(&args.device))?;
     let device = Device::open(&devices[ranks::node(world).rank() as usize % devices.len()])?;
     if rank == 0 {
-        eprintln!("MPI: {}", ranks::library());
+        ranks::log(format!("MPI: {}", ranks::library()));
     }
     if args.gpu_aware {
         ranks::together(world, awareness::require(device.info(), args.force, rank))?;

@@ -47,7 +47,7 @@ fn sum_across_ranks(world: &World, args: &Args) -> Result {
     // NCCL cannot find the other processes by itself. Rank 0 makes an id, and MPI carries it.
     let mut id: UniqueId = [0; 128];
     if rank == 0 {
-        eprintln!("MPI: {}\nCollectives: {}", ranks::library(), collectives::library());
+        ranks::log(format!("MPI: {}\nCollectives: {}", ranks::library(), collectives::library()));
         id = collectives::unique_id()?;
     }
     world.process_at_rank(0).broadcast_into(&mut id[..]);

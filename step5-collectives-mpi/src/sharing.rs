@@ -22,10 +22,10 @@ pub(crate) fn check(node: &World, mine: &DeviceInfo, allowed: bool) -> Result {
     let what = format!("local ranks {sharers:?} on {} all chose {mine}", ranks::host());
     if allowed {
         if sharers[0] == node.rank() as usize {
-            eprintln!(
+            ranks::log(format!(
                 "Sharing: {what}. They take turns on it, and pass data through sockets as if on \
                  separate hosts. The sums are real; the speed says nothing about several GPUs."
-            );
+            ));
         }
         return Ok(());
     }

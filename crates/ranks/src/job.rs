@@ -1,6 +1,14 @@
 //! Starting a job, and ending all of it when one rank fails.
 
-use std::{env, panic, process::ExitCode, thread, time::Duration};
+use std::{
+    env,
+    fmt::Display,
+    io::{self, Write},
+    panic,
+    process::ExitCode,
+    thread,
+    time::Duration,
+};
 
 use causes::{Cause, Failure, Result};
 use mpi::{collective::SystemOperation, traits::*};
@@ -78,4 +86,10 @@ pub fn library() -> String {
     let banner = mpi::environment::library_version().unwrap_or_default();
     let headline = banner.split([',', '\n', '\0']).next().unwrap_or_default();
     headline.replace("Version:", "").split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Prints a line to standard error in one write. `eprintln!` writes each piece of its format by
+/// itself, and the launcher may then put another rank's output between the pieces.
+pub fn log(line: impl Display) {
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }

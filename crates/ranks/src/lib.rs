@@ -25,7 +25,7 @@ mod staging;
 
 #[cfg(feature = "gpu")]
 pub use awareness::{Awareness, gpu_awareness};
-pub use job::{library, run, together};
+pub use job::{library, log, run, together};
 pub use mpi::topology::SimpleCommunicator as World;
 pub use node::{gather_text, host, node};
 #[cfg(feature = "gpu")]
