@@ -1,0 +1,3 @@
+//! Compiles HIP and CUDA source for the simulator.
+
+fn main() {}

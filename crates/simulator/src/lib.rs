@@ -1,0 +1,1 @@
+//! A GPU played by the CPU.
