@@ -148,6 +148,11 @@ book *args:
 test *args:
     {{ bootstrap }} test "$@"
 
+# The tests that run HIP and CUDA on the simulator
+[no-cd, no-exit-message]
+test-simulator *args:
+    {{ bootstrap }} test-simulator "$@"
+
 # The tests that need a CUDA toolkit, and no GPU
 [no-cd, no-exit-message]
 test-cuda *args:

@@ -120,6 +120,18 @@ build_tool() (
   printf '%b\n' "${path//'\"'/'"'}"
 )
 
+need_rust() {
+  has cc || cannot "there is no C compiler, which Rust needs for linking" "install gcc, or load its module"
+  has cargo || cannot "Rust is not installed" "install it, which needs no root: curl --proto '=https' -sSf https://sh.rustup.rs | sh"
+}
+
+make_target() {
+  [[ ! -e $target ]] || return 0
+  mkdir -p "$target"
+  # Backup tools skip a folder with this marker and `clean` removes it, so only a new one gets it.
+  echo 'Signature: 8a477f597d28d172789f06886806bc55' > "$target/CACHEDIR.TAG"
+}
+
 # build_command [grader]: sets $command to the `bootcamp` command, after building it if it is stale.
 # The variant with the grader has its own name, so using one never rebuilds or replaces the other.
 # shellcheck disable=SC2120 # the argument is optional
@@ -136,17 +148,12 @@ build_command() {
   if ! has cargo || ! has cc; then
     # A compute node may have no compiler, and still run what the login node built.
     [[ ! -x $command ]] || return 0
-    has cc || cannot "there is no C compiler, which Rust needs for linking" "install gcc, or load its module"
-    cannot "Rust is not installed" "install it, which needs no root: curl --proto '=https' -sSf https://sh.rustup.rs | sh"
+    need_rust
   fi
   need_writable "$target/command" "build the course's command"
 
   [[ -z ${1:-} || -x $command ]] || say "Building the $1, as this is its first use."
-  if [[ ! -e $target ]]; then
-    mkdir -p "$target"
-    # Backup tools skip a folder with this marker and `clean` removes it, so only a new one gets it.
-    echo 'Signature: 8a477f597d28d172789f06886806bc55' > "$target/CACHEDIR.TAG"
-  fi
+  make_target
   mkdir -p "$target/command"
   # The new stamp is written first, so that a file saved during the build counts as newer.
   echo "${inputs[*]}" > "$stamp.$$"

@@ -37,7 +37,7 @@ impl Bench {
         let setting = console::setting(self.launch.added_to(self.build.request()))?;
         let program = runner::bench_program(&course, &self.measuring, self.device, self.share_gpu)?;
         program.check(&setting)?;
-        setup::install(&course, program.missing(&setting)?)?;
+        setup::install(&course, program.to_install(&setting)?)?;
         runner::run_bench(&course, &setting, program, &self.measuring, print)
     }
 }

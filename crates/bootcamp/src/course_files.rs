@@ -1,11 +1,17 @@
-//! The course's files, from which `init` and `new` write their folders.
+//! The course's files, from which `init` and `new` write their folders and the simulator is built.
 
-use std::ops::Range;
+use std::{
+    fs,
+    hash::{DefaultHasher, Hash, Hasher},
+    ops::Range,
+};
 
-use causes::{Failure, Result};
+use causes::{Context, Failure, Result};
 use contents::File;
 use runner::Course;
 use toolkits::Env;
+
+use crate::new_folder::NewFolder;
 
 /// For each embedded file: its path, whether it is executable, and its range in `BYTES`.
 const INDEX: &[(&str, bool, Range<usize>)] = include!(concat!(env!("OUT_DIR"), "/course.rs"));
@@ -30,4 +36,25 @@ pub(crate) fn read() -> Result<Vec<File>> {
     Err(Failure::usage(what)
         .fix("in a copy of the course, type ./bootstrap with the same arguments")
         .fix("install a command that embeds them: cargo install --locked --path crates/bootcamp"))
+}
+
+/// A copy of the embedded files in the cache, in which to build the simulator when there is no course.
+pub(crate) fn in_cache(env: &Env) -> Result<Course> {
+    // The folder is named for its contents, so a newer command never uses an older one's simulator.
+    let mut hasher = DefaultHasher::new();
+    BYTES.hash(&mut hasher);
+    let course = Course::in_cache(env, &format!("{:016x}", hasher.finish()));
+    let Some(course @ Course::Checkout { root, .. }) = &course else {
+        return Err(Failure::unavailable("there is no folder in which to build the simulator")
+            .fix("set BOOTCAMP_CACHE to a folder that you can write in"));
+    };
+    if !root.exists() {
+        // The copy moves into place only once it is whole. Another command may get there first.
+        let partial = root.with_extension(std::process::id().to_string());
+        NewFolder::check(&partial)?.fill(&read()?)?;
+        fs::rename(&partial, root)
+            .or_else(|error| if root.exists() { fs::remove_dir_all(&partial) } else { Err(error) })
+            .context(format!("cannot make {}", root.display()))?;
+    }
+    Ok(course.clone())
 }

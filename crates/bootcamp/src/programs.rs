@@ -169,7 +169,7 @@ impl Run {
                 .fix("leave it out; to choose CMake for your own project, name its CMakeLists.txt")
         })?;
         let versions = CppVersions::new(finder.course()?, step, self.flags_for_a_step())?;
-        setup::install(finder.course()?, versions.missing(&finder.setting))?;
+        setup::install(finder.course()?, versions.to_install(&finder.setting))?;
         versions.run(&finder.setting)
     }
 }

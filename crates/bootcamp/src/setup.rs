@@ -12,10 +12,12 @@ use std::{
 
 use causes::{Context, Failure, Result};
 use machine::Launcher;
-use runner::{Course, Descriptions, Missing, Options, Program, Request, Setting, quote};
+use runner::{
+    Course, Descriptions, Installable, Options, Program, Request, Setting, Simulator, quote,
+};
 use toolkits::{Backend, Env};
 
-use crate::{console, note, print};
+use crate::{console, course_files, note, print};
 
 /// Set by `bootstrap`, whose user expects it to install. Otherwise we ask first.
 const MAY_INSTALL: &str = "BOOTCAMP_INSTALL";
@@ -69,6 +71,16 @@ pub(crate) fn install_for_all_steps(course: &Course, setting: &Setting) -> Resul
     install(course, missing(setting, &steps(course)?)?)
 }
 
+/// Builds the simulator if it is stale, after installing what that needs.
+#[allow(dead_code)]
+pub(crate) fn simulator(setting: &Setting) -> Result<Simulator> {
+    let course = Course::find(&setting.env).or_else(|_| course_files::in_cache(&setting.env))?;
+    if !setting.request.dry_run {
+        install(&course, Simulator::to_install(&course, setting))?;
+    }
+    Simulator::prepare(&course, setting)
+}
+
 /// The first release's `bench` and `prove` speak only to its own command, which is packed with them.
 pub(crate) fn defer_to_older_pack(course: &Course, program: &str) -> Result {
     let Course::Packed(pack) = course else { return Ok(()) };
@@ -97,7 +109,7 @@ pub(crate) fn for_tests(program: OsString, arguments: Vec<OsString>) -> Result {
     let course = Course::find(&Env::current())?;
     let mut missing = missing(&setting, &steps(&course)?)?;
     if !toolkits::opencl_drivers(&setting.env).iter().any(|driver| driver.ends_with("pocl.icd")) {
-        missing.push(Missing::OpenCl);
+        missing.push(Installable::OpenCl);
     }
     install(&course, missing)?;
     let mut tests = Command::new(program);
@@ -110,13 +122,14 @@ fn steps(course: &Course) -> Result<Vec<Program>> {
     Descriptions::read(Some(course))?.steps().map(program).collect()
 }
 
-fn missing(setting: &Setting, programs: &[Program]) -> Result<Vec<Missing>> {
-    let of_each: Result<Vec<_>> = programs.iter().map(|program| program.missing(setting)).collect();
+fn missing(setting: &Setting, programs: &[Program]) -> Result<Vec<Installable>> {
+    let of_each: Result<Vec<_>> =
+        programs.iter().map(|program| program.to_install(setting)).collect();
     Ok(of_each?.concat())
 }
 
 /// Installs what is missing and restarts this command, or else says how to install it.
-pub(crate) fn install(course: &Course, mut missing: Vec<Missing>) -> Result {
+pub(crate) fn install(course: &Course, mut missing: Vec<Installable>) -> Result {
     missing.sort();
     missing.dedup();
     let Course::Checkout { root, .. } = course else { return Ok(()) };
@@ -124,7 +137,7 @@ pub(crate) fn install(course: &Course, mut missing: Vec<Missing>) -> Result {
     if missing.is_empty() || env.get(INSTALLED).is_some() || !installer.is_file() {
         return Ok(());
     }
-    let names: Vec<&str> = missing.into_iter().map(name_for_installer).collect();
+    let names: Vec<&str> = missing.into_iter().map(Installable::name).collect();
     if env.get(MAY_INSTALL).is_none() && !user_agrees(&installer, &names.join(" ")) {
         return Ok(());
     }
@@ -135,14 +148,6 @@ pub(crate) fn install(course: &Course, mut missing: Vec<Missing>) -> Result {
         process::exit(status.code().unwrap_or(1));
     }
     exec(this_command(&env)?.env(INSTALLED, "1").env_remove(PREPARED))
-}
-
-fn name_for_installer(missing: Missing) -> &'static str {
-    match missing {
-        Missing::Mpi => "mpi",
-        Missing::Libclang => "libclang",
-        Missing::OpenCl => "opencl",
-    }
 }
 
 fn user_agrees(installer: &Path, names: &str) -> bool {

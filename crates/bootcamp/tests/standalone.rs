@@ -90,7 +90,7 @@ fn with_no_course_a_verb_that_needs_one_names_init() {
 fn what_is_missing_is_installed_only_for_bootstrap_or_after_a_yes() {
     let (_scratch, course) = new_course();
     let installer = course.join("scripts/install");
-    command(&installer).arg("mip").ends(2).says("name any of mpi, libclang and opencl");
+    command(&installer).arg("mip").ends(2).says("name any of mpi, libclang, opencl");
     script_at(&installer, r#"echo "A stand-in would install $*""#);
     let build = || {
         let mut build = with_no_mpi(BOOTCAMP, &course);

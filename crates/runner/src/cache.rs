@@ -89,7 +89,8 @@ fn move_downloads(env: &mut Env, cache: &Path) {
 
 /// The tools go last on each search path, so that the machine's own always win.
 fn add_tools(env: &mut Env, tools: &Path) {
-    let [mpi, libclang, opencl] = ["mpi", "libclang", "opencl"].map(|name| tools.join(name));
+    let [mpi, libclang, opencl, clang] =
+        ["mpi", "libclang", "opencl", "clang"].map(|name| tools.join(name));
     if mpi.is_dir() && env.which("mpicc").is_none() {
         append(env, "PATH", mpi.join("bin"));
         // The wrappers would call conda's own compilers, which are not installed.
@@ -103,6 +104,9 @@ fn add_tools(env: &mut Env, tools: &Path) {
     }
     if opencl.is_dir() {
         append(env, "LIBRARY_PATH", opencl.join("lib"));
+    }
+    if clang.is_dir() {
+        set_if_unset(env, "BOOTCAMP_CLANG", clang.join("bin/clang++"));
     }
 }
 

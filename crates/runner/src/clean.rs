@@ -11,8 +11,17 @@ use toolkits::Env;
 use crate::{Course, Reporter, cache};
 
 /// The folders that the course makes in its target folder.
-const OURS: [&str; 8] =
-    ["steps", "cmake", "command", "checks", "grading", "book", "book-layout", "mdbook"];
+const OURS: &[&str] = &[
+    "steps",
+    "cmake",
+    "command",
+    "simulator",
+    "checks",
+    "grading",
+    "book",
+    "book-layout",
+    "mdbook",
+];
 
 /// Removes what the course built and installed for itself. Sources and settings stay.
 pub fn remove_builds(course: &Course, env: &Env, reporter: &dyn Reporter) -> Result {
@@ -28,7 +37,9 @@ pub fn remove_builds(course: &Course, env: &Env, reporter: &dyn Reporter) -> Res
         reporter.note(&format!("Kept {}, as it holds files that are not ours", target.display()));
     }
     if let Some(cache) = cache::folder(env) {
-        folders.extend(["tools", "cargo", "conda-packages", "pocl"].map(|part| cache.join(part)));
+        folders.extend(
+            ["tools", "cargo", "conda-packages", "pocl", "courses"].map(|part| cache.join(part)),
+        );
     }
     for folder in folders {
         match fs::remove_dir_all(&folder) {

@@ -15,7 +15,7 @@ use machine::health::Section;
 use toolkits::Env;
 
 use crate::{
-    Course, CppVersions, Descriptions, Missing, Options, Program, Reporter, Request, Setting,
+    Course, CppVersions, Descriptions, Installable, Options, Program, Reporter, Request, Setting,
     Stream, launch::JobSize,
 };
 
@@ -55,6 +55,30 @@ impl Course {
     #[deprecated(note = "use `remove_builds`")]
     pub fn clean(&self, env: &Env) -> Result {
         crate::remove_builds(self, env, &Printer)
+    }
+}
+
+/// Something that the first release's `scripts/install` can install.
+#[deprecated(note = "use `Installable`")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Missing {
+    /// Any MPI.
+    Mpi,
+    /// The library with which bindgen reads C headers.
+    Libclang,
+    /// OpenCL's loader, its headers, or a driver for it.
+    OpenCl,
+}
+
+impl Missing {
+    fn among(list: Vec<Installable>) -> Vec<Self> {
+        let known = |installable| match installable {
+            Installable::Mpi => Some(Self::Mpi),
+            Installable::Libclang => Some(Self::Libclang),
+            Installable::OpenCl => Some(Self::OpenCl),
+            _ => None,
+        };
+        list.into_iter().filter_map(known).collect()
     }
 }
 
@@ -219,7 +243,7 @@ pub fn dist(course: &Course, setting: &Setting, steps: &[Step], folder: &Path) -
 }
 
 /// What must be installed before `step` can be built and run.
-#[deprecated(note = "use `Program::missing`")]
+#[deprecated(note = "use `Program::to_install`")]
 pub fn missing(
     course: &Course,
     setting: &Setting,
@@ -229,7 +253,7 @@ pub fn missing(
     // Only the device bears on the answer, and callers pass one set of flags for several steps.
     let mut program = StepFlags::default().program(course, step)?;
     program.options.device = flags.device.clone();
-    program.missing(setting)
+    program.to_install(setting).map(Missing::among)
 }
 
 /// Runs the benchmark. With `--json`, `print` gets the JSON.

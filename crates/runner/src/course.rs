@@ -59,6 +59,13 @@ impl Course {
         })
     }
 
+    /// The place in the cache for a copy of the course, for an installed command that is outside any.
+    /// Each `name` has its own. It is `None` if the user has no cache.
+    pub fn in_cache(env: &Env, name: &str) -> Option<Self> {
+        let root = cache::folder(env)?.join("courses").join(name);
+        Some(Self::Checkout { target: cache::target_of(env, &root), root })
+    }
+
     /// The folder with each step's latest build.
     pub fn bin_dir(&self) -> PathBuf {
         match self {

@@ -7,7 +7,7 @@ use causes::{Failure, Result};
 use toolkits::{Archs, Backend, Vendor};
 
 use crate::{
-    Course, Description, Descriptions, Missing, Options, Program, Requirements, Setting,
+    Course, Description, Descriptions, Installable, Options, Program, Requirements, Setting,
     binary::Binary,
     build::{self, BackendChoice, HostLanguage, architectures, find_tools, run_tool},
     command_line::{CommandLine, as_typed},
@@ -58,11 +58,11 @@ impl CppVersions {
     }
 
     /// What `scripts/install` must install first. The GPU toolkits are not among what it installs.
-    pub fn missing(&self, setting: &Setting) -> Vec<Missing> {
+    pub fn to_install(&self, setting: &Setting) -> Vec<Installable> {
         if setting.request.dry_run {
             return Vec::new();
         }
-        Requirements { mpi: true, ..Requirements::default() }.installable(setting)
+        Requirements { mpi: true, ..Requirements::default() }.to_install(setting)
     }
 
     /// Configures and builds the project, and runs each program that it made.

@@ -53,6 +53,7 @@ mod result_file;
 mod run;
 mod script;
 mod setting;
+mod simulator;
 
 pub use benchmark::{bench_program, run_bench};
 pub use build::rust_linker_variable;
@@ -70,5 +71,6 @@ pub use program::{Options, Program};
 pub use proof::prove;
 pub use rank_views::{RANK_VERB, rank_views};
 pub use reporter::{Reporter, Silent, Stream};
-pub use requirements::{Missing, Requirements};
+pub use requirements::{Installable, Requirements};
 pub use setting::{Request, Setting};
+pub use simulator::Simulator;

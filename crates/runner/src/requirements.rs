@@ -22,20 +22,48 @@ pub struct Requirements {
     pub bindgen: bool,
     /// Whether it has C code that includes `CL/cl.h`, when it is built for OpenCL.
     pub opencl_headers: bool,
+    /// Whether clang compiles it, as it does all that is built for the simulator.
+    pub clang: bool,
 }
 
 /// Something that `scripts/install` can install.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Missing {
+#[non_exhaustive]
+pub enum Installable {
     /// Any MPI.
     Mpi,
     /// The library with which bindgen reads C headers.
     Libclang,
     /// OpenCL's loader, its headers, or a driver for it.
     OpenCl,
+    /// A clang that is new enough for the simulator, and a C++ library.
+    Clang,
+}
+
+impl Installable {
+    /// The argument that makes `scripts/install` install it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Mpi => "mpi",
+            Self::Libclang => "libclang",
+            Self::OpenCl => "opencl",
+            Self::Clang => "clang",
+        }
+    }
 }
 
 impl Requirements {
+    /// What it takes to build and install the simulator itself.
+    pub(crate) const OF_SIMULATOR: Self = Self {
+        rust: true,
+        mpi: false,
+        backend: None,
+        collectives: false,
+        bindgen: false,
+        opencl_headers: false,
+        clang: true,
+    };
+
     /// What must be installed to build the program.
     pub fn to_build(self, env: &Env) -> Vec<Prerequisite> {
         let mut list = Vec::new();
@@ -93,16 +121,21 @@ impl Requirements {
 
     /// Fails with the first thing that a build would not find, so that it costs no compile time.
     pub fn check(&self, setting: &Setting) -> Result {
-        self.to_build(&setting.env).into_iter().try_for_each(|needed| search(setting, needed))
+        self.to_build(&setting.env).into_iter().try_for_each(|needed| search(setting, needed))?;
+        if self.clang { toolkits::clang(&setting.env).map(drop) } else { Ok(()) }
     }
 
     /// Those of the missing prerequisites that `scripts/install` should install.
-    pub(crate) fn installable(&self, setting: &Setting) -> Vec<Missing> {
+    pub(crate) fn to_install(self, setting: &Setting) -> Vec<Installable> {
         let is_missing = |needed: Prerequisite| {
             installer_for(setting, needed).filter(|_| search(setting, needed).is_err())
         };
-        let mut missing: Vec<Missing> =
+        let mut missing: Vec<Installable> =
             self.to_build_and_run(setting).into_iter().filter_map(is_missing).collect();
+        let env = &setting.env;
+        if self.clang && env.get("BOOTCAMP_CLANG").is_none() && toolkits::clang(env).is_err() {
+            missing.push(Installable::Clang);
+        }
         missing.sort();
         missing.dedup();
         missing
@@ -151,18 +184,18 @@ pub(crate) fn program(env: &Env, name: &str, fix: &str) -> Result {
 
 /// Nothing is installed over a choice that the user made with an environment variable. Nor does a
 /// cluster get an MPI or a driver, as only its own can reach its network and its GPUs.
-fn installer_for(setting: &Setting, prerequisite: Prerequisite) -> Option<Missing> {
+fn installer_for(setting: &Setting, prerequisite: Prerequisite) -> Option<Installable> {
     let is_unset = |names: &[&str]| names.iter().all(|name| setting.env.get(name).is_none());
     match prerequisite {
         Prerequisite::Mpi
             if setting.runs_here() && is_unset(&["MPICC", "MPI_PKG_CONFIG", "CRAY_MPICH_DIR"]) =>
         {
-            Some(Missing::Mpi)
+            Some(Installable::Mpi)
         }
-        Prerequisite::Libclang if is_unset(&["LIBCLANG_PATH"]) => Some(Missing::Libclang),
-        Prerequisite::Toolkit(None) | Prerequisite::OpenClHeaders => Some(Missing::OpenCl),
+        Prerequisite::Libclang if is_unset(&["LIBCLANG_PATH"]) => Some(Installable::Libclang),
+        Prerequisite::Toolkit(None) | Prerequisite::OpenClHeaders => Some(Installable::OpenCl),
         Prerequisite::Device(None) if setting.env.raw("OCL_ICD_VENDORS").is_none() => {
-            Some(Missing::OpenCl)
+            Some(Installable::OpenCl)
         }
         _ => None,
     }

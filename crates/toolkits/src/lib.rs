@@ -6,6 +6,7 @@
 //!
 //! - [`Mpi`], [`Cuda`], [`Rocm`], [`Collectives`] and [`Gtl`] each have a `find` function.
 //! - [`Backend`], [`Vendor`] and [`Archs`] describe what a build targets.
+//! - [`is_simulated`] tells the simulator's toolkits from the vendors'.
 //! - [`gpus_present`] lists the machine's GPUs, and [`runs_on`] says whether code runs on one.
 //!
 //! ```
@@ -42,6 +43,7 @@ mod mpi_kind;
 mod probe_timeout;
 mod rocm;
 mod search;
+mod simulator;
 
 pub use arch::Archs;
 pub use arch_compatibility::runs_on;
@@ -64,4 +66,5 @@ pub use mpi_kind::MpiKind;
 pub use probe_timeout::PROBE_TIMEOUT_VARIABLE;
 pub use rocm::Rocm;
 pub use search::Found;
+pub use simulator::{clang, is_simulated};
 pub use supervisor::output_within;

@@ -125,6 +125,7 @@ impl Description {
             collectives: self.requires(Requirement::Collectives),
             bindgen: self.requires(Requirement::Bindgen),
             opencl_headers: self.requires(Requirement::OpenclHeaders),
+            clang: false,
         }
     }
 

@@ -9,7 +9,7 @@ use causes::{Failure, Result};
 use toolkits::Backend;
 
 use crate::{
-    Course, Description, Missing, Requirements, Setting,
+    Course, Description, Installable, Requirements, Setting,
     binary::Binary,
     build::{BackendChoice, CargoProject, CmakeProject, SourceFile},
     description::{FlagValues, Requirement},
@@ -113,7 +113,7 @@ impl Program {
     }
 
     /// What `scripts/install` must install before this can be built and run.
-    pub fn missing(&self, setting: &Setting) -> Result<Vec<Missing>> {
+    pub fn to_install(&self, setting: &Setting) -> Result<Vec<Installable>> {
         let of_course = self.as_course_program();
         let is_packed =
             of_course.is_some_and(|program| matches!(program.course, Course::Packed(_)));
@@ -121,7 +121,7 @@ impl Program {
             return Ok(Vec::new());
         }
         let backend = self.backend(setting)?.map(|choice| choice.backend);
-        let missing = self.requirements(backend).installable(setting);
+        let missing = self.requirements(backend).to_install(setting);
         let has_fallback = |program: &CourseProgram| {
             Binary::fallback(&program.course, setting, &self.name).is_some()
         };
