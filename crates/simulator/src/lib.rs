@@ -1,1 +1,3 @@
 //! A GPU played by the CPU.
+
+mod kernel;
