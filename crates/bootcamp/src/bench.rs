@@ -9,7 +9,7 @@ use toolkits::Env;
 
 use crate::{
     console,
-    flags::{BuildFlags, LaunchFlags},
+    flags::{BuildFlags, LaunchFlags, SimulatorFlag},
     print, setup,
 };
 
@@ -27,6 +27,8 @@ pub(crate) struct Bench {
     launch: LaunchFlags,
     #[command(flatten)]
     build: BuildFlags,
+    #[command(flatten)]
+    simulator: SimulatorFlag,
 }
 
 impl Bench {
@@ -34,9 +36,10 @@ impl Bench {
         self.measuring.check()?;
         let course = Course::find(&Env::current())?;
         setup::defer_to_older_pack(&course, "bench")?;
-        let setting = console::setting(self.launch.added_to(self.build.request()))?;
+        let mut setting = console::setting(self.launch.added_to(self.build.request()))?;
         let program = runner::bench_program(&course, &self.measuring, self.device, self.share_gpu)?;
         program.check(&setting)?;
+        self.simulator.apply(&mut setting, Some(&program))?;
         setup::install(&course, program.to_install(&setting)?)?;
         runner::run_bench(&course, &setting, program, &self.measuring, print)
     }

@@ -9,7 +9,7 @@ use toolkits::Env;
 use crate::{
     console,
     doctor::limit_probes,
-    flags::{BuildFlags, LaunchFlags},
+    flags::{BuildFlags, LaunchFlags, SimulatorFlag},
     print, table,
 };
 
@@ -22,6 +22,8 @@ pub(crate) struct Devices {
     launch: LaunchFlags,
     #[command(flatten)]
     build: BuildFlags,
+    #[command(flatten)]
+    simulator: SimulatorFlag,
 }
 
 impl Devices {
@@ -33,6 +35,7 @@ impl Devices {
                 .fix("add -n 2, or leave out --dry-run"));
         }
         let mut setting = console::setting(request)?;
+        self.simulator.apply(&mut setting, None)?;
         limit_probes(&mut setting, launches)?;
 
         let (text, json, views) = if launches {

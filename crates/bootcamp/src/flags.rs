@@ -2,14 +2,18 @@
 
 use std::{ffi::OsString, sync::LazyLock, time::Duration};
 
+use causes::Result;
 use clap::{Args, value_parser};
 use machine::{JobSettings, Launcher, Site, WallTime};
-use runner::{Options, Request};
+use runner::{Options, Program, Request, Setting};
 use toolkits::{Archs, Backend};
+
+use crate::setup;
 
 /// These limits are far above real use, and low enough to catch a typing mistake.
 const MAX_RANKS: i64 = 100_000;
 const MAX_GPUS_PER_RANK: i64 = 64;
+const MAX_SIMULATED_GPUS: i64 = 16;
 const MAX_CPUS_PER_TASK: i64 = 4096;
 
 #[derive(Args, Clone)]
@@ -29,6 +33,14 @@ pub(crate) struct BuildFlags {
     /// Print the commands, and run none
     #[arg(long)]
     dry_run: bool,
+}
+
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Building")]
+pub(crate) struct SimulatorFlag {
+    /// Run HIP or CUDA on the CPU, as this many GPUs on each node [default backend: hip]
+    #[arg(long, value_name = "COUNT", value_parser = value_parser!(u32).range(1..=MAX_SIMULATED_GPUS))]
+    simulate_gpus: Option<u32>,
 }
 
 #[derive(Args, Clone)]
@@ -105,7 +117,7 @@ pub(crate) static SITE_HELP: LazyLock<String> = LazyLock::new(|| {
 });
 
 /// A bare number is seconds. Every other form is read as `--time` reads it.
-pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub(crate) fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
     let duration = match text.strip_suffix('s').unwrap_or(text).parse() {
         Ok(number) => Duration::try_from_secs_f64(number).ok(),
         Err(_) => text.parse::<WallTime>().ok().map(Duration::from),
@@ -118,6 +130,14 @@ impl BuildFlags {
     pub(crate) fn request(self) -> Request {
         let Self { backend, arch, site, no_modules, dry_run } = self;
         Request { backend, arch, site, no_modules, dry_run, ..Request::default() }
+    }
+}
+
+impl SimulatorFlag {
+    /// If the flag is given, builds the simulator and makes `setting` use it for `program`.
+    pub(crate) fn apply(self, setting: &mut Setting, program: Option<&Program>) -> Result {
+        let Some(gpus) = self.simulate_gpus else { return Ok(()) };
+        setting.simulate_gpus(gpus, program, setup::simulator)
     }
 }
 

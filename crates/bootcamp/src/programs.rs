@@ -12,7 +12,7 @@ use toolkits::Env;
 
 use crate::{
     console::{self, Console},
-    flags::{BuildFlags, LaunchFlags, ProjectFlags, ResourceFlags},
+    flags::{BuildFlags, LaunchFlags, ProjectFlags, ResourceFlags, SimulatorFlag},
     print, setup,
     step_flags::StepFlags,
 };
@@ -37,6 +37,8 @@ pub(crate) struct Run {
     #[command(flatten)]
     build: BuildFlags,
     #[command(flatten)]
+    simulator: SimulatorFlag,
+    #[command(flatten)]
     project: ProjectFlags,
 }
 
@@ -51,6 +53,8 @@ pub(crate) struct Build {
     #[command(flatten)]
     build: BuildFlags,
     #[command(flatten)]
+    simulator: SimulatorFlag,
+    #[command(flatten)]
     project: ProjectFlags,
 }
 
@@ -64,6 +68,9 @@ pub(crate) struct Dist {
     /// A command to pack, with the files that it names
     #[arg(last = true, conflicts_with = "targets")]
     command: Vec<OsString>,
+    /// Accepted only so that its refusal can give the reason
+    #[arg(long, hide = true)]
+    simulate_gpus: Option<String>,
     #[command(flatten)]
     build: BuildFlags,
     #[command(flatten)]
@@ -113,12 +120,13 @@ impl Finder {
 
 impl Run {
     pub(crate) fn run(self) -> Result {
-        let finder = Finder::new(self.request())?;
+        let mut finder = Finder::new(self.request())?;
         if self.cmake {
-            return self.run_cpp_versions(&finder);
+            return self.run_cpp_versions(&mut finder);
         }
         let program = self.program(&finder)?;
         program.check(&finder.setting)?;
+        self.simulator.apply(&mut finder.setting, Some(&program))?;
         finder.install_missing(std::slice::from_ref(&program))?;
         program.run(&finder.setting)
     }
@@ -132,8 +140,13 @@ impl Run {
         }
         let request = self.request();
         let build = !request.dry_run;
-        let finder = Finder::new(Request { dry_run: true, ..request })?;
-        print(&self.program(&finder)?.batch_script(finder.setting, build)?)
+        let mut finder = Finder::new(Request { dry_run: true, ..request })?;
+        let program = self.program(&finder)?;
+        // The simulator is built now if the program will be.
+        finder.setting.request.dry_run = !build;
+        self.simulator.apply(&mut finder.setting, Some(&program))?;
+        finder.setting.request.dry_run = true;
+        print(&program.batch_script(finder.setting, build)?)
     }
 
     fn request(&self) -> Request {
@@ -163,12 +176,13 @@ impl Run {
         finder.program(target, arguments, options)
     }
 
-    fn run_cpp_versions(&self, finder: &Finder) -> Result {
+    fn run_cpp_versions(&self, finder: &mut Finder) -> Result {
         let step = finder.step(self.target.as_deref()).ok_or_else(|| {
             Failure::usage("--cmake builds the C++ versions of the course's steps")
                 .fix("leave it out; to choose CMake for your own project, name its CMakeLists.txt")
         })?;
         let versions = CppVersions::new(finder.course()?, step, self.flags_for_a_step())?;
+        self.simulator.apply(&mut finder.setting, None)?;
         setup::install(finder.course()?, versions.to_install(&finder.setting))?;
         versions.run(&finder.setting)
     }
@@ -176,9 +190,10 @@ impl Run {
 
 impl Build {
     pub(crate) fn build(self) -> Result {
-        let finder = Finder::new(self.build.request())?;
+        let mut finder = Finder::new(self.build.request())?;
         let program =
             finder.program(self.target.as_deref(), self.command, self.project.options())?;
+        self.simulator.apply(&mut finder.setting, Some(&program))?;
         finder.install_missing(std::slice::from_ref(&program))?;
         print(&format!("{}\n", program.build(&finder.setting)?.display()))
     }
@@ -186,6 +201,12 @@ impl Build {
 
 impl Dist {
     pub(crate) fn pack(self) -> Result {
+        if self.simulate_gpus.is_some() {
+            return Err(Failure::usage(
+                "a pack is for another machine, and the simulator runs only where it was built",
+            )
+            .fix("copy the course there, and use `run --simulate-gpus` in it"));
+        }
         let (finder, options) = (Finder::new(self.build.request())?, self.project.options());
         let mut targets = self.targets;
         let mut programs = Vec::new();

@@ -72,7 +72,6 @@ pub(crate) fn install_for_all_steps(course: &Course, setting: &Setting) -> Resul
 }
 
 /// Builds the simulator if it is stale, after installing what that needs.
-#[allow(dead_code)]
 pub(crate) fn simulator(setting: &Setting) -> Result<Simulator> {
     let course = Course::find(&setting.env).or_else(|_| course_files::in_cache(&setting.env))?;
     if !setting.request.dry_run {

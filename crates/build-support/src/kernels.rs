@@ -44,6 +44,8 @@ struct DeviceCode {
 
 fn compile(env: &Env, backend: Backend, vendor: Vendor, source: &Path) -> Result<DeviceCode> {
     let (mut command, section) = match vendor {
+        // The simulator's nvcc writes an offload bundle, as its hipcc does.
+        Vendor::Nvidia if toolkits::simulates(env, vendor) => (nvcc(env, backend)?, ".hip_fatbin"),
         Vendor::Nvidia => (nvcc(env, backend)?, ".nv_fatbin"),
         Vendor::Amd => (rocm_compiler(env)?, ".hip_fatbin"),
     };

@@ -47,6 +47,7 @@ pub fn link_gpu_runtime() -> Result {
         Some(Vendor::Nvidia) => {
             let cuda = Cuda::find(&env)?;
             println!("cargo::rustc-link-search=native={}", cuda.stubs_dir().display());
+            cuda.simulated_driver_dir().iter().for_each(|dir| rpath(&env, dir));
             // The cuda backend calls only the driver. HIP on NVIDIA calls libcudart too.
             if backend == Backend::Hip {
                 search_and_rpath(&env, &cuda.lib_dir);

@@ -4,6 +4,9 @@
 //! the code from the sizes in its headers or, for PTX, from a NUL. Anyone can write an `Image`, so
 //! we first make sure that all of those lie inside its bytes. The instructions, symbols and
 //! compressed streams within those bounds are left to the driver to check.
+//!
+//! The simulator's images are offload bundles for both vendors. NVIDIA's own driver would read one
+//! as PTX, so it too gets a NUL at its end.
 
 use causes::{Failure, Result};
 use toolkits::Vendor;
@@ -23,11 +26,13 @@ pub(crate) enum CheckedCode {
 impl CheckedCode {
     pub(crate) fn new(code: &'static [u8], vendor: Vendor) -> Result<Self> {
         let is_ptx = vendor == Vendor::Nvidia && is_ptx(code);
+        let is_simulators = vendor == Vendor::Nvidia && is_simulator_bundle(code);
         let (format, checked) = match vendor {
             _ if is_ptx => ("PTX", Some(())),
             _ if code.starts_with(ELF) => ("ELF file", check_elf(code)),
             Vendor::Nvidia if code.starts_with(FATBIN) => ("fatbin", check_fatbin(code)),
             Vendor::Amd if code.starts_with(BUNDLE) => ("offload bundle", check_bundle(code)),
+            Vendor::Nvidia if is_simulators => ("offload bundle", check_bundle(code)),
             Vendor::Amd if code.starts_with(COMPRESSED_BUNDLE) => {
                 ("compressed offload bundle", check_compressed_bundle(code))
             }
@@ -36,7 +41,7 @@ impl CheckedCode {
         };
         checked.ok_or_else(|| invalid(&format!("this {format} is truncated or damaged")))?;
 
-        if !is_ptx && code.as_ptr().cast::<u64>().is_aligned() {
+        if !is_ptx && !is_simulators && code.as_ptr().cast::<u64>().is_aligned() {
             return Ok(Self::InPlace(code));
         }
         let (whole_words, rest) = code.as_chunks();
@@ -65,6 +70,11 @@ fn is_ptx(code: &[u8]) -> bool {
     code.iter().take(4).all(is_text)
         && !code.starts_with(BUNDLE)
         && code.windows(8).any(|word| word == b".version")
+}
+
+/// Whether it is a bundle with an entry for the simulator. [`check_bundle`] still has to bound it.
+fn is_simulator_bundle(code: &[u8]) -> bool {
+    code.starts_with(BUNDLE) && code.windows(10).any(|name| name == b"simulator-")
 }
 
 /// The `size` bytes at `offset`, if `bytes` has them all.
@@ -183,6 +193,10 @@ mod tests {
         [BUNDLE, &bytes(&[1, 64, code.len() as u64, 8]), b"--gfx942", code].concat()
     }
 
+    fn simulator_bundle(code: &[u8]) -> Vec<u8> {
+        [BUNDLE, &bytes(&[1, 72, code.len() as u64, 16]), b"simulator-sm_100", code].concat()
+    }
+
     fn samples() -> Vec<(Vec<u8>, Vendor)> {
         let compressed = [COMPRESSED_BUNDLE, &[3, 0, 1, 0], &bytes(&[40, 999, 0, 7])].concat();
         vec![
@@ -190,6 +204,8 @@ mod tests {
             (fatbin(&elf(8)), Vendor::Nvidia),
             (bundle(&elf(8)), Vendor::Amd),
             (compressed, Vendor::Amd),
+            (simulator_bundle(&elf(8)), Vendor::Amd),
+            (simulator_bundle(&elf(8)), Vendor::Nvidia),
         ]
     }
 
@@ -216,6 +232,13 @@ mod tests {
         // The driver would dereference the pointer in nvcc's wrapper struct.
         let wrapper = [&bytes(&[0x4662_43B1 | 1 << 32, 8, 0])[..], b".version"].concat();
         assert!(check(&wrapper, Vendor::Nvidia).is_err());
+    }
+
+    #[test]
+    fn the_simulator_s_bundle_gets_a_nul_for_nvidia_s_driver() {
+        let bundle = simulator_bundle(&elf(8));
+        let checked = check(&bundle, Vendor::Nvidia).unwrap();
+        assert!(checked.as_bytes().starts_with(&[&bundle[..], &[0]].concat()));
     }
 
     #[test]

@@ -190,6 +190,16 @@ impl Library {
             && roles.any(|role| matches!(role, Role::Mpi | Role::CrayMpi))
     }
 
+    /// Whether it is the simulator's runtime, or one of the vendor-named libraries that forward to it.
+    pub(crate) fn is_simulators(&self) -> bool {
+        let is_runtime =
+            |name: &OsString| files::name_of(name.as_ref()).starts_with("libbootcamp_simulator");
+        let mut needed = self.elf().into_iter().flat_map(|elf| &elf.dynamic.needed);
+        is_runtime(&self.name)
+            || self.role.is_some_and(|role| !role.is_mpi())
+                && needed.any(|needed| is_runtime(&needed.name))
+    }
+
     pub(crate) fn real_path(&self) -> Option<PathBuf> {
         fs::canonicalize(self.path()?).ok()
     }

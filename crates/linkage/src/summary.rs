@@ -19,6 +19,9 @@ pub struct Summary {
     /// Snapshots of the first release lack this.
     #[serde(default)]
     own_gpu_archs: Vec<String>,
+    /// Whether it is built for the simulator. Snapshots of the first release lack this too.
+    #[serde(default)]
+    simulator: bool,
     findings: Vec<FindingSummary>,
     notes: Vec<String>,
     error: Option<String>,
@@ -55,6 +58,7 @@ impl Summary {
             libraries: report.libraries().iter().map(LibrarySummary::new).collect(),
             gpu_archs: report.gpu_archs(),
             own_gpu_archs: report.process[0].gpu_code().map(ToString::to_string).collect(),
+            simulator: report.is_for_simulator(),
             findings: findings.iter().map(finding).collect(),
             notes: report.notes.clone(),
             error: report.damage().map(|damage| damage.what().into()),
@@ -73,6 +77,7 @@ impl Summary {
         let causes: BTreeSet<_> = self.findings.iter().map(|finding| &finding.cause).collect();
         let others = [
             ("GPU code", comma_separated(&self.gpu_archs)),
+            ("built for", comma_separated(self.simulator.then_some("the simulator"))),
             ("findings", comma_separated(causes)),
             ("error", comma_separated(&self.error)),
         ];

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anstyle::AnsiColor;
 use causes::Failure;
 
-use crate::{Gpus, Library, Report, Rule, report::comma_separated};
+use crate::{Gpus, Library, Report, Rule, gpu::GpuCode, report::comma_separated};
 
 /// The sentence that ends every printed check, and names what reading files cannot reveal.
 pub const BLIND_SPOTS: &str =
@@ -111,6 +111,9 @@ impl Style {
     fn line(self, library: &Library) -> String {
         let name = match library.role {
             Some(role) if role.is_mpi() => self.paint(CYAN, &format!("[MPI] {}", library.name())),
+            _ if library.is_simulators() => {
+                self.paint(GREEN, &format!("[simulated GPU] {}", library.name()))
+            }
             Some(_) => self.paint(GREEN, &format!("[GPU] {}", library.name())),
             None => printable(&library.name()),
         };
@@ -131,6 +134,9 @@ impl Style {
     fn gpu_code(self, library: &Library) -> String {
         match comma_separated(library.gpu_code()) {
             archs if archs.is_empty() => archs,
+            archs if library.gpu_code().any(GpuCode::is_simulated) => {
+                format!("  GPU code: {}, for the simulator", self.paint(GREEN, &archs))
+            }
             archs => format!("  GPU code: {}", self.paint(GREEN, &archs)),
         }
     }

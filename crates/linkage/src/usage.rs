@@ -31,6 +31,14 @@ impl Report {
         vendor.map(Vendor::backend).or_else(|| opencl().then_some(Backend::OpenCl))
     }
 
+    /// Whether the program is built for the simulator: by its GPU code, or with none by its runtime.
+    pub fn is_for_simulator(&self) -> bool {
+        match self.own_libraries().flat_map(Library::gpu_code).next() {
+            Some(code) => code.is_simulated(),
+            None => self.own_libraries().any(Library::is_simulators),
+        }
+    }
+
     /// Whether the program loads Cray's GPU transport layer.
     pub fn loads_gtl(&self) -> bool {
         self.libraries().iter().any(|library| matches!(library.role, Some(Role::Gtl(_))))
@@ -45,7 +53,7 @@ impl Report {
 
     /// The file and its libraries, but for those that only MPI brought in. A GPU-aware MPI loads a
     /// GPU runtime into programs that never use a GPU.
-    fn own_libraries(&self) -> impl Iterator<Item = &Library> {
+    pub(crate) fn own_libraries(&self) -> impl Iterator<Item = &Library> {
         let is_through_mpi = |library: &Library| {
             let mut index = library.needed_by;
             while index != 0 && !self.process[index].role.is_some_and(Role::is_mpi) {

@@ -48,6 +48,9 @@ pub fn run_bench(
     on_json: impl FnOnce(&str) -> Result,
 ) -> Result {
     let binary = program.binary(setting)?;
+    if binary.simulated {
+        setting.note("These GPUs are simulated, so the times below say nothing about a real one");
+    }
     let file = flags.json.then(|| ResultFile::create(course, setting)).transpose()?;
     let file_arguments = file.iter().flat_map(|file| file.arguments("--json-file"));
     program.arguments.extend(file_arguments.map(OsString::from));

@@ -14,7 +14,7 @@ use machine::{
 use serde::{Deserialize, Serialize, Serializer};
 use toolkits::{Archs, Backend, Mpi, MpiKind, Vendor};
 
-use crate::{Course, Request, Setting, requirements::search};
+use crate::{Course, Request, Setting, build::backend_name, requirements::search};
 
 /// An executable, and what it was built against.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -33,6 +33,11 @@ pub(crate) struct Binary {
     pub(crate) mpi_version: Option<String>,
     /// The `mpirun` that belongs to the MPI, on the machine that built it.
     pub(crate) mpirun: Option<PathBuf>,
+    /// Whether it was built for the simulator.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) simulated: bool,
+    #[serde(skip)]
+    pub(crate) has_real_gpu_code: bool,
     #[serde(skip)]
     pub(crate) links_mpi: bool,
     #[serde(skip)]
@@ -80,7 +85,13 @@ impl Binary {
     pub(crate) fn fallback(course: &Course, setting: &Setting, name: &str) -> Option<Self> {
         let is_normal = setting.in_allocation() || search(setting, Prerequisite::Rust).is_err();
         let latest = is_normal.then(|| Self::latest(course, &setting.request, name))?;
-        latest.ok().filter(Self::is_up_to_date)
+        // A simulation must not stand in for a real GPU, nor the reverse.
+        let wants_simulator = setting.env.get("BOOTCAMP_SIMULATED_GPUS").is_some();
+        let is_right_kind = |latest: &Self| match latest.vendor() {
+            Some(_) => latest.simulated == wants_simulator,
+            None => setting.simulation.is_none(),
+        };
+        latest.ok().filter(is_right_kind).filter(Self::is_up_to_date)
     }
 
     /// Makes this the step's latest build.
@@ -143,8 +154,14 @@ impl Binary {
 
     /// Such as `cuda (sm_90)`.
     pub(crate) fn built_for(&self) -> String {
-        let backend = self.backend.map_or("the CPU", Backend::name);
-        self.arch.as_ref().map_or(backend.into(), |arch| format!("{backend} ({arch})"))
+        let backend =
+            self.backend.map_or("the CPU".into(), |backend| backend_name(backend, self.simulated));
+        self.arch.as_ref().map_or(backend.clone(), |arch| format!("{backend} ({arch})"))
+    }
+
+    /// What follows a sentence that says how its run ended.
+    pub(crate) fn simulation_mark(&self) -> &'static str {
+        if self.simulated { " (on simulated GPUs)" } else { "" }
     }
 }
 

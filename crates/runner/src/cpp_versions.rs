@@ -73,9 +73,11 @@ impl CppVersions {
         };
         JobSize::check_request(setting)?;
         let choice = BackendChoice::of(setting, None)?;
-        setting.note(format_args!("Backend: {choice}"));
+        setting.note(format_args!("Backend: {}", choice.describe(setting)));
         let (backend, arch) = (choice.backend, architectures(setting, Some(choice.backend))?);
-        let folder = target.join("cmake").join(build::variant(Some(backend), setting.mpi()));
+        let variant =
+            build::variant(Some(backend), setting.mpi(), setting.simulates(Some(backend)));
+        let folder = target.join("cmake").join(variant);
         build::require_writable(setting, target)?;
         build_project(setting, &root.join(&self.project), &folder, backend, arch.as_ref())?;
 
@@ -148,6 +150,7 @@ fn build_project(
         configure.arg(format!("-DBACKEND={backend}"));
     }
     configure.args(arch.map(Archs::cmake_option));
+    build::name_simulator(setting, &mut configure);
     // CMake would find these missing too, but our errors say where we looked.
     find_tools(setting, || {
         build::require_cmake(env)?;
@@ -156,7 +159,7 @@ fn build_project(
             return Err(Failure::usage("the CMake project builds HIP for AMD GPUs only")
                 .fix("unset HIP_PLATFORM, or use --backend cuda"));
         }
-        configure.args(build::gpu_compiler_option(env, backend)?);
+        configure.args(build::gpu_compiler_option(setting, backend)?);
         Ok(())
     })?;
     // CMake's cache would keep the compilers and libraries of the modules that were loaded last time.

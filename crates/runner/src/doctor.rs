@@ -12,7 +12,7 @@ use toolkits::Vendor;
 use crate::{
     Course, Description, Descriptions, Setting,
     binary::Binary,
-    build::BackendChoice,
+    build::{BackendChoice, backend_name},
     description::Requirement,
     launch::{find_mpirun, require_mpirun},
 };
@@ -49,7 +49,7 @@ pub fn diagnose(course: Option<&Course>, setting: &Setting) -> Result<Diagnosis>
 
     let mut here = health::machine_section(&env, setting.location(), setting.site.as_ref());
     if !matches!(course, Some(Course::Packed(_))) {
-        here.checks.push(Check::found("backend", choice.to_string()));
+        here.checks.push(Check::found("backend", choice.describe(setting)));
     }
     let mut steps = Vec::new();
     for step in Descriptions::read(course)?.steps() {
@@ -69,7 +69,9 @@ pub fn diagnose(course: Option<&Course>, setting: &Setting) -> Result<Diagnosis>
                 binary.and_then(|binary| as_built(&mut health, &mut here, setting, step, &binary))
             }
             None => health.require(&prerequisites).map(|()| {
-                let target = requirements.backend.map_or("the CPU", |backend| backend.name());
+                let target = requirements.backend.map_or("the CPU".into(), |backend| {
+                    backend_name(backend, setting.simulates(Some(backend)))
+                });
                 format!(
                     "on {target}{}",
                     caveat(&health, setting, step, choice.backend.vendor(&env))

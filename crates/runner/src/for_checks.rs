@@ -20,7 +20,17 @@ pub use crate::{cache::check_pocl_cache, quote};
 
 /// The folder in which the steps, and so their dependencies, are built for this backend and MPI.
 pub fn build_folder(target: &Path, backend: Backend, mpi: Option<&Mpi>) -> PathBuf {
-    steps_folder(target, Some(backend), mpi)
+    steps_folder(target, backend, mpi, false)
+}
+
+/// Like [`build_folder`], for the toolkit that `setting` has loaded, which may be the simulator's.
+pub fn build_folder_for(
+    setting: &Setting,
+    target: &Path,
+    backend: Backend,
+    mpi: Option<&Mpi>,
+) -> PathBuf {
+    steps_folder(target, backend, mpi, setting.simulates(Some(backend)))
 }
 
 /// Whether processes start on this machine, with no scheduler to place them.

@@ -53,6 +53,7 @@ mod result_file;
 mod run;
 mod script;
 mod setting;
+mod simulation;
 mod simulator;
 
 pub use benchmark::{bench_program, run_bench};

@@ -5,7 +5,7 @@ use std::{fs, sync::OnceLock};
 use causes::{Failure, Result};
 use machine::VisibleGpus;
 use rustix::fs::{Access, access};
-use toolkits::{Env, Mpi, Vendor};
+use toolkits::{Backend, Env, Mpi, Vendor};
 
 use crate::{
     Setting,
@@ -38,10 +38,10 @@ impl Setting {
     /// The architecture of each of this vendor's GPUs here.
     pub(crate) fn gpus_present(&self, vendor: Vendor) -> Vec<String> {
         match vendor {
-            Vendor::Nvidia => {
+            Vendor::Nvidia if !self.simulates(Some(Backend::Cuda)) => {
                 self.probed.nvidia_gpus.get_or_init(|| nvidia_gpus(&self.env)).clone()
             }
-            Vendor::Amd => toolkits::gpus_present(&self.env, vendor),
+            _ => toolkits::gpus_present(&self.env, vendor),
         }
     }
 

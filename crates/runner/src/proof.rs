@@ -70,7 +70,7 @@ fn transfer(
 
     let written = file.read().and_then(|json| serde_json::from_str(&json).ok());
     Ok(Some(match (program.exit_failure(&outcome), written) {
-        (None, Some(Written::Proved(summary))) => Ok(summary),
+        (None, Some(Written::Proved(summary))) => Ok(summary + binary.simulation_mark()),
         (None, _) => Err(never_arrived(NAME)),
         (Some(exit), Some(Written::Failed { rank, what, cause, fixes })) => {
             let failure = Failure::with_status(exit.status(), format!("rank {rank}: {what}"))

@@ -31,7 +31,11 @@ impl Program {
         if let Some(outcome) = self.launch(setting, &plan, Stdout::ShowAndCapture)? {
             self.explain_failure(setting, &binary, &plan, &outcome)?;
             let summary = description.verify(flags, plan.size.ranks, &outcome.stdout)?;
-            setting.note(format_args!("Passed: {}, {summary}", self.name));
+            setting.note(format_args!(
+                "Passed: {}, {summary}{}",
+                self.name,
+                binary.simulation_mark()
+            ));
         }
         Ok(())
     }
@@ -42,11 +46,23 @@ impl Program {
         let findings = linkage_check::findings(setting, binary.inspected(), &env, false);
         linkage_check::report(setting, &findings);
 
-        let binary = self.with_runtime_libraries(setting, binary)?;
+        let mut binary = self.with_runtime_libraries(setting, binary)?;
+        if binary.simulated && setting.env.get("BOOTCAMP_SIMULATED_GPUS").is_none() {
+            setting.note(format_args!(
+                "Simulator: {} is built for it, and gets one GPU; --simulate-gpus N gives it more",
+                self.name
+            ));
+        }
+        // A command such as a script shows nothing of what it will load.
+        binary.simulated |= setting.simulation.is_some();
         let plan = self.plan(setting, &binary)?;
         if let Some(outcome) = self.launch(setting, &plan, Stdout::Interactive)? {
             self.explain_failure(setting, &binary, &plan, &outcome)?;
-            setting.note(format_args!("Finished: {} exited with status 0", self.name));
+            setting.note(format_args!(
+                "Finished: {} exited with status 0{}",
+                self.name,
+                binary.simulation_mark()
+            ));
         }
         Ok(())
     }

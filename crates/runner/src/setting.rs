@@ -10,6 +10,7 @@ use crate::{
     Course, Reporter,
     command_line::{CommandLine, quote},
     probed::Probed,
+    simulation::Simulation,
 };
 
 /// The flags that apply to any program. The config file, the site or the machine decides each `None`.
@@ -57,6 +58,10 @@ pub struct Setting {
     pub(crate) plans_for_other_machine: bool,
     /// The site's modules, in the versions that are used.
     pub(crate) modules: Vec<String>,
+    /// `--backend` and `--arch` as they were given, with nothing from the config file.
+    pub(crate) typed_gpu: (Option<Backend>, Option<Archs>),
+    /// Set by `--simulate-gpus`.
+    pub(crate) simulation: Option<Simulation>,
     pub(crate) probed: Probed,
     pub(crate) reporter: &'static dyn Reporter,
 }
@@ -78,6 +83,7 @@ impl Setting {
             request.job.or(config.job()).or(site.as_ref().map(Site::job).unwrap_or_default());
         request.launcher =
             request.launcher.or(config.launcher).or(site.as_ref().and_then(|site| site.launcher));
+        let typed_gpu = (request.backend, request.arch.clone());
         // --arch implies a backend, so either flag overrules the config file's backend.
         if request.backend.is_none() && request.arch.is_none() {
             request.backend = config.backend;
@@ -96,6 +102,8 @@ impl Setting {
             location: Location::Workstation,
             plans_for_other_machine: false,
             modules: Vec::new(),
+            typed_gpu,
+            simulation: None,
             probed: Probed::default(),
             reporter,
         };
@@ -114,6 +122,21 @@ impl Setting {
         setting.set_location(location);
         setting.site = site;
         Ok(setting)
+    }
+
+    /// A copy that has asked the machine nothing, so that its environment may still change.
+    #[allow(deprecated)]
+    pub(crate) fn unprobed_copy(&self) -> Self {
+        Self {
+            request: self.request.clone(),
+            site: self.site.clone(),
+            env: self.env.clone(),
+            modules: self.modules.clone(),
+            typed_gpu: self.typed_gpu.clone(),
+            simulation: self.simulation.clone(),
+            probed: Probed::default(),
+            ..*self
+        }
     }
 
     /// Workstation, login node or allocation.
@@ -195,6 +218,7 @@ impl Setting {
             backend.is_none_or(|backend| backend.vendor(&self.env) == Some(arch.vendor()))
         };
         let of_site = self.site.as_ref().and_then(|site| site.arch.as_ref()).filter(suits);
+        let of_site = of_site.filter(|_| self.simulation.is_none());
         self.request.arch.as_ref().or(of_site.filter(|_| self.env.get("BOOTCAMP_ARCH").is_none()))
     }
 
@@ -244,6 +268,8 @@ impl Setting {
             location,
             plans_for_other_machine: false,
             modules: Vec::new(),
+            typed_gpu: (None, None),
+            simulation: None,
             probed: Probed::default(),
             reporter: &crate::Silent,
         }

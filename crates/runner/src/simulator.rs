@@ -115,6 +115,18 @@ impl Simulator {
                 variables.push(("NCCL_HOME", text(self.nccl())));
             }
         }
+        // These are set only if they would otherwise bring a real toolkit into the build.
+        let others = match vendor {
+            Vendor::Amd => vec![
+                ("HIP_PATH", text(self.rocm())),
+                ("RCCL_ROOT", text(self.rocm())),
+                ("HIP_PLATFORM", "amd".into()),
+            ],
+            Vendor::Nvidia => {
+                vec![("CUDA_PATH", text(self.cuda())), ("CUDA_ROOT", text(self.cuda()))]
+            }
+        };
+        variables.extend(others.into_iter().filter(|(name, _)| env.get(name).is_some()));
         for (name, folders) in self.search_paths(vendor) {
             let list = env::join_paths(folders.into_iter().chain(env.paths(name)));
             variables.push((name, list.unwrap_or_default().to_string_lossy().into_owned()));

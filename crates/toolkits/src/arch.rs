@@ -54,7 +54,8 @@ impl Archs {
                 .detail("tried CRAY_ACCEL_TARGET, which a craype-accel module sets")
                 .detail(format!("tried this machine, which has no {vendor} GPU"))
         })?;
-        Ok((present, "the GPU present"))
+        let is_simulated = crate::simulates(env, vendor);
+        Ok((present, if is_simulated { "the simulated GPU" } else { "the GPU present" }))
     }
 
     /// The architecture that a loaded `craype-accel-*` module selects. The module sets

@@ -2,10 +2,14 @@
 
 use std::fs;
 
-use crate::{Env, Vendor};
+use crate::{Env, Vendor, simulator::simulated_gpus};
 
 /// The architecture of each of this vendor's GPUs, including those that a scheduler has hidden.
+/// With the simulator's toolkit loaded, they are its GPUs.
 pub fn gpus_present(env: &Env, vendor: Vendor) -> Vec<String> {
+    if let Some(simulated) = simulated_gpus(env, vendor) {
+        return simulated;
+    }
     match vendor {
         Vendor::Nvidia => {
             let listed =

@@ -66,5 +66,5 @@ pub use mpi_kind::MpiKind;
 pub use probe_timeout::PROBE_TIMEOUT_VARIABLE;
 pub use rocm::Rocm;
 pub use search::Found;
-pub use simulator::{clang, is_simulated};
+pub use simulator::{clang, is_simulated, simulated_arch, simulates};
 pub use supervisor::output_within;

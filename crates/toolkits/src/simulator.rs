@@ -8,7 +8,7 @@ use std::{
 use causes::{Failure, Result};
 
 use crate::{
-    Env, Found,
+    Archs, Cuda, Env, Found, Rocm, Vendor,
     search::{macro_value, newest_first},
 };
 
@@ -20,6 +20,47 @@ const OLDEST_CLANG: u32 = 15;
 pub fn is_simulated(path: &Path) -> bool {
     let path = fs::canonicalize(path).unwrap_or(path.into());
     path.ancestors().any(|folder| folder.join(MARKER).is_file())
+}
+
+/// Whether the toolkit that a build for `vendor` would use is the simulator's.
+pub fn simulates(env: &Env, vendor: Vendor) -> bool {
+    let root = match vendor {
+        Vendor::Nvidia => Cuda::find(env).map(|cuda| cuda.root),
+        Vendor::Amd => Rocm::find(env).map(|rocm| rocm.root),
+    };
+    root.is_ok_and(|root| is_simulated(&root))
+}
+
+/// The architecture of `vendor`'s simulated GPUs: `BOOTCAMP_SIMULATED_ARCH`, or else the usual one.
+pub fn simulated_arch(env: &Env, vendor: Vendor) -> &str {
+    chosen_arch(env, vendor).unwrap_or(match vendor {
+        Vendor::Nvidia => "sm_90",
+        Vendor::Amd => "gfx942",
+    })
+}
+
+fn chosen_arch(env: &Env, vendor: Vendor) -> Option<&str> {
+    let is_vendors = |name: &&str| name.parse().is_ok_and(|arch: Archs| arch.vendor() == vendor);
+    env.get("BOOTCAMP_SIMULATED_ARCH").filter(is_vendors)
+}
+
+/// The architecture of each simulated GPU, or `None` if this machine's real GPUs are the ones in use.
+pub(crate) fn simulated_gpus(env: &Env, vendor: Vendor) -> Option<Vec<String>> {
+    let count = env.get("BOOTCAMP_SIMULATED_GPUS");
+    // A node of the practice cluster has its GPUs before any module is loaded.
+    let is_simulated_node = count.is_some() && chosen_arch(env, vendor).is_some();
+    (is_simulated_node || simulates(env, vendor)).then(|| {
+        let count = count.map_or(1, |count| count.parse::<u8>().unwrap_or(0));
+        vec![simulated_arch(env, vendor).into(); count.into()]
+    })
+}
+
+impl Cuda {
+    /// For the simulator's toolkit, the folder of its `libcuda.so.1`. The loader finds a real driver
+    /// by itself, and this one only through an rpath or `LD_LIBRARY_PATH`.
+    pub fn simulated_driver_dir(&self) -> Option<PathBuf> {
+        is_simulated(&self.root).then(|| self.root.with_file_name("nvidia-driver/lib"))
+    }
 }
 
 /// Finds the `clang++` that compiles for the simulator: `BOOTCAMP_CLANG`, or else the newest

@@ -18,7 +18,7 @@ use self::{compilers::Table, text::Style};
 use crate::{
     console,
     devices::view_text,
-    flags::{BuildFlags, LaunchFlags},
+    flags::{BuildFlags, LaunchFlags, SimulatorFlag},
     print, setup,
 };
 
@@ -46,16 +46,19 @@ pub(crate) struct Doctor {
     launch: LaunchFlags,
     #[command(flatten)]
     build: BuildFlags,
+    #[command(flatten)]
+    simulator: SimulatorFlag,
 }
 
 impl Doctor {
     pub(crate) fn examine(self) -> Result {
-        let Self { compilers, prove, device, force, report, json, launch, build } = self;
+        let Self { compilers, prove, device, force, report, json, launch, build, simulator } = self;
         let course = Course::find(&Env::current());
         if let (Ok(course), true) = (&course, prove) {
             setup::defer_to_older_pack(course, "prove")?;
         }
         let (mut setting, module_fault) = setting(launch.added_to(build.request()), prove)?;
+        simulator.apply(&mut setting, None)?;
         limit_probes(&mut setting, prove)?;
 
         // Asked for alone, the table or the proof comes without the checklist.

@@ -100,6 +100,9 @@ fn not_found(report: &Report, library: &Library, failed_search: &FailedSearch) -
                 ))
                 .fix(format!("link {} again with -Wl,-rpath,{folder}", report.requester(library)))
         }
+        _ if library.role.is_some_and(|role| !role.is_mpi()) && report.is_for_simulator() => {
+            failure.fix("it is built for the simulator: run it with --simulate-gpus N")
+        }
         _ => failure,
     }
 }

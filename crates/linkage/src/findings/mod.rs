@@ -5,6 +5,7 @@ mod gpu_libraries;
 mod install;
 mod missing;
 mod mixes;
+mod simulator;
 mod symbol_versions;
 
 use causes::Failure;
@@ -20,6 +21,7 @@ pub(crate) fn all(report: &Report, gpus: &Gpus) -> Vec<Failure> {
     findings.extend(mixes::mixed_mpis(report));
     findings.extend(mixes::mixed_toolkits(report, Vendor::Amd));
     findings.extend(mixes::mixed_toolkits(report, Vendor::Nvidia));
+    findings.extend(simulator::mixed_with_real(report));
     findings.extend(gpu_libraries::stubs(report));
     findings.extend(gpu_libraries::gtl_not_linked(report));
     findings.extend(gpu_arch::mismatches(report, gpus));

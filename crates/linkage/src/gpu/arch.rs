@@ -33,6 +33,8 @@ pub(crate) enum GpuCode {
     Amd(String),
     /// AMD's counterpart of PTX.
     Spirv,
+    /// The simulator's code for the CPU, by the name of the GPU code that it stands for.
+    Simulated(String),
 }
 
 /// A GPU's architecture, parsed from a name such as `sm_90` or `gfx90a:xnack-`.
@@ -85,6 +87,9 @@ impl Gpus {
 impl GpuCode {
     /// Parses an id such as `hipv4-amdgcn-amd-amdhsa--gfx942`. The host's entry gives `None`.
     pub(super) fn from_bundle_id(id: &str) -> Option<Self> {
+        if let Some(arch) = id.strip_prefix("simulator-") {
+            return Some(Self::Simulated(arch.into()));
+        }
         if id.ends_with(SPIRV) {
             return Some(Self::Spirv);
         }
@@ -93,9 +98,14 @@ impl GpuCode {
 
     pub(crate) fn vendor(&self) -> Vendor {
         match self {
-            Self::Cubin(..) | Self::Ptx(..) => Vendor::Nvidia,
+            Self::Simulated(arch) if arch.starts_with("gfx") => Vendor::Amd,
+            Self::Cubin(..) | Self::Ptx(..) | Self::Simulated(_) => Vendor::Nvidia,
             Self::Amd(_) | Self::Spirv => Vendor::Amd,
         }
+    }
+
+    pub(crate) fn is_simulated(&self) -> bool {
+        matches!(self, Self::Simulated(_))
     }
 
     pub(crate) fn runs_on(&self, gpu: &Gpu) -> bool {
@@ -114,7 +124,7 @@ impl fmt::Display for GpuCode {
             Self::Ptx(Capability(number), Compatibility::Exact) => write!(f, "compute_{number}a"),
             Self::Ptx(Capability(number), Compatibility::Family) => write!(f, "compute_{number}f"),
             Self::Ptx(Capability(number), Compatibility::AllLater) => write!(f, "compute_{number}"),
-            Self::Amd(target) => f.write_str(target),
+            Self::Amd(target) | Self::Simulated(target) => f.write_str(target),
             Self::Spirv => f.write_str(SPIRV),
         }
     }

@@ -1,5 +1,7 @@
 //! The types that make up the checklist.
 
+use std::path::Path;
+
 use causes::{Failure, Result};
 use serde::Serialize;
 use toolkits::{Found, Vendor};
@@ -126,10 +128,15 @@ impl Check {
 
 /// A file's path, and the environment variable that led to it, if any: `/usr/bin/nvcc (by PATH)`.
 pub(super) fn location(found: &Found) -> String {
-    let path = found.path.display();
+    let path = format!("{}{}", found.path.display(), simulation_mark(&found.path));
     if found.by.starts_with(char::is_uppercase) {
         format!("{path} (by {})", found.by)
     } else {
-        path.to_string()
+        path
     }
+}
+
+/// What follows the path of a file that belongs to the simulator.
+pub(super) fn simulation_mark(file: &Path) -> &'static str {
+    if toolkits::is_simulated(file) { ", simulated" } else { "" }
 }

@@ -7,7 +7,7 @@ use toolkits::{Archs, Cuda, Env, Vendor};
 
 use super::{
     Check, Prerequisite, State,
-    check::location,
+    check::{location, simulation_mark},
     gpu::{self, GpuSurvey},
 };
 use crate::{devices, parallel::join, probe::Driver, version::version_in};
@@ -76,7 +76,7 @@ fn supported_archs(env: &Env, cuda: &Cuda) -> Result<(Archs, &'static str)> {
 
 fn describe(Driver { file, version, .. }: &Driver) -> String {
     let release = release_of(file).map(|release| format!("{release}, ")).unwrap_or_default();
-    format!("{release}for CUDA up to {version}, {}", file.display())
+    format!("{release}for CUDA up to {version}, {}{}", file.display(), simulation_mark(file))
 }
 
 /// The driver's release, taken from a file name such as `libcuda.so.580.65.06`.

@@ -47,7 +47,11 @@ pub(super) fn without_toolkit(env: &Env, vendor: Vendor, has_gpu: bool, failure:
     let verb = if is_chosen { "correct" } else { "set" };
     let fix = format!("for an {vendor} GPU, load the {module} module, or {verb} {variable}");
     let state = if has_gpu || is_chosen { State::Warning } else { State::Missing };
-    Check::failed("toolkit", state, failure.fix(fix))
+    Check::failed(
+        "toolkit",
+        state,
+        failure.fix(fix).fix("with no GPU, `run --simulate-gpus 1` needs no toolkit"),
+    )
 }
 
 pub(super) fn collectives(env: &Env, vendor: Vendor, has_toolkit: bool) -> Check {
@@ -81,7 +85,11 @@ pub(super) fn devices(env: &Env, vendor: Option<Vendor>, found: &Result<Vec<Devi
 fn summary(devices: &[Device]) -> String {
     let runs = devices.chunk_by(|a, b| (&a.name, &a.arch) == (&b.name, &b.arch));
     let describe = |run: &[Device]| {
-        let arch = run[0].arch.as_ref().map(|arch| format!(" ({arch})")).unwrap_or_default();
+        let arch = run[0]
+            .arch
+            .as_ref()
+            .filter(|arch| !run[0].name.contains(arch.split(':').next().unwrap_or(arch)));
+        let arch = arch.map(|arch| format!(" ({arch})")).unwrap_or_default();
         format!("{} x {} {}{arch}", run.len(), run[0].kind, run[0].name)
     };
     runs.map(describe).collect::<Vec<_>>().join(", ")

@@ -11,7 +11,7 @@ use toolkits::{Archs, Backend, Env, Rocm, Vendor};
 
 use super::{
     Check, Prerequisite, State,
-    check::location,
+    check::{location, simulation_mark},
     gpu::{self, GpuSurvey},
 };
 use crate::{devices, probe::Driver, version::version_in};
@@ -43,8 +43,10 @@ pub(super) fn survey(env: &Env) -> GpuSurvey {
     }
     checks.push(gpu::collectives(env, VENDOR, has_toolkit));
     // If the runtime lists GPUs, a missing /dev/kfd does not matter: WSL works without it.
-    let access = device_files();
-    checks.push(if gpus.is_ok() { access.not_in_use() } else { access });
+    if !toolkits::simulates(env, VENDOR) {
+        let access = device_files();
+        checks.push(if gpus.is_ok() { access.not_in_use() } else { access });
+    }
     match runtime {
         Ok(runtime) => {
             checks.push(loaded_runtime(&runtime, rocm.ok()));
@@ -69,7 +71,12 @@ fn on_nvidia(rocm: Result<Rocm>) -> GpuSurvey {
 }
 
 fn loaded_runtime(runtime: &Driver, rocm: Option<Rocm>) -> Check {
-    let text = format!("HIP {}, {}", runtime.version, runtime.file.display());
+    let text = format!(
+        "HIP {}, {}{}",
+        runtime.version,
+        runtime.file.display(),
+        simulation_mark(&runtime.file)
+    );
     let is_other = |rocm: &Rocm| {
         let versions = [&rocm.version, &runtime.version].map(|version| version_in(version));
         versions[0] != versions[1] && !versions.contains(&Vec::new())

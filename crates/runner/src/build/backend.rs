@@ -1,7 +1,5 @@
 //! Which backend and which GPU architectures to build for, and why.
 
-use std::fmt;
-
 use causes::{Failure, Result};
 use toolkits::{Archs, Backend, Cuda, Rocm, Vendor};
 
@@ -19,12 +17,20 @@ impl BackendChoice {
     pub(crate) fn of(setting: &Setting, device: Option<&str>) -> Result<Self> {
         choose(setting, device).map(|(backend, reason)| Self { backend, reason })
     }
+
+    /// Such as `hip, as you chose it`.
+    pub(crate) fn describe(&self, setting: &Setting) -> String {
+        format!(
+            "{}, as {}",
+            backend_name(self.backend, setting.simulates(Some(self.backend))),
+            self.reason
+        )
+    }
 }
 
-impl fmt::Display for BackendChoice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, as {}", self.backend, self.reason)
-    }
+/// A backend as the user is told of it.
+pub(crate) fn backend_name(backend: Backend, is_simulated: bool) -> String {
+    format!("{backend}{}", if is_simulated { " on simulated GPUs" } else { "" })
 }
 
 /// The GPU architectures to compile for. OpenCL needs none.
@@ -38,6 +44,10 @@ pub(crate) fn architectures(setting: &Setting, backend: Option<Backend>) -> Resu
         None if setting.plans_for_other_machine => {
             setting.note("This site's profile names no GPU architecture: a real run needs --arch");
             return Ok(None);
+        }
+        // A craype-accel module names the real GPU, and would otherwise come first.
+        None if setting.simulation.is_some() && env.get("BOOTCAMP_ARCH").is_none() => {
+            env.set("BOOTCAMP_ARCH", toolkits::simulated_arch(&setting.env, vendor));
         }
         None => {}
     }
@@ -63,7 +73,7 @@ fn choose(setting: &Setting, device: Option<&str>) -> Result<(Backend, String)> 
         }
         (None, None) => {}
     }
-    if let Some(site) = &setting.site
+    if let Some(site) = setting.site.as_ref().filter(|_| setting.simulation.is_none())
         && let Some(backend) =
             site.backend.or(site.arch.as_ref().map(|arch| arch.vendor().backend()))
     {
@@ -74,6 +84,10 @@ fn choose(setting: &Setting, device: Option<&str>) -> Result<(Backend, String)> 
     }
     if let Some(arch) = env.get("BOOTCAMP_ARCH").and_then(|list| list.parse::<Archs>().ok()) {
         return Ok((arch.vendor().backend(), format!("BOOTCAMP_ARCH is {arch}")));
+    }
+    if let Some(simulation) = &setting.simulation {
+        let reason = "neither --backend nor --arch names another";
+        return Ok((simulation.default_backend, reason.into()));
     }
     if let Some(arch) = Archs::of_cray_target(env) {
         return Ok((arch.vendor().backend(), format!("CRAY_ACCEL_TARGET asks for {arch}")));

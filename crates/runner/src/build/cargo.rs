@@ -37,6 +37,7 @@ pub(super) fn find_toolchain(
     cargo: &mut CommandLine,
 ) -> Result {
     let env = &setting.env;
+    setting.add_simulator_to_build(cargo);
     find_tools(setting, || {
         requirements.check(setting)?;
         let prerequisites = requirements.to_build(env);

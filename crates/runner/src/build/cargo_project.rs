@@ -123,7 +123,8 @@ impl CargoProject {
         let parent = parent.unwrap_or(self.target_directory.clone());
         require_writable(setting, &parent)?;
         // The MPI is part of the name even if only a dependency of a dependency links it.
-        let target_dir = parent.join(variant(requirements.backend, setting.mpi()));
+        let backend = requirements.backend;
+        let target_dir = parent.join(variant(backend, setting.mpi(), setting.simulates(backend)));
         cargo.arg("--target-dir").arg(target_dir.strip_prefix(&self.folder).unwrap_or(&target_dir));
         cargo.args(build_args.iter().filter(|argument| *argument != "--release"));
         // Cargo and rustup look for the project's settings from the current folder upwards.

@@ -89,7 +89,8 @@ impl CmakeProject {
         let env = &setting.env;
         let host = ["CC", "CXX", "FC"].map(|name| env.get(name));
         let key = format!("{compilers:?} {host:?} {:?}", ["cc", "c++"].map(|name| env.which(name)));
-        let variant = format!("cmake-{}-{}", variant(backend, setting.mpi()), short_hash(key));
+        let variant = variant(backend, setting.mpi(), setting.simulates(backend));
+        let variant = format!("cmake-{variant}-{}", short_hash(key));
         let folder = user_build_folder(setting, &self.folder, &variant)?;
 
         let mut configure = CommandLine::new(["cmake", "--no-warn-unused-cli"]);
@@ -98,6 +99,7 @@ impl CmakeProject {
             configure.arg("-DCMAKE_BUILD_TYPE=RelWithDebInfo");
         }
         configure.args(compilers);
+        name_simulator(setting, &mut configure);
         // With no GPU here, the project may name its own architectures, or may do without.
         let archs = match architectures(setting, backend) {
             Err(failure) if failure.cause() != Some(Cause::GpuArchUnset) => return Err(failure),
@@ -151,18 +153,34 @@ fn compiler_options(setting: &Setting, backend: Option<Backend>) -> Vec<String> 
     }
     if let Some(backend) = backend.filter(|_| !setting.plans_for_other_machine) {
         // If there is no such compiler, the project itself says whether it needs one.
-        options.extend(gpu_compiler_option(&setting.env, backend).unwrap_or_default());
+        options.extend(gpu_compiler_option(setting, backend).unwrap_or_default());
     }
     options
 }
 
+/// With `--simulate-gpus`, makes `find_package` take the simulator's toolkits before any other.
+pub(crate) fn name_simulator(setting: &Setting, configure: &mut CommandLine) {
+    if setting.simulation.is_none() {
+        return;
+    }
+    setting.add_simulator_to_build(configure);
+    let env = &setting.env;
+    let roots =
+        ["ROCM_PATH", "CUDA_HOME", "NCCL_HOME"].into_iter().filter_map(|name| env.path(name));
+    let roots = roots.filter(|root| toolkits::is_simulated(root));
+    let list = std::env::join_paths(roots.chain(env.paths("CMAKE_PREFIX_PATH")));
+    configure.set_env("CMAKE_PREFIX_PATH", list.unwrap_or_default().to_string_lossy());
+}
+
 /// The `-D` that names this backend's compiler, unless the user has named one for CMake.
-pub(crate) fn gpu_compiler_option(env: &Env, backend: Backend) -> Result<Option<String>> {
+pub(crate) fn gpu_compiler_option(setting: &Setting, backend: Backend) -> Result<Option<String>> {
+    let env = &setting.env;
+    let is_ours_to_name = |variable| env.get(variable).is_none() || setting.simulation.is_some();
     match (backend, backend.vendor(env)) {
-        (Backend::Cuda, _) if env.get("CUDACXX").is_none() => {
+        (Backend::Cuda, _) if is_ours_to_name("CUDACXX") => {
             Ok(Some(format!("-DCMAKE_CUDA_COMPILER={}", Cuda::find(env)?.nvcc.path.display())))
         }
-        (Backend::Hip, Some(Vendor::Amd)) if env.get("HIPCXX").is_none() => {
+        (Backend::Hip, Some(Vendor::Amd)) if is_ours_to_name("HIPCXX") => {
             // CMake wants the clang behind hipcc, and does not know a distribution's name for it.
             let hipcc = Rocm::find(env)?.compiler(env)?.path;
             let mut verbose = env.clone();

@@ -45,7 +45,11 @@ pub(super) fn build(program: &Program, file: &SourceFile, setting: &Setting) -> 
 
     // The extension is part of the folder's name, so that heat.c and heat.f90 can be neighbours.
     let extension = file.path.extension().unwrap_or_default().to_string_lossy();
-    let variant = format!("{extension}-{}", variant(requirements.backend, mpi));
+    let backend = requirements.backend;
+    let variant = format!(
+        "{extension}-{}",
+        variant(backend, mpi, backend.is_some() && setting.simulates(backend))
+    );
     let folder = user_build_folder(setting, file.path.parent().unwrap_or(&file.path), &variant)?;
     let executable = folder.join(file.path.file_stem().unwrap_or_default());
     if setting.request.dry_run {
@@ -78,6 +82,10 @@ impl<'a> Compile<'a> {
             _ => Rocm::find(env).and_then(|rocm| rocm.compiler(env)).map(|found| found.path).ok(),
         };
         let compiler = match (found, file.language) {
+            // The user's shell does not have the simulator on its PATH.
+            (Some(path), Language::Cuda | Language::Hip) if setting.simulation.is_some() => {
+                CommandLine::new([as_typed(&path)])
+            }
             (Some(path), _) => CommandLine::new([by_name_if_on_path(env, path)]),
             (None, Language::Host(language)) => {
                 host_compiler(setting, language, file.uses(Library::Mpi) && mpi.is_none())
@@ -114,8 +122,10 @@ impl<'a> Compile<'a> {
         if backend == Some(Backend::Cuda) && file.uses(Library::CudaDriver) {
             // The stub serves only the linker, so it gets no rpath. Many programs include cuda.h and
             // call nothing in it, and those should start with no driver as well.
-            self.libraries.push(with_path("-L", &Cuda::find(env)?.stubs_dir()));
+            let cuda = Cuda::find(env)?;
+            self.libraries.push(with_path("-L", &cuda.stubs_dir()));
             self.linker_options("--push-state,--as-needed,-lcuda,--pop-state");
+            cuda.simulated_driver_dir().iter().for_each(|dir| self.rpath(dir));
         }
         if backend == Some(Backend::OpenCl) {
             let header = toolkits::opencl_headers(env)?;

@@ -12,6 +12,8 @@ pub(super) fn binary(path: &Path, env: &Env) -> Binary {
     let mut binary = Binary { path: path.into(), ..Binary::default() };
     let Ok(report) = Inspector::new(env.clone()).inspect(path) else { return binary };
     binary.backend = report.backend();
+    binary.simulated = report.is_for_simulator();
+    binary.has_real_gpu_code = !binary.simulated && !report.gpu_archs().is_empty();
     binary.links_collectives = report.uses_collectives();
     binary.links_gtl = report.loads_gtl();
     if let Some(library) = report.mpi_library() {

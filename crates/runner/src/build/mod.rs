@@ -23,9 +23,9 @@ use toolkits::{Backend, Mpi};
 
 pub use self::linker::rust_linker_variable;
 pub(crate) use self::{
-    backend::{BackendChoice, architectures},
+    backend::{BackendChoice, architectures, backend_name},
     cargo_project::CargoProject,
-    cmake::{CmakeProject, gpu_compiler_option, require_cmake},
+    cmake::{CmakeProject, gpu_compiler_option, name_simulator, require_cmake},
     mpi_wrapper::{HostLanguage, wrapper},
     source_file::SourceFile,
     step::steps_folder,
@@ -68,7 +68,9 @@ impl Program {
     /// Chooses the backend and reports it, and returns what a build for it requires.
     fn announce_requirements(&self, setting: &Setting) -> Result<Requirements> {
         let choice = self.backend(setting)?;
-        choice.iter().for_each(|choice| setting.note(format_args!("Backend: {choice}")));
+        choice
+            .iter()
+            .for_each(|choice| setting.note(format_args!("Backend: {}", choice.describe(setting))));
         Ok(self.requirements(choice.map(|choice| choice.backend)))
     }
 }
@@ -78,13 +80,16 @@ impl Binary {
     pub(crate) fn expected(setting: &Setting, requirements: Requirements) -> Self {
         let Requirements { mpi, backend, collectives, .. } = requirements;
         let base = if mpi { Self::linking(setting, setting.mpi()) } else { Self::default() };
-        Self { backend, links_collectives: collectives, ..base }
+        let simulated = backend.is_some() && setting.simulates(backend);
+        Self { backend, simulated, links_collectives: collectives, ..base }
     }
 }
 
 /// Runs `find`, which looks for tools. A dry run goes on without them, as its plan is still useful.
 pub(crate) fn find_tools(setting: &Setting, find: impl FnOnce() -> Result) -> Result {
-    if setting.plans_for_other_machine {
+    let lacks_simulator =
+        setting.simulation.as_ref().is_some_and(|simulation| !simulation.is_installed);
+    if setting.plans_for_other_machine || lacks_simulator {
         return Ok(());
     }
     match find() {
@@ -144,11 +149,13 @@ fn user_build_folder(setting: &Setting, sources: &Path, variant: &str) -> Result
 /// A folder's name for a build with this backend and MPI, such as `cuda-openmpi-1a2b`.
 ///
 /// Neither Cargo nor CMake notices a swapped MPI, so each installed MPI gets a folder of its own.
-pub(crate) fn variant(backend: Option<Backend>, mpi: Option<&Mpi>) -> String {
-    let backend = backend.map_or("cpu", Backend::name);
+/// So does the simulator, whose builds must never be taken for a real GPU's.
+pub(crate) fn variant(backend: Option<Backend>, mpi: Option<&Mpi>, is_simulated: bool) -> String {
+    let prefix = if is_simulated { "simulated-" } else { "" };
+    let backend = format!("{prefix}{}", backend.map_or("cpu", Backend::name));
     match mpi {
         Some(mpi) => format!("{backend}-{}-{}", mpi.kind.id(), short_hash(mpi.to_string())),
-        None => backend.into(),
+        None => backend,
     }
 }
 

@@ -1,9 +1,19 @@
-//! Starts the first build of a step from the crates that were compiled for the command.
+//! Starts the first build in a target folder from the crates that were compiled in another.
 //!
-//! Both builds use `clap`, `syn` and `libc`, with the same settings. Cargo names what it compiles
+//! The command and the steps both use `clap`, `syn` and `libc`, with the same settings, and every
+//! backend's steps use `mpi`. Cargo names what it compiles
 //! by a hash of those settings, so it reuses the copies that fit and ignores the others.
 
-use std::{fs, io, path::Path, process::Command};
+use std::{
+    fs::{self, File},
+    io,
+    path::Path,
+    process::Command,
+};
+
+use toolkits::{Backend, Mpi};
+
+use super::steps_folder;
 
 /// Seeds Cargo's target directory `folder`, unless a step has been built below `target` before.
 ///
@@ -15,14 +25,36 @@ pub(super) fn from_command_build(target: &Path, folder: &Path) {
     }
 }
 
+/// Seeds the simulator's new target directory `folder` from the fullest other one of the same MPI.
+/// A real toolkit's folder is never used.
+pub(super) fn from_other_backend(target: &Path, folder: &Path, mpi: Option<&Mpi>) {
+    if folder.join("debug").exists() {
+        return;
+    }
+    let others = [(Backend::OpenCl, false), (Backend::Hip, true), (Backend::Cuda, true)].map(
+        |(backend, is_simulated)| steps_folder(target, backend, mpi, is_simulated).join("debug"),
+    );
+    let crates_in =
+        |compiled: &Path| fs::read_dir(compiled.join(".fingerprint")).map_or(0, Iterator::count);
+    if let Some(compiled) = others.into_iter().max_by_key(|compiled| crates_in(compiled))
+        // Cargo holds this lock while it writes there.
+        && let Ok(lock) = File::open(compiled.join(".cargo-lock"))
+        && lock.try_lock().is_ok()
+    {
+        let _ = copy(&compiled, folder);
+    }
+}
+
 fn copy(compiled: &Path, folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     // The copy moves into place only once it is complete, as Cargo would trust a truncated file.
     let partial = tempfile::tempdir_in(folder)?;
+    let copy = partial.path().join("debug");
+    fs::create_dir(&copy)?;
     // `cp -a` keeps the modification times, by which Cargo decides what is fresh.
-    if Command::new("cp").arg("-a").arg(compiled).arg(partial.path()).output()?.status.success() {
-        fs::remove_file(partial.path().join("debug/bootcamp")).ok();
-        fs::rename(partial.path().join("debug"), folder.join("debug"))?;
+    let parts = [".fingerprint", "build", "deps"].map(|part| compiled.join(part));
+    if Command::new("cp").arg("-a").args(parts).arg(&copy).output()?.status.success() {
+        fs::rename(copy, folder.join("debug"))?;
     }
     Ok(())
 }

@@ -58,8 +58,13 @@ pub(super) fn binary(program: &Program, step: &CourseProgram, setting: &Setting)
 
 /// Cargo's target folder for the steps. Those with no GPU or no MPI share it with those that have
 /// them, and so share the compiled dependencies.
-pub(crate) fn steps_folder(target: &Path, backend: Option<Backend>, mpi: Option<&Mpi>) -> PathBuf {
-    target.join("steps").join(variant(backend.or(Some(Backend::OpenCl)), mpi))
+pub(crate) fn steps_folder(
+    target: &Path,
+    backend: Backend,
+    mpi: Option<&Mpi>,
+    is_simulated: bool,
+) -> PathBuf {
+    target.join("steps").join(variant(Some(backend), mpi, is_simulated))
 }
 
 /// The Cargo command, and the binary that it is expected to make.
@@ -84,12 +89,16 @@ fn prepare(
     arch.iter().for_each(|arch| cargo.set_env("BOOTCAMP_ARCH", arch.to_string()));
     cargo::find_toolchain(setting, requirements, &mut cargo)?;
 
+    let backend = requirements.backend.unwrap_or(Backend::OpenCl);
     let folder = match &setting.site {
         Some(site) if setting.plans_for_other_machine => Path::new("target/steps").join(&site.name),
-        _ => steps_folder(target, requirements.backend, setting.mpi()),
+        _ => steps_folder(target, backend, setting.mpi(), setting.simulates(Some(backend))),
     };
     require_writable(setting, target)?;
     if !setting.request.dry_run {
+        if setting.simulates(Some(backend)) {
+            seed::from_other_backend(target, &folder, setting.mpi());
+        }
         seed::from_command_build(target, &folder);
     }
     cargo.arg("--target-dir").arg(as_typed(&folder));
@@ -104,8 +113,11 @@ fn prepare(
 }
 
 fn features(setting: &Setting, description: &Description, backend: Backend) -> String {
-    let is_installed =
-        |vendor| setting.plans_for_other_machine || Collectives::find(&setting.env, vendor).is_ok();
+    let is_installed = |vendor| {
+        setting.plans_for_other_machine
+            || setting.simulation.is_some()
+            || Collectives::find(&setting.env, vendor).is_ok()
+    };
     if description.requires(Requirement::OptionalCollectives)
         && backend.vendor(&setting.env).is_some_and(is_installed)
     {

@@ -46,7 +46,20 @@ impl Program {
                 .because(Cause::CudaDriverLibraryMissing)
                 .detail("this machine has no NVIDIA GPU with a driver"));
         }
-        Err(explained(failure, setting, &outcome.findings))
+        let failure = explained(failure, setting, &outcome.findings);
+        let lacks_gpu = |vendor| setting.runs_here() && setting.gpus_present(vendor).is_empty();
+        let is_named = failure.cause() == Some(Cause::NoGpuVisible) && findings.is_empty();
+        Err(
+            match binary
+                .vendor()
+                .filter(|&vendor| !binary.simulated && !is_named && lacks_gpu(vendor))
+            {
+                Some(vendor) => failure.fix(format!(
+                    "this machine has no {vendor} GPU: build and run it with --simulate-gpus 1"
+                )),
+                None => failure,
+            },
+        )
     }
 
     /// The failure, if the job did not exit with status 0.

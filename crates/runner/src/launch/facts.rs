@@ -42,8 +42,8 @@ impl Facts {
     pub(crate) fn probe(setting: &Setting, workload: &Workload, binary: &Binary) -> Self {
         let (env, runs_here) = (&setting.env, setting.runs_here());
         let job_hosts = super::JobHosts::of_this_job(setting, workload.cpus_per_task);
-        let counts_gpus =
-            (runs_here || job_hosts.is_some()) && workload.default_ranks != DefaultRanks::Four;
+        let has_same_gpus = runs_here || job_hosts.is_some() || setting.simulation.is_some();
+        let counts_gpus = has_same_gpus && workload.default_ranks != DefaultRanks::Four;
         let vendor = workload.vendor.filter(|_| counts_gpus);
         let site_knows = setting.site.as_ref().is_some_and(|site| site.gpus_per_node.is_some());
         let may_use_cpu = workload.gpus_per_rank > 0 && workload.vendor.is_none();

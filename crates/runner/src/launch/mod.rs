@@ -93,6 +93,7 @@ impl LaunchPlan {
             notes.extend(gtl::turn_off_gpu_support(workload, &mut program));
         }
         environment::set_default_env(setting, workload, &size, &mut program);
+        setting.add_simulator_to_launch(&mut program);
         if let Some(scheduler) = pbs_or_lsf(setting).filter(|_| !workload.is_trivial) {
             let launcher =
                 mpiexec_in_job::launcher(setting, scheduler, workload, facts, &size, &mut program)?;

@@ -60,8 +60,13 @@ impl JobSize {
         let needs_real_gpus = workload.vendor.is_some() || workload.demands_gpus;
         let nodes_have_gpus =
             site_gpus.map_or(needs_real_gpus || facts.partition_has_gpus, |gpus| gpus > 0);
-        let wants_gpus = workload.gpus_per_rank > 0 && !setting.runs_here() && nodes_have_gpus;
-        let job = SlurmJob::of(setting, facts);
+        let asks_scheduler = !setting.runs_here() && setting.simulation.is_none();
+        let wants_gpus = workload.gpus_per_rank > 0 && asks_scheduler && nodes_have_gpus;
+        let mut job = SlurmJob::of(setting, facts);
+        if let Some(job) = job.as_mut().filter(|_| setting.simulation.is_some()) {
+            // The job's real GPUs set no limit on ranks that use simulated ones.
+            job.gpus = None;
+        }
         // A job's own GPUs count, and not those that the site's nodes have.
         let job_gpus = job.as_ref().and_then(|job| job.gpus).map(|gpus| gpus.on_every_node);
         let site_gpus = site_gpus.filter(|_| wants_gpus);

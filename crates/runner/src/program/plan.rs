@@ -101,6 +101,11 @@ impl Program {
         if let Some(list) = self.library_path(setting) {
             command.set_env("LD_LIBRARY_PATH", list);
         }
+        if matches!(self.source, Source::Executable { .. } | Source::Command(_))
+            && binary.backend.is_none()
+        {
+            setting.add_simulator_to_command(&mut command);
+        }
         Ok(command)
     }
 
