@@ -63,8 +63,8 @@ impl Cuda {
     }
 }
 
-/// Finds the `clang++` that compiles for the simulator: `BOOTCAMP_CLANG`, or else the newest
-/// `clang++-N` on `PATH`, or else `clang++`. It must be release 15 or newer, and have a C++ library.
+/// Finds the `clang++` that compiles for the simulator: `BOOTCAMP_CLANG`, or else `clang++-19`,
+/// the newest `clang++-N` or `clang++` on `PATH`. It must be release 15 or newer, and have a C++ library.
 pub fn clang(env: &Env) -> Result<Found> {
     let (by, candidates) = match env.get("BOOTCAMP_CLANG") {
         Some(name) => ("BOOTCAMP_CLANG", vec![env.which(name).unwrap_or(name.into())]),
@@ -86,10 +86,16 @@ pub fn clang(env: &Env) -> Result<Found> {
 
 fn clangs_on_path(env: &Env) -> Vec<PathBuf> {
     let folders = env.paths("PATH");
+    // The simulator is tested most with this release.
+    let preferred = env.which("clang++-19").into_iter();
     let numbered = folders.iter().flat_map(|folder| newest_first(folder, "clang++-"));
     let plain = folders.iter().map(|folder| folder.join("clang++"));
     // A simulated toolkit's own clang++ would call itself.
-    numbered.chain(plain).filter(|path| path.is_file() && !is_simulated(path)).collect()
+    preferred
+        .chain(numbered)
+        .chain(plain)
+        .filter(|path| path.is_file() && !is_simulated(path))
+        .collect()
 }
 
 fn check_clang(env: &Env, clang: &Path) -> std::result::Result<(), String> {

@@ -1,0 +1,70 @@
+//! `cuobjdump -lelf -lptx`: lists the device code in a program, an object or a fat binary.
+
+use std::path::Path;
+
+use causes::{Failure, Result};
+
+use super::unknown_option;
+
+const MAGIC: &[u8] = b"__CLANG_OFFLOAD_BUNDLE__";
+
+pub(super) fn main(arguments: &[String]) -> Result<String> {
+    let (mut wants_elf, mut wants_ptx, mut file) = (false, false, None);
+    for argument in arguments {
+        match argument.as_str() {
+            "-lelf" | "--list-elf" => wants_elf = true,
+            "-lptx" | "--list-ptx" => wants_ptx = true,
+            option if option.starts_with('-') => {
+                return Err(unknown_option(
+                    option,
+                    "-lelf or -lptx: the simulator has no SASS or PTX",
+                ));
+            }
+            path => file = Some(Path::new(path)),
+        }
+    }
+    let file = file.ok_or(Failure::usage("No input file specified"))?;
+    if !file.is_file() {
+        return Err(Failure::usage(format!("Could not open input file '{}'", file.display())));
+    }
+    let archs = archs_in(&files::read(file)?);
+    if archs.is_empty() {
+        return Err(Failure::new(format!(
+            "File '{}' does not contain device code",
+            file.display()
+        )));
+    }
+    let stem = file.file_stem().unwrap_or_default().display();
+    let mut text = String::new();
+    for (wanted, prefix, title, extension) in [
+        (wants_elf || !wants_ptx, "sm_", "ELF", "cubin"),
+        (wants_ptx || !wants_elf, "compute_", "PTX", "ptx"),
+    ] {
+        let numbers = archs.iter().filter_map(|arch| arch.strip_prefix(prefix).filter(|_| wanted));
+        for (index, number) in (1..).zip(numbers) {
+            text += &format!("{title} file {index:>4}: {stem}.{index}.sm_{number}.{extension}\n");
+        }
+    }
+    Ok(text)
+}
+
+/// The architectures of every offload bundle in a file.
+fn archs_in(bytes: &[u8]) -> Vec<String> {
+    let starts = (0..bytes.len()).filter(|&at| bytes[at] == MAGIC[0]);
+    let bundles = starts.filter_map(|at| entry_ids(bytes[at..].strip_prefix(MAGIC)?));
+    bundles.flatten().filter_map(|id| Some(id.strip_prefix("simulator-")?.to_owned())).collect()
+}
+
+/// After its magic, a bundle has a count. Each entry is an offset, a size, and an id with its length.
+fn entry_ids(mut bytes: &[u8]) -> Option<Vec<&str>> {
+    let number = |bytes: &mut &[u8]| {
+        usize::try_from(u64::from_le_bytes(bytes.split_off(..8)?.try_into().ok()?)).ok()
+    };
+    let count = number(&mut bytes)?;
+    let id = |_| {
+        bytes.split_off(..16)?;
+        let length = number(&mut bytes)?;
+        str::from_utf8(bytes.split_off(..length)?).ok()
+    };
+    (0..count).map(id).collect()
+}
