@@ -10,8 +10,6 @@
 #include <math.h>
 #undef _GLIBCXX_INCLUDE_NEXT_C_HEADERS
 
-// With no debug information of their own, these functions are reported at the line that calls them.
-#define SIMULATOR_DEVICE static inline __attribute__((always_inline, nodebug)) __device__
 #define SIMULATOR_HOST_DEVICE static inline __attribute__((always_inline, nodebug)) __host__ __device__
 
 namespace __simulator {

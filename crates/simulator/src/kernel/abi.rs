@@ -1,4 +1,4 @@
-//! The tables in a code object. `simulator-compiler` writes them, with the types in its `support.ll`.
+//! The tables in a code object. `simulator-compiler` writes them, with the types in its `tables.ll`.
 
 use std::{
     cell::Cell,

@@ -1,4 +1,4 @@
-//! What device code calls. `include/simulator` and the compiler's `support.ll` declare these.
+//! What device code calls. `include/simulator` and the compiler's `checks.ll` declare these.
 //!
 //! # Safety
 //! Only a kernel that [`run`](super::run) started may call them, with a site of its own module.
