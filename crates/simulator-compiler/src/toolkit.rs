@@ -12,6 +12,8 @@ use causes::{Failure, Result};
 pub(crate) const MARKER: &str = "SIMULATED";
 /// A symbolic link to the clang that does the compiling.
 pub(crate) const CLANG_LINK: &str = "libexec/clang";
+/// A script that runs that clang with more flags, if it needs any.
+pub(crate) const CLANG_WRAPPER: &str = "libexec/clang-wrapper";
 /// Holds a ROCm's release, as in a real one.
 pub(crate) const ROCM_RELEASE_FILE: &str = ".info/version";
 
@@ -61,11 +63,13 @@ impl Toolkit {
     pub(crate) fn clang(&self) -> Result<PathBuf> {
         let link = self.root.join(CLANG_LINK);
         // clang finds its own headers from the path that it is started by.
-        fs::canonicalize(&link).map_err(|_| {
+        let clang = fs::canonicalize(&link).map_err(|_| {
             let clang = fs::read_link(&link).unwrap_or(link);
             Failure::unavailable(format!("the simulator needs {}, which is gone", clang.display()))
                 .fix("install clang again, or run scripts/build-simulator to look for another")
-        })
+        })?;
+        let wrapper = self.root.join(CLANG_WRAPPER);
+        Ok(if wrapper.exists() { wrapper } else { clang })
     }
 
     /// Which ROCm this is.

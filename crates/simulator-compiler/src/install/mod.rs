@@ -3,6 +3,7 @@
 //! They are built in a folder of their own and then renamed into place, under a lock. A record of
 //! the inputs makes a second run with the same ones return at once, without writing anything.
 
+mod clang;
 mod layouts;
 mod libraries;
 mod root;
@@ -16,7 +17,6 @@ use std::{
 };
 
 use causes::{Context, Failure, Result};
-use toolkits::Env;
 
 use self::{
     layouts::Layout,
@@ -67,20 +67,9 @@ pub(crate) fn main(arguments: &[String]) -> Outcome {
         program: env::current_exe().context("cannot find this program's own path")?,
         runtime: runtime.ok_or_else(|| misuse("--runtime is missing"))?,
         headers: headers.ok_or_else(|| misuse("--headers is missing"))?,
-        clang: find_clang(clang)?,
+        clang: clang::find(clang)?,
     };
     Ok(install(Path::new(folder), &inputs)?)
-}
-
-/// Checks the user's choice of clang, or else searches for one.
-fn find_clang(chosen: Option<PathBuf>) -> Result<PathBuf> {
-    let mut env = Env::current();
-    if let Some(chosen) = chosen {
-        env.set("BOOTCAMP_CLANG", chosen);
-    }
-    // A link on the way to it, such as one in /etc/alternatives, may be missing in a sandbox.
-    let clang = toolkits::clang(&env)?.path;
-    fs::canonicalize(&clang).context(format!("cannot read {}", clang.display()))
 }
 
 fn install(folder: &Path, inputs: &Inputs) -> Result {
@@ -137,6 +126,7 @@ fn build(staging: &Path, folder: &Path, inputs: &Inputs) -> Result {
         destination: std::path::absolute(folder).context("cannot find the current folder")?,
         headers: inputs.headers.clone(),
         clang: inputs.clang.clone(),
+        clang_wrapper: clang::wrapper(&inputs.clang)?,
         linker: Linker::new(&inputs.clang, &inputs.runtime)?,
     };
     thread::scope(|scope| {

@@ -9,7 +9,7 @@ use std::{
 use causes::{Context, Result};
 
 use super::libraries::{Content, Linker, RUNTIME};
-use crate::toolkit::{CLANG_LINK, MARKER, NOTICE};
+use crate::toolkit::{CLANG_LINK, CLANG_WRAPPER, MARKER, NOTICE};
 
 /// What the toolkits are made from.
 pub(super) struct Parts {
@@ -20,6 +20,7 @@ pub(super) struct Parts {
     pub(super) destination: PathBuf,
     pub(super) headers: PathBuf,
     pub(super) clang: PathBuf,
+    pub(super) clang_wrapper: Option<String>,
     pub(super) linker: Linker,
 }
 
@@ -35,6 +36,9 @@ impl<'a> Root<'a> {
         let root = Self { path, parts };
         root.write(MARKER, &text)?;
         root.symlink(CLANG_LINK, &parts.clang)?;
+        if let Some(script) = &parts.clang_wrapper {
+            files::write(&root.path.join(CLANG_WRAPPER), script)?;
+        }
         Ok(root)
     }
 

@@ -20,7 +20,7 @@ use causes::{Failure, Result};
 use self::options::Options;
 use crate::{
     arguments,
-    build::{Build, Compilers, Input, Kind, Stage, kind_of, takes_value},
+    build::{Build, Compilers, Flags, Input, Kind, Stage, kind_of, takes_value},
     device_code::Vendor,
     node::Gpus,
     process::{self, Outcome},
@@ -57,6 +57,7 @@ pub(crate) fn main(toolkit: &Toolkit, arguments: Vec<String>) -> Outcome {
     let host_compiler = host_compiler(&options);
     let mut build = options.build;
     add_compile_flags(&mut build, options.device_debug);
+    add_openmp(&mut build.flags, &headers);
     if build.has_gpu_source() {
         build.flags.gpu_source.extend(wrapper_flags(&host_compiler)?);
     }
@@ -136,6 +137,16 @@ fn add_compile_flags(build: &mut Build, device_debug: bool) {
     }
     let for_device: &[&str] = if device_debug { &["-O0", "-g"] } else { &["-O3"] };
     flags.device.extend(for_device.iter().map(|flag| flag.to_string()));
+}
+
+/// Gives CUDA source the `omp.h` that lets clang's OpenMP code run on GCC's library.
+fn add_openmp(flags: &mut Flags, headers: &str) {
+    flags.gpu_source.push(format!("-isystem{headers}/simulator/openmp"));
+    if flags.host.iter().any(|flag| flag == "-fopenmp") {
+        flags.gpu_source.extend(["-include".into(), "omp.h".into()]);
+        // Both passes must see the same kernels, even those under `#ifdef _OPENMP`.
+        flags.device.push("-D_OPENMP=201511".into());
+    }
 }
 
 /// `-ccbin` names a compiler, or the folder of one.

@@ -109,12 +109,13 @@ impl Options {
             }
 
             "arch" => {
-                if self.archs.arch.replace(value.clone()).is_some_and(|earlier| earlier != value) {
+                if self.archs.arch.as_ref().is_some_and(|earlier| *earlier != value) {
                     self.warnings.push(
                         "incompatible redefinition for option 'gpu-architecture', the last value \
                          of this option was used",
                     );
                 }
+                self.archs.arch = Some(value);
             }
             "code" => self.archs.codes.extend(split_list(&value.replace('"', ""))),
             "gencode" => self.archs.gencodes.push(value),
