@@ -1,0 +1,2 @@
+#pragma once
+#include <simulator/cooperative_groups.h>

@@ -1,0 +1,4 @@
+#pragma once
+#include <simulator/complex.h>
+
+SIMULATOR_COMPLEX(cu)

@@ -1,0 +1,2 @@
+#pragma once
+#include <simulator/vector_types.h>
