@@ -28,6 +28,11 @@ script *args:
 new *args:
     {{ bootstrap }} new "$@"
 
+# Open a shell on a simulated cluster, with Slurm, modules and GPUs
+[no-cd, no-exit-message]
+practice *args:
+    {{ bootstrap }} practice "$@"
+
 # Show what programs will load, and what is wrong with it
 [no-cd, no-exit-message]
 linkage *args:

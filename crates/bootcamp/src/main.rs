@@ -18,6 +18,7 @@ mod init;
 mod linkage;
 mod new;
 mod new_folder;
+mod practice;
 mod programs;
 mod setup;
 mod step_flags;
@@ -59,6 +60,11 @@ enum Verb {
     /// Start a small MPI and GPU project of your own, which builds and checks its result
     #[command(after_help = "Example: bootcamp new heat --lang cuda")]
     New(new::New),
+    /// Open a shell on a simulated cluster, with Slurm, modules and GPUs that the CPU plays
+    #[command(after_help = "Examples:
+  bootcamp practice
+  bootcamp practice --vendor nvidia -- srun -N 2 --gpus-per-node=4 nvidia-smi")]
+    Practice(practice::Practice),
     /// Show what programs will load and the GPU code in them, and what is wrong with either
     #[command(after_help = "Example: bootcamp linkage ./my-program --arch gfx942")]
     Linkage(linkage::Linkage),
@@ -153,6 +159,7 @@ fn run(verb: Verb) -> Result {
         Verb::Build(arguments) => arguments.build(),
         Verb::Script(arguments) => arguments.script(),
         Verb::New(arguments) => arguments.write_project(),
+        Verb::Practice(arguments) => arguments.log_in(),
         Verb::Linkage(arguments) => arguments.check(),
         Verb::Explain(arguments) => arguments.explain(),
         Verb::Doctor(arguments) => arguments.examine(),

@@ -169,7 +169,7 @@ fn this_command(env: &Env) -> Result<Command> {
 }
 
 /// Replaces this process, and so returns only if it fails.
-fn exec(command: &mut Command) -> Result {
+pub(crate) fn exec(command: &mut Command) -> Result {
     let error = command.exec();
     Err(error).context(format!("cannot start {}", command.get_program().display()))
 }

@@ -21,6 +21,11 @@ pub(crate) fn folder(env: &Env) -> Option<PathBuf> {
     std::path::absolute(base.join("bootcamp")).ok()
 }
 
+/// Where `scripts/install` puts what it gets from conda-forge, each tool in a folder of its own.
+pub fn tools_folder(env: &Env) -> Option<PathBuf> {
+    Some(folder(env)?.join("tools"))
+}
+
 /// The cache, if the user set `BOOTCAMP_CACHE`. Builds and downloads then go there too.
 fn chosen_folder(env: &Env) -> Option<PathBuf> {
     folder(env).filter(|_| env.get("BOOTCAMP_CACHE").is_some())
@@ -53,8 +58,8 @@ pub fn with_cache(env: &Env) -> Env {
 /// `env`, extended so that a build finds the tools that `scripts/install` got from conda-forge.
 pub fn with_tools(env: &Env) -> Env {
     let mut env = env.clone();
-    if let Some(cache) = folder(&env) {
-        add_tools(&mut env, &cache.join("tools"));
+    if let Some(tools) = tools_folder(&env) {
+        add_tools(&mut env, &tools);
     }
     env
 }
@@ -101,6 +106,11 @@ fn add_tools(env: &mut Env, tools: &Path) {
     if libclang.is_dir() && env.get("LIBCLANG_PATH").is_none() {
         env.set("LIBCLANG_PATH", libclang.join("lib"));
         env.set("CLANG_PATH", libclang.join("bin/clang"));
+    }
+    for folder in ["cmake", "pkg-config", "c++"].map(|name| tools.join(name).join("bin")) {
+        if folder.is_dir() {
+            append(env, "PATH", folder);
+        }
     }
     if opencl.is_dir() {
         append(env, "LIBRARY_PATH", opencl.join("lib"));

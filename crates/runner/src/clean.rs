@@ -16,6 +16,7 @@ const OURS: &[&str] = &[
     "cmake",
     "command",
     "simulator",
+    "practice",
     "checks",
     "grading",
     "book",

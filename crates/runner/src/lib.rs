@@ -58,7 +58,7 @@ mod simulator;
 
 pub use benchmark::{bench_program, run_bench};
 pub use build::rust_linker_variable;
-pub use cache::{with_cache, with_tools};
+pub use cache::{tools_folder, with_cache, with_tools};
 pub use clean::remove_builds;
 pub use command_line::quote;
 pub use compat::*;

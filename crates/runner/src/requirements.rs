@@ -38,6 +38,22 @@ pub enum Installable {
     OpenCl,
     /// A clang that is new enough for the simulator, and a C++ library.
     Clang,
+    /// A C++ compiler.
+    Cxx,
+    /// CMake and make.
+    Cmake,
+    /// `pkg-config`.
+    PkgConfig,
+    /// Slurm and MUNGE, with no daemon of theirs started.
+    Slurm,
+    /// Lmod.
+    Lmod,
+    /// MPICH, whatever other MPI there is.
+    Mpich,
+    /// Open MPI, whatever other MPI there is.
+    OpenMpi,
+    /// An Open MPI with CUDA support, which only conda-forge has.
+    CudaAwareOpenMpi,
 }
 
 impl Installable {
@@ -48,6 +64,14 @@ impl Installable {
             Self::Libclang => "libclang",
             Self::OpenCl => "opencl",
             Self::Clang => "clang",
+            Self::Cxx => "c++",
+            Self::Cmake => "cmake",
+            Self::PkgConfig => "pkg-config",
+            Self::Slurm => "slurm",
+            Self::Lmod => "lmod",
+            Self::Mpich => "mpich",
+            Self::OpenMpi => "openmpi",
+            Self::CudaAwareOpenMpi => "cuda-openmpi",
         }
     }
 }
@@ -126,7 +150,7 @@ impl Requirements {
     }
 
     /// Those of the missing prerequisites that `scripts/install` should install.
-    pub(crate) fn to_install(self, setting: &Setting) -> Vec<Installable> {
+    pub fn to_install(self, setting: &Setting) -> Vec<Installable> {
         let is_missing = |needed: Prerequisite| {
             installer_for(setting, needed).filter(|_| search(setting, needed).is_err())
         };
