@@ -43,7 +43,8 @@ impl Practice {
             site: Some("none".into()),
             ..Request::default()
         })?;
-        let course = Course::find(&setting.env).or_else(|_| course_files::in_cache(&setting.env))?;
+        let course =
+            Course::find(&setting.env).or_else(|_| course_files::in_cache(&setting.env))?;
         let cluster = Cluster::new(&course, &setting.env, vendor)?;
         setup::install(&course, cluster.to_install(&setting))?;
         let simulator = Simulator::prepare(&course, &setting)?;

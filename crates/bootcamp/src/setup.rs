@@ -7,7 +7,7 @@ use std::{
     io::{self, IsTerminal},
     os::unix::process::CommandExt,
     path::Path,
-    process::{self, Command},
+    process::{self, Command, ExitStatus},
 };
 
 use causes::{Context, Failure, Result};
@@ -128,7 +128,26 @@ fn missing(setting: &Setting, programs: &[Program]) -> Result<Vec<Installable>> 
 }
 
 /// Installs what is missing and restarts this command, or else says how to install it.
-pub(crate) fn install(course: &Course, mut missing: Vec<Installable>) -> Result {
+pub(crate) fn install(course: &Course, missing: Vec<Installable>) -> Result {
+    // The installer has printed the reason.
+    run_installer(course, missing, |status| process::exit(status.code().unwrap_or(1)))
+}
+
+/// Like [`install`], for a command that can do without: it restarts even if the installer fails.
+pub(crate) fn try_to_install(course: &Course, missing: Vec<Installable>) -> Result {
+    run_installer(course, missing, drop)
+}
+
+/// Starts this command afresh with one more environment variable. The installer gets another try.
+pub(crate) fn restart_with(name: &str, value: &str) -> Result {
+    exec(this_command(&Env::current())?.env(name, value).env_remove(INSTALLED))
+}
+
+fn run_installer(
+    course: &Course,
+    mut missing: Vec<Installable>,
+    on_failure: fn(ExitStatus),
+) -> Result {
     missing.sort();
     missing.dedup();
     let Course::Checkout { root, .. } = course else { return Ok(()) };
@@ -143,8 +162,7 @@ pub(crate) fn install(course: &Course, mut missing: Vec<Installable>) -> Result 
     let status = Command::new(&installer).args(names).status();
     let status = status.context(format!("cannot start {}", installer.display()))?;
     if !status.success() {
-        // The installer has printed the reason.
-        process::exit(status.code().unwrap_or(1));
+        on_failure(status);
     }
     exec(this_command(&env)?.env(INSTALLED, "1").env_remove(PREPARED))
 }

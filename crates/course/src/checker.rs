@@ -9,11 +9,11 @@ use std::{
 };
 
 use causes::{Context, Failure, Result};
-use runner::{Setting, for_checks};
+use runner::{Installable, Setting, Simulator, for_checks};
 
 use crate::{
     Answer, Catalog, CheckEnding, CheckRun, Exercise, Need, Outcome, Recipe, Verdict,
-    answer::to_unix_text, folders, lock, manifests, needs::Survey, prelude,
+    answer::to_unix_text, folders, lock, manifests, prelude, survey::Survey,
 };
 
 /// Each command has a short limit of its own. This one must outlast a first build on a slow disk.
@@ -40,7 +40,34 @@ impl<'a> Checker<'a> {
         Self { catalog, setting, survey, dependencies_built: RefCell::default() }
     }
 
+    /// Makes checks use this simulator, where they would build one in the catalog's `target`.
+    pub fn with_simulator(mut self, simulator: Simulator) -> Self {
+        self.survey.simulator = Ok(simulator).into();
+        self
+    }
+
+    /// Whether the exercise's check uses the simulator on this machine.
+    pub fn uses_simulator(&self, exercise: &Exercise) -> bool {
+        self.survey.uses_simulator(exercise)
+    }
+
+    /// What `scripts/install` must install before the exercise can be checked.
+    pub fn to_install(&self, exercise: &Exercise) -> Vec<Installable> {
+        self.survey.to_install(exercise)
+    }
+
+    /// What this machine would still lack once [`to_install`](Self::to_install) and the simulator
+    /// were installed. It installs and builds nothing.
+    pub fn lasting_need(&self, exercise: &Exercise) -> Option<Failure> {
+        if self.uses_simulator(exercise) || !self.to_install(exercise).is_empty() {
+            return self.survey.check_without_installing(exercise).err();
+        }
+        self.unmet_need(exercise)
+    }
+
     /// What this machine lacks to check the exercise, if anything. It does not depend on the answer.
+    ///
+    /// If the check uses the simulator, this builds it.
     pub fn unmet_need(&self, exercise: &Exercise) -> Option<Failure> {
         prelude::variables(self.catalog, self.setting, &self.survey, exercise)
             .and_then(|_| prelude::launchers(self.setting, &self.survey, exercise))
@@ -69,6 +96,10 @@ impl<'a> Checker<'a> {
     pub fn run(&self, exercise: &Exercise, answer: &Answer, seed: u32) -> Result<CheckRun> {
         if let Some(verdict) = self.skip(exercise) {
             return Ok(verdict.into());
+        }
+        if exercise.like.is_some() && self.survey.simulated_vendor(exercise).is_some() {
+            let (target, mpi) = (&self.catalog.target, self.survey.mpi());
+            for_checks::seed_simulated_build(target, &self.build_folder(exercise), mpi);
         }
         let check_folders = || folders::check_all(self.catalog, self.setting, exercise);
         let run = match self.run_in_scratch(self.recipe(exercise)?, answer, seed) {

@@ -10,6 +10,16 @@ use toolkits::Env;
 
 use crate::{Answer, Checker, Exercise, Recipe, Trial, Verdict, Workbook};
 
+/// Whether the exercise in `folder` calls the released helpers `stand_in_hip` or `stand_in_rccl…`.
+/// They are now made from the simulator, which an exercise of that time does not name as a need.
+pub(crate) fn calls_rocm_stand_in(folder: &Path) -> bool {
+    let calls = |text: String| text.contains("stand_in_hip") || text.contains("stand_in_rccl");
+    let scripts = ::files::entries(folder).unwrap_or_default().into_iter();
+    scripts
+        .filter(|path| path.extension().is_some_and(|extension| extension == "sh"))
+        .any(|script| ::files::read_text(&script).is_ok_and(calls))
+}
+
 /// The file helpers that moved to the crate `files`.
 pub mod files {
     use std::path::{Path, PathBuf};

@@ -9,7 +9,7 @@ use causes::{Failure, Result};
 use machine::toml_file;
 use serde::Deserialize;
 
-use crate::{Need, answer::to_unix_text};
+use crate::{Need, NeedName, answer::to_unix_text, compat};
 
 /// A small broken thing for a learner to fix.
 #[derive(Clone, Debug)]
@@ -24,7 +24,7 @@ pub struct Exercise {
     pub title: String,
     /// What a pass is worth.
     pub points: u32,
-    /// What a machine must have to check it.
+    /// What a machine must have to check it. [`need_names`](Self::need_names) has the simulator too.
     pub needs: Vec<Need>,
     /// The files that the learner edits, relative to the starter, the solution or a working copy.
     pub files: Vec<PathBuf>,
@@ -36,6 +36,7 @@ pub struct Exercise {
     pub debrief: String,
     /// For a Rust exercise, the step whose dependencies it has.
     pub like: Option<String>,
+    pub(crate) needs_simulator: bool,
     /// For the starter and each wrong answer, the texts of which its failure must show at least one.
     pub(crate) fails: BTreeMap<String, Vec<String>>,
 }
@@ -48,7 +49,7 @@ struct Description {
     title: String,
     points: u32,
     #[serde(default)]
-    needs: Vec<Need>,
+    needs: Vec<NeedName>,
     like: Option<String>,
     hints: Vec<String>,
     #[serde(default)]
@@ -68,7 +69,15 @@ impl Exercise {
                 .detail(failure.details().join("\n"))
                 .fix("fix that file; docs/authoring.md lists its keys")
         })?;
-        let Description { title, points, mut needs, like, hints, debrief, fails, .. } = description;
+        let Description { title, points, needs: names, like, hints, debrief, fails, .. } =
+            description;
+        let (mut needs, mut needs_simulator) = (Vec::new(), compat::calls_rocm_stand_in(folder));
+        for name in names {
+            match name {
+                NeedName::Simulator => needs_simulator = true,
+                NeedName::Other(need) => needs.push(need),
+            }
+        }
         if like.is_some() && !needs.contains(&Need::Rust) {
             needs.insert(0, Need::Rust);
         }
@@ -84,6 +93,7 @@ impl Exercise {
             hints: hints.iter().map(|hint| hint.trim().into()).collect(),
             debrief: debrief.trim().into(),
             like,
+            needs_simulator,
             fails,
         };
         check_name(&exercise.name).map_err(|failure| failure.at(folder.display()))?;
@@ -115,6 +125,20 @@ impl Exercise {
     /// Whether `need` is among the exercise's needs.
     pub fn has(&self, need: Need) -> bool {
         self.needs.contains(&need)
+    }
+
+    /// Whether it needs the simulator, even where a real toolkit is installed.
+    pub fn needs_simulator(&self) -> bool {
+        self.needs_simulator
+    }
+
+    /// All its needs, as `exercise.toml` names them.
+    pub fn need_names(&self) -> Vec<NeedName> {
+        let mut names: Vec<_> = self.needs.iter().copied().map(NeedName::Other).collect();
+        if self.needs_simulator {
+            names.push(NeedName::Simulator);
+        }
+        names
     }
 }
 

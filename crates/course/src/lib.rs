@@ -33,7 +33,9 @@ mod needs;
 mod prelude;
 mod progress;
 mod recipe;
+mod search;
 mod skeleton;
+mod survey;
 mod verdict;
 mod workbook;
 
@@ -43,7 +45,7 @@ pub use catalog::Catalog;
 pub use checker::{Checker, fresh_seed};
 pub use compat::files;
 pub use exercise::Exercise;
-pub use needs::Need;
+pub use needs::{Need, NeedName};
 pub use progress::Progress;
 pub use recipe::Recipe;
 pub use skeleton::{new_exercise, new_variant};

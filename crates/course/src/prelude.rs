@@ -12,21 +12,21 @@ use causes::{Context, Result};
 use runner::{Setting, for_checks};
 use toolkits::Backend;
 
-use crate::{
-    Catalog, Exercise, Need,
-    needs::{self, Survey, Variables},
-};
+use crate::{Catalog, Exercise, Need, needs, search::Variables, survey::Survey};
 
 /// Bash arrays, by name.
 pub(crate) type Arrays = BTreeMap<String, Vec<String>>;
 
 const MAX_RANKS: u32 = 8;
 const CRAY_GPU_SWITCH: &str = "MPICH_GPU_SUPPORT_ENABLED";
-const LIBRARY: [&str; 4] = [
+const LIBRARY: [&str; 7] = [
     include_str!("../shell/confining.sh"),
     include_str!("../shell/running.sh"),
     include_str!("../shell/judging.sh"),
     include_str!("../shell/staging.sh"),
+    include_str!("../shell/building.sh"),
+    include_str!("../shell/gpus.sh"),
+    include_str!("../shell/ranks.sh"),
 ];
 
 /// A check's variables, except for its seed and its scratch folder. Fails if a need is not met.
@@ -52,7 +52,9 @@ pub(crate) fn variables(
         set(&name, linker.into());
     }
     // Some Cray sites turn GPU support on for everyone, and a program with no GTL then aborts.
-    let links_gtl = exercise.like.is_some() && backend(exercise) != Backend::OpenCl;
+    let links_gtl = exercise.like.is_some()
+        && backend(exercise) != Backend::OpenCl
+        && !survey.uses_simulator(exercise);
     if setting.env.get(CRAY_GPU_SWITCH).is_some() && !links_gtl {
         set(CRAY_GPU_SWITCH, "0".into());
     }
@@ -83,7 +85,12 @@ fn is_on_login_node(setting: &Setting, exercise: &Exercise) -> Result<bool> {
 }
 
 pub(crate) fn build_folder(catalog: &Catalog, survey: &Survey, exercise: &Exercise) -> PathBuf {
-    for_checks::build_folder(&catalog.target, backend(exercise), survey.mpi())
+    let (target, backend, mpi) = (&catalog.target, backend(exercise), survey.mpi());
+    if survey.simulated_vendor(exercise).is_some() {
+        for_checks::simulated_build_folder(target, backend, mpi)
+    } else {
+        for_checks::build_folder_for(survey.setting, target, backend, mpi)
+    }
 }
 
 fn backend(exercise: &Exercise) -> Backend {

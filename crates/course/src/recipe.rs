@@ -14,8 +14,8 @@ use toolkits::Env;
 
 use crate::{
     Answer, CheckEnding, CheckRun, Outcome, Verdict,
-    needs::Variables,
     prelude::{self, Arrays},
+    search::Variables,
     verdict::printable,
 };
 

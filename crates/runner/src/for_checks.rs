@@ -11,7 +11,7 @@ pub use crate::compat::for_checks::*;
 use crate::{
     Setting,
     binary::Binary,
-    build::steps_folder,
+    build::{seed, steps_folder},
     command_line::CommandLine,
     launch::{self, Facts, JobSize, LaunchPlan, Workload},
     requirements,
@@ -31,6 +31,16 @@ pub fn build_folder_for(
     mpi: Option<&Mpi>,
 ) -> PathBuf {
     steps_folder(target, backend, mpi, setting.simulates(Some(backend)))
+}
+
+/// Like [`build_folder`], for the simulator's toolkit.
+pub fn simulated_build_folder(target: &Path, backend: Backend, mpi: Option<&Mpi>) -> PathBuf {
+    steps_folder(target, backend, mpi, true)
+}
+
+/// Starts a new [`simulated_build_folder`] from the crates that were compiled for another backend.
+pub fn seed_simulated_build(target: &Path, folder: &Path, mpi: Option<&Mpi>) {
+    seed::from_other_backend(target, folder, mpi);
 }
 
 /// Whether processes start on this machine, with no scheduler to place them.

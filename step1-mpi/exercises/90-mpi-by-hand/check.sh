@@ -1,5 +1,3 @@
-# shellcheck source=/dev/null
-. "$COURSE/step2-gpu/exercises/build-helpers/stage.sh"
 forget_search_paths
 forbid_mpi_wrappers
 export TWIN=$COURSE/step1-mpi/cpp

@@ -1,7 +1,5 @@
-# shellcheck source=/dev/null
-. "$COURSE/step2-gpu/exercises/stand-in-gpus/use.sh"
 cargo_build
-stand_in_gpus nvidia 1
+simulate_gpus 1
 pick ticket 1000 9999
 on_device ./program "$ticket"
 lines=()

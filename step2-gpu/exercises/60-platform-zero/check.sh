@@ -1,7 +1,5 @@
-# shellcheck source=/dev/null
-. "$COURSE/step2-gpu/exercises/stand-in-gpus/use.sh"
 cargo_build
-stand_in_gpus nvidia 1
+opencl_gpus nvidia 1
 # A letter for each platform: g has the GPU, c the CPU, and - nothing.
 pick_one gpu_last cg c-g -cg
 pick_one gpu_first gc g-c

@@ -1,5 +1,3 @@
-# shellcheck source=/dev/null
-. "$COURSE/step2-gpu/exercises/build-helpers/stage.sh"
 pick_one first gfx900 gfx908 gfx1030
 pick_one second gfx90a gfx942
 script build.sh "$first" "$second"
@@ -7,3 +5,9 @@ expect_program hello
 try run "$BOOTCAMP" linkage hello --arch "$first,$second"
 expect_unsaid gpu-arch-mismatch "hello must hold code for both $first and $second"
 [[ -n $(gpu_code_in hello) ]] || fail "hello holds no GPU code"
+has_simulated_toolkit || exit 0
+for arch in "$first" "$second"; do
+  simulate_gpus 1 "$arch"
+  run ./hello
+  expect_line "Hello from the GPU"
+done

@@ -1,5 +1,3 @@
-# shellcheck source=/dev/null
-. "$COURSE/step2-gpu/exercises/build-helpers/stage.sh"
 forget_search_paths
 use_rocm_clang
 forbid hipcc
@@ -14,4 +12,4 @@ for GPU_ARCH in "$first" "$second"; do
   expect_program hello
   expect_gpu_code hello "$GPU_ARCH"
 done
-expect_cpp_hello ./hello
+expect_cpp_hello ./hello "$second"

@@ -1,7 +1,6 @@
-# shellcheck source=/dev/null
-. "$COURSE/step3-mpi-gpu/exercises/shared/sums.sh"
 cargo_build
-stand_in_gpus nvidia 1 gpu-aware-mpi.c
+simulate_gpus 1
+preload gpu-aware-mpi.c
 pick size 2 3
 echo "On the cluster whose MPI is GPU-aware:"
 STAND_IN_GPU_AWARE=1 launch_and_expect_sums "$size"

@@ -1,10 +1,10 @@
-# shellcheck source=/dev/null
-. "$COURSE/step3-mpi-gpu/exercises/shared/sums.sh"
 cray_tree
 # shellcheck source=/dev/null
 . "$CRAY_TREE/activate"
 gtl=${PE_MPICH_GTL_DIR_amd_gfx942#-L}
-mpicc sum.c "$EXERCISE/stand-in-gpu.c" -o sum -L"$gtl" -Wl,-rpath,"$gtl",--no-as-needed -lmpi_gtl_hsa
+mpicc sum.c -o sum -D__HIP_PLATFORM_AMD__ -I"$SIMULATED_ROCM/include" -L"$SIMULATED_ROCM/lib" -lamdhip64 \
+  -L"$gtl" -Wl,-rpath,"$gtl:$SIMULATED_ROCM/lib",--no-as-needed -lmpi_gtl_hsa
+simulate_gpus 1
 stand_in mpirun <<< 'exec mpirun.mpich "$@"'
 unset MPICH_GPU_SUPPORT_ENABLED
 # Or each rank's backtrace would bury the error.

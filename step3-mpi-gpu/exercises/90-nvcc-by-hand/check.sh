@@ -1,5 +1,3 @@
-# shellcheck source=/dev/null
-. "$COURSE/step2-gpu/exercises/build-helpers/stage.sh"
 forget_search_paths
 forbid_mpi_wrappers
 stand_in nvcc <<< "exec ${NVCC@Q} \"\$@\""
@@ -17,7 +15,13 @@ done
 [[ $(nm -D sum) == *__cyg_profile_func_enter* ]] || fail "sum does not call the profiler's hook: g++ never got -finstrument-functions"
 [[ $(readelf -d sum | grep PATH) == *"$MPI_LIB_DIR"* ]] || fail "sum has no rpath to $MPI_LIB_DIR"
 
-# The C++ version asks for a GPU only once MPI has started.
-without_gpus launch 2 ./sum
-expect_said "error: cudaGetDeviceCount" "sum did not get as far as asking for a GPU"
-echo "That error is expected: the check lets the program see no GPU."
+if has_simulated_toolkit; then
+  simulate_gpus 2 "$second"
+  launch 2 ./sum --staged
+  expect_lines "Rank " "Rank "{0,1}": verified 1000 values, each 2 (staged)"
+else
+  # The C++ version asks for a GPU only once MPI has started.
+  without_gpus launch 2 ./sum
+  expect_said "error: cudaGetDeviceCount" "sum did not get as far as asking for a GPU"
+  echo "That error is expected: the check lets the program see no GPU."
+fi

@@ -1,9 +1,6 @@
-# shellcheck source=/dev/null
-. "$COURSE/step2-gpu/exercises/stand-in-gpus/use.sh"
-# shellcheck source=/dev/null
-. "$COURSE/step5-collectives-mpi/exercises/shared/own-gpus.sh"
 cargo_build
-stand_in_gpus nvidia 4 nodes.c
+simulate_gpus 4
+preload nodes.c
 pick size 3 4
 echo "One node with four GPUs:"
 STAND_IN_NODES=1 launch "$size" ./program

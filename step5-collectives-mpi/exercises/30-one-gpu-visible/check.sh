@@ -1,9 +1,6 @@
-# shellcheck source=/dev/null
-. "$COURSE/step2-gpu/exercises/stand-in-gpus/use.sh"
-# shellcheck source=/dev/null
-. "$COURSE/step5-collectives-mpi/exercises/shared/own-gpus.sh"
 cargo_build
-stand_in_gpus nvidia 4 nodes.c
+simulate_gpus 4
+preload nodes.c
 pick size 2 3
 pick_one binding 0,1,2 3,2,1 2,3,0
 echo "Each rank sees only its own GPU:"

@@ -1,5 +1,3 @@
-# shellcheck source=/dev/null
-. "$COURSE/step5-collectives-mpi/exercises/shared/own-gpus.sh"
 use_first_gpu_program
 # `sbatch --wait` looks only every few seconds.
 stand_in wait-for-job <<< 'while squeue --noheader | grep -q .; do sleep 0.1; done'

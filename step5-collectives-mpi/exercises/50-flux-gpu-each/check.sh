@@ -1,5 +1,3 @@
-# shellcheck source=/dev/null
-. "$COURSE/step5-collectives-mpi/exercises/shared/own-gpus.sh"
 use_first_gpu_program
 stand_in flux < "$EXERCISE/stand-in-flux"
 

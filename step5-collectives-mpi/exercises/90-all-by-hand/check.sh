@@ -1,15 +1,12 @@
-# shellcheck source=/dev/null
-. "$COURSE/step2-gpu/exercises/build-helpers/stage.sh"
 forget_search_paths
 cray_tree
 # shellcheck source=/dev/null
 . "$CRAY_TREE/activate"
 pick patch 0 9
-export TWIN=$COURSE/step5-collectives-mpi/cpp ROCM_PATH=$PWD/opt/rocm-6.4.$patch
+export TWIN=$COURSE/step5-collectives-mpi/cpp
+simulated_rocm_in "opt/rocm-6.4.$patch"
 CRAY_MPICH_LIBS=$(mpicxx -show | grep -o ' -l[^ ]*' | xargs)
 export CRAY_MPICH_LIBS
-stand_in_hip "$ROCM_PATH"
-stand_in_rccl "$ROCM_PATH"
 # Distributions differ in this default.
 stand_in g++ <<< "exec '$(type -P g++)' -Wl,--as-needed \"\$@\""
 forbid_mpi_wrappers
@@ -19,7 +16,8 @@ script build.sh
 expect_program sum
 needs_node
 pick size 2 4
-STAND_IN_GPUS=$size MPICH_GPU_SUPPORT_ENABLED=1 run mpirun.mpich -n "$size" ./sum
+simulate_gpus "$size"
+MPICH_GPU_SUPPORT_ENABLED=1 run mpirun.mpich -n "$size" ./sum
 expect_loads sum libmpi_cray
 expect_loads sum libmpi_gtl_hsa
 for ((rank = 0; rank < size; rank++)); do

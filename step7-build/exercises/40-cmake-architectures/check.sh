@@ -1,5 +1,3 @@
-# shellcheck source=/dev/null
-. "$COURSE/step2-gpu/exercises/build-helpers/stage.sh"
 use_rocm_clang
 pick_one instinct gfx908 gfx90a gfx942
 pick_one radeon gfx1030 gfx1100 gfx1101
@@ -9,4 +7,4 @@ echo "NODE_GPUS=$NODE_GPUS"
 cmake_build
 expect_program build/hello
 expect_gpu_code build/hello "$instinct" "$radeon"
-expect_cpp_hello build/hello
+expect_cpp_hello build/hello "$instinct" "$radeon"

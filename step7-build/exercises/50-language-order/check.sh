@@ -1,5 +1,3 @@
-# shellcheck source=/dev/null
-. "$COURSE/step2-gpu/exercises/build-helpers/stage.sh"
 use_rocm_clang
 # A compiler that a module names would win over any order.
 unset CXX

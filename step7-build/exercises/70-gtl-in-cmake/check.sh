@@ -1,5 +1,3 @@
-# shellcheck source=/dev/null
-. "$COURSE/step2-gpu/exercises/build-helpers/stage.sh"
 cray_tree
 # shellcheck source=/dev/null
 . "$CRAY_TREE/activate"

@@ -4,9 +4,11 @@ use std::time::Instant;
 
 use causes::{Failure, Result, command_name};
 use clap::{Args, Subcommand};
-use course::{Catalog, CheckEnding, CheckRun, Checker, Exercise, Need, Outcome, fresh_seed};
+use course::{Catalog, CheckEnding, CheckRun, Checker, Exercise, NeedName, Outcome, fresh_seed};
 
-use super::{MachineFlags, show};
+use runner::Course;
+
+use super::{MachineFlags, install_for, show};
 use crate::{note, print};
 
 #[derive(Subcommand)]
@@ -37,13 +39,13 @@ pub(crate) struct CheckArguments {
     names: Vec<String>,
     /// Only those that need one of these, such as cuda
     #[arg(long, value_name = "NEEDS", value_delimiter = ',')]
-    needing: Vec<Need>,
+    needing: Vec<NeedName>,
     /// Leave out those that need one of these
     #[arg(long, value_name = "NEEDS", value_delimiter = ',')]
-    without: Vec<Need>,
+    without: Vec<NeedName>,
     /// Leave out those that need one of these, if this machine cannot check them
     #[arg(long, value_name = "NEEDS", value_delimiter = ',')]
-    optional: Vec<Need>,
+    optional: Vec<NeedName>,
     /// Draw the same inputs as an earlier check
     #[arg(long)]
     seed: Option<u32>,
@@ -55,10 +57,10 @@ pub(crate) struct CheckArguments {
 }
 
 impl Verb {
-    pub(super) fn run(self, catalog: &Catalog) -> Result {
+    pub(super) fn run(self, course: &Course, catalog: &Catalog) -> Result {
         match self {
             Self::New(arguments) => arguments.run(catalog),
-            Self::Check(arguments) => arguments.run(catalog),
+            Self::Check(arguments) => arguments.run(course, catalog),
         }
     }
 }
@@ -82,10 +84,10 @@ impl NewArguments {
 }
 
 impl CheckArguments {
-    fn run(self, catalog: &Catalog) -> Result {
+    fn run(self, course: &Course, catalog: &Catalog) -> Result {
         let mut exercises = catalog.select(&self.names)?;
-        let first_of = |needs: &[Need], exercise: &Exercise| {
-            needs.iter().copied().find(|need| exercise.needs.contains(need))
+        let first_of = |needs: &[NeedName], exercise: &Exercise| {
+            needs.iter().copied().find(|need| exercise.need_names().contains(need))
         };
         let mut left_out = Vec::new();
         exercises.retain(|exercise| {
@@ -103,6 +105,9 @@ impl CheckArguments {
         }
         let setting = self.machine.setting()?;
         let checker = Checker::new(catalog, &setting);
+        let required =
+            exercises.iter().filter(|exercise| first_of(&self.optional, exercise).is_none());
+        install_for(course, &checker, required.copied())?;
         let (mut proved, mut flawed, mut unchecked) = (0, Vec::new(), Vec::new());
         for exercise in &exercises {
             match prove(&checker, exercise, self.seed, self.verbose)? {

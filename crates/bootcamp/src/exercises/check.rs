@@ -6,9 +6,10 @@ use course::{
     Answer, Catalog, CheckEnding, CheckRun, Checker, Exercise, Outcome, Verdict, Workbook,
     fresh_seed,
 };
+use runner::Course;
 use serde_json::{Value, json};
 
-use super::{MachineFlags, open_workbook, show};
+use super::{MachineFlags, install_for, open_workbook, show};
 use crate::{note, print};
 
 #[derive(Args)]
@@ -26,10 +27,11 @@ pub(crate) struct CheckArguments {
 }
 
 impl CheckArguments {
-    pub(super) fn run(self, catalog: &Catalog) -> Result {
+    pub(super) fn run(self, course: &Course, catalog: &Catalog) -> Result {
         let exercises = catalog.select(&self.names)?;
         let (workbook, setting) = (open_workbook(catalog)?, self.machine.setting()?);
         let checker = Checker::new(catalog, &setting);
+        install_for(course, &checker, exercises.iter().copied())?;
         let seed = self.seed.unwrap_or_else(fresh_seed);
         let (mut results, mut rows) = (Vec::new(), Vec::new());
         for exercise in &exercises {

@@ -1,6 +1,7 @@
 //! The verb `learn`: shows a task, checks it at every save, and takes keys.
 
 use std::{
+    env,
     io::{self, IsTerminal},
     time::Duration,
 };
@@ -11,11 +12,15 @@ use course::{Answer, Catalog, Checker, Exercise, Need, Outcome, Progress, Workbo
 use runner::Course;
 use toolkits::Backend;
 
-use super::{MachineFlags, check::check_and_record, excerpt, keys::Keys, open_workbook, show};
+use super::{
+    MachineFlags, check::check_and_record, excerpt, install_for, keys::Keys, open_workbook, show,
+};
 use crate::{print, setup, terminal::Size};
 
 /// The files are polled, because NFS sends no notification for a change made on another machine.
 const POLL: Duration = Duration::from_millis(100);
+/// Names the exercise to go on with, when `learn` restarts itself to install what that one needs.
+const RESUME_AT: &str = "BOOTCAMP_LEARN_RESUME_AT";
 // anstyle has styles only, and no cursor movements.
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 const ERASE_TWO_LINES: &str = "\x1b[2A\x1b[J";
@@ -31,22 +36,25 @@ pub(crate) struct Learn {
 
 impl Learn {
     pub(super) fn run(self, course: &Course, catalog: &Catalog) -> Result {
-        let named = self.name.map(|name| catalog.find(&name)).transpose()?;
+        let name = env::var(RESUME_AT).ok().or(self.name);
+        let named = name.map(|name| catalog.find(&name)).transpose()?;
         let mut setting = self.machine.setting()?;
         // Most exercises run on OpenCL, whatever GPU there is.
         setting.request.backend = Some(Backend::OpenCl);
         setup::install_for_all_steps(course, &setting)?;
-        let session = Session {
-            catalog,
-            checker: Checker::new(catalog, &setting),
-            workbook: open_workbook(catalog)?,
-            keys: Keys::listen(),
-        };
+        let (checker, workbook) = (Checker::new(catalog, &setting), open_workbook(catalog)?);
+        let progress = workbook.progress()?;
+        let mut current = named.or_else(|| to_do(catalog, &checker, &progress).next());
+        install_for(course, &checker, current)?;
 
-        let progress = session.workbook.progress()?;
-        let mut current = named.or_else(|| to_do(catalog, &session.checker, &progress).next());
+        let session = Session { catalog, checker, workbook, keys: Keys::listen() };
         while let Some(exercise) = current {
             match session.work_on(exercise)? {
+                // The installer may ask for a password, so the session must first let go of the keyboard.
+                Exit::Next(Some(next)) if !session.checker.to_install(next).is_empty() => {
+                    drop(session);
+                    return setup::restart_with(RESUME_AT, &next.name);
+                }
                 Exit::Next(next) => current = next,
                 Exit::Quit => {
                     return print(&format!("`{} learn` continues from here.\n", command_name()));
@@ -68,7 +76,7 @@ fn to_do<'a>(
     let (before, onward) =
         catalog.exercises.split_at(catalog.exercises.iter().position(is_current).unwrap_or(0));
     let is_open = |exercise: &&Exercise| {
-        !progress.has_passed(exercise) && checker.unmet_need(exercise).is_none()
+        !progress.has_passed(exercise) && checker.lasting_need(exercise).is_none()
     };
     onward.iter().chain(before).filter(is_open)
 }

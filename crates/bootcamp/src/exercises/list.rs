@@ -49,7 +49,7 @@ fn row(catalog: &Catalog, workbook: &Workbook, progress: &Progress, exercise: &E
         "title": exercise.title,
         "points": exercise.points,
         "passed": progress.has_passed(exercise),
-        "needs": exercise.needs,
+        "needs": exercise.need_names(),
         "files": files_in(workbook.folder_of(exercise)),
         "starter": files_in(exercise.starter()),
         "solution": files_in(exercise.solution()),

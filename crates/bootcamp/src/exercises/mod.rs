@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use causes::Result;
 use clap::{Args, Subcommand};
-use course::{Catalog, Workbook};
+use course::{Catalog, Checker, Exercise, Workbook};
 use machine::Launcher;
 use runner::{Course, Request, Setting};
 use toolkits::Env;
@@ -55,13 +55,27 @@ impl Verb {
         match self {
             Self::Learn(arguments) => arguments.run(&course, &catalog),
             Self::List(arguments) => arguments.run(&catalog),
-            Self::Check(arguments) => arguments.run(&catalog),
+            Self::Check(arguments) => arguments.run(&course, &catalog),
             Self::Hint(name) => name.hint(&catalog),
             Self::Solution(name) => name.solution(&catalog),
             Self::Reset { name } => help::reset(&catalog, &name),
-            Self::Author(verb) => verb.run(&catalog),
+            Self::Author(verb) => verb.run(&course, &catalog),
         }
     }
+}
+
+/// Installs what these exercises lack. Those whose needs are still unmet afterwards are skipped.
+fn install_for<'a>(
+    course: &Course,
+    checker: &Checker,
+    exercises: impl IntoIterator<Item = &'a Exercise>,
+) -> Result {
+    let can_be_met = |exercise: &&Exercise| checker.lasting_need(exercise).is_none();
+    let exercises = exercises.into_iter().filter(can_be_met);
+    crate::setup::try_to_install(
+        course,
+        exercises.flat_map(|each| checker.to_install(each)).collect(),
+    )
 }
 
 /// Opens `work/`, and tells the learner about any file there that had to be restored or rewritten.

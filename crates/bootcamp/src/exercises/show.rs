@@ -122,7 +122,7 @@ pub(super) fn overview(catalog: &Catalog, checker: &Checker, progress: &Progress
         for exercise in of_step {
             let Exercise { name, title, .. } = exercise;
             let (state, remark) =
-                match (progress.has_passed(exercise), checker.unmet_need(exercise)) {
+                match (progress.has_passed(exercise), checker.lasting_need(exercise)) {
                     (true, _) => (paint(GREEN, "passed "), String::new()),
                     (_, Some(unmet)) => (paint(YELLOW, "skipped"), format!(" ({})", unmet.what())),
                     _ => ("to do  ".into(), String::new()),

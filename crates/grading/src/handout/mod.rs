@@ -147,12 +147,13 @@ fn add_exercise(tree: &mut Tree, exercise: &Exercise, destination: &Path) -> Res
         title: &'a str,
         points: u32,
         like: &'a Option<String>,
-        needs: &'a [course::Need],
+        needs: Vec<course::NeedName>,
         hints: &'a [String],
         debrief: &'a str,
     }
 
-    let Exercise { folder, title, points, like, needs, hints, debrief, .. } = exercise;
+    let Exercise { folder, title, points, like, hints, debrief, .. } = exercise;
+    let needs = exercise.need_names();
     let description =
         Description { version: 1, title, points: *points, like, needs, hints, debrief };
     tree.insert(destination.join(Exercise::DESCRIPTION), to_toml(&description)?);

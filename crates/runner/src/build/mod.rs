@@ -8,7 +8,7 @@ mod compile;
 mod inspect;
 mod linker;
 mod mpi_wrapper;
-mod seed;
+pub(crate) mod seed;
 mod source_file;
 mod step;
 

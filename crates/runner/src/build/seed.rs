@@ -27,7 +27,7 @@ pub(super) fn from_command_build(target: &Path, folder: &Path) {
 
 /// Seeds the simulator's new target directory `folder` from the fullest other one of the same MPI.
 /// A real toolkit's folder is never used.
-pub(super) fn from_other_backend(target: &Path, folder: &Path, mpi: Option<&Mpi>) {
+pub(crate) fn from_other_backend(target: &Path, folder: &Path, mpi: Option<&Mpi>) {
     if folder.join("debug").exists() {
         return;
     }

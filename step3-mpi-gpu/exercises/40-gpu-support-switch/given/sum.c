@@ -1,12 +1,15 @@
+#include <hip/hip_runtime_api.h>
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-// The stand-in's hipMalloc and hipMemcpy. Either ends the program if it fails.
-float* device_alloc(int count);
-void device_copy(float* to, const float* from, int count);
-
 enum { COUNT = 1024 };
+
+static void check(hipError_t code) {
+    if (code == hipSuccess) return;
+    fprintf(stderr, "error: %s\n", hipGetErrorString(code));
+    MPI_Abort(MPI_COMM_WORLD, 1);
+}
 
 int main(int argc, char** argv) {
     MPI_Init(&argc, &argv);
@@ -15,10 +18,13 @@ int main(int argc, char** argv) {
     float value = argc > 1 ? atof(argv[1]) : 1, on_host[COUNT];
     for (int i = 0; i < COUNT; i++) on_host[i] = (rank + 1) * value;
 
-    float *input = device_alloc(COUNT), *sums = device_alloc(COUNT);
-    device_copy(input, on_host, COUNT);
+    void *input, *sums;
+    check(hipMalloc(&input, sizeof on_host));
+    check(hipMalloc(&sums, sizeof on_host));
+    check(hipMemcpy(input, on_host, sizeof on_host, hipMemcpyHostToDevice));
+    check(hipDeviceSynchronize());
     MPI_Allreduce(input, sums, COUNT, MPI_FLOAT, MPI_SUM, MPI_COMM_WORLD);
-    device_copy(on_host, sums, COUNT);
+    check(hipMemcpy(on_host, sums, sizeof on_host, hipMemcpyDeviceToHost));
 
     printf("Rank %d: the sums run from %g to %g\n", rank, on_host[0], on_host[COUNT - 1]);
     return MPI_Finalize();

@@ -10,6 +10,8 @@ use std::{
 use causes::Context;
 use gpu::Device;
 use mpi::traits::*;
+#[allow(unused_imports, reason = "answers that were saved earlier call it by this name")]
+use mpi_is_gpu_aware as mpi_is_cuda_aware;
 
 const COUNT: usize = 1024;
 
@@ -23,7 +25,7 @@ fn main() -> ExitCode {
         input.copy_from_host(&[mine; COUNT])?;
         sums.copy_from_host(&[0.0; COUNT])?;
 
-        println!("This MPI is CUDA-aware: {}", mpi_is_cuda_aware());
+        println!("This MPI is GPU-aware: {}", mpi_is_gpu_aware());
         sum::over_ranks(world, &input, &mut sums)?;
 
         let mut sums = sums.copy_to_host()?;
@@ -33,12 +35,13 @@ fn main() -> ExitCode {
     })
 }
 
-/// Calls `MPIX_Query_cuda_support`. Not every MPI has it, so it is looked up and not linked.
-fn mpi_is_cuda_aware() -> bool {
+/// Calls `MPIX_Query_rocm_support`. For NVIDIA's GPUs it is `MPIX_Query_cuda_support`.
+/// Not every MPI has it, so it is looked up and not linked.
+fn mpi_is_gpu_aware() -> bool {
     unsafe extern "C" {
         fn dlsym(library: *mut c_void, name: *const c_char) -> Option<extern "C" fn() -> c_int>;
     }
     // SAFETY: a null library means all that are loaded, and this function is `int (void)`.
-    let query = unsafe { dlsym(ptr::null_mut(), c"MPIX_Query_cuda_support".as_ptr()) };
+    let query = unsafe { dlsym(ptr::null_mut(), c"MPIX_Query_rocm_support".as_ptr()) };
     query.is_some_and(|query| query() != 0)
 }

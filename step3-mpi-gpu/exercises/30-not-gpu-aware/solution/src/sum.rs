@@ -9,7 +9,7 @@ use ranks::World;
 
 /// Leaves in `output` the sum of every rank's `input`, value by value.
 pub fn over_ranks(world: &World, input: &Buffer<f32>, output: &mut Buffer<f32>) -> Result {
-    if crate::mpi_is_cuda_aware() {
+    if crate::mpi_is_gpu_aware() {
         on_device(world, input, output)
     } else {
         through_host(world, input, output)

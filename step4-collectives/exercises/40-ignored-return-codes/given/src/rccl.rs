@@ -1,4 +1,4 @@
-//! A little of rccl.h. The stand-in takes host memory, where the real library takes a device's.
+//! A little of rccl.h.
 
 use std::ffi::{CStr, c_char, c_int, c_void};
 

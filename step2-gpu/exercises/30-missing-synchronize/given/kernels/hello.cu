@@ -1,4 +1,4 @@
-__kernel void hello(int ticket) {
-    int thread = get_local_id(0);
+extern "C" __global__ void hello(int ticket) {
+    int thread = threadIdx.x;
     printf("Hello from device thread %d, ticket %d\n", thread, ticket + thread);
 }

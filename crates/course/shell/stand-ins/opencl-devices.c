@@ -1,6 +1,6 @@
 // Shows PoCL's devices as a node's GPUs, which have bus ids and obey the visible-devices variables.
 // The last of PoCL's devices stays a CPU.
-#include "stand-in.h"
+#include "opencl.h"
 
 enum { MOST_DEVICES = 16 };
 static Handle devices[MOST_DEVICES];

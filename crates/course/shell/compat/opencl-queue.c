@@ -2,7 +2,7 @@
 // program that forgets to wait is wrong on every run here, however long it sleeps.
 #include <pthread.h>
 
-#include "stand-in.h"
+#include "opencl-gpus.h"
 
 Handle clCreateUserEvent(Handle context, int* code);
 int clSetUserEventStatus(Handle event, int status);

@@ -1,5 +1,4 @@
-// What the stand-in's files share. They are preloaded into a program, and take over some of its
-// calls to OpenCL. The few names they need are declared here, as OpenCL's headers may be missing.
+// The few names of OpenCL that a preloaded stand-in needs, as OpenCL's own headers may be missing.
 #include <dlfcn.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -16,9 +15,3 @@ enum { CL_QUEUE_CONTEXT = 0x1090 };
 
 // The loader's own function of this name.
 #define REAL(name) ((__typeof__(&name))dlsym(dlopen("libOpenCL.so.1", RTLD_LAZY), #name))
-
-// The memory behind a device address. Any other address comes back as it is.
-void* behind(const void* address);
-
-// Lets the kernels that wait in this queue run.
-void release_kernels(Handle queue);

@@ -1,7 +1,7 @@
 // Gives device memory addresses that the host cannot follow, as a GPU's are.
 #include <sys/mman.h>
 
-#include "stand-in.h"
+#include "opencl-gpus.h"
 
 static struct Allocation {
     char *address, *memory;

@@ -2,8 +2,7 @@
 // list such as 2,0,1, each rank sees only the GPU at its local rank, as under a scheduler that binds.
 #include <mpi.h>
 #include <stdio.h>
-
-#include "stand-in.h"
+#include <stdlib.h>
 
 static int node;
 

@@ -3,7 +3,7 @@
 #include <mpi.h>
 #include <stdio.h>
 
-#include "stand-in.h"
+#include "opencl-gpus.h"
 
 int MPIX_Query_cuda_support(void) {
     const char* aware = getenv("STAND_IN_GPU_AWARE");
