@@ -33,12 +33,12 @@ fn results_of_a_run(home: &Path) -> Value {
 #[test]
 fn the_autograders_points_leave_out_what_it_cannot_grade() {
     let folder = tempfile::tempdir().unwrap();
-    let assignment = "exercises = ['missing-library', 'nvcc-by-hand']\n\
-                      points = { missing-library = 6, nvcc-by-hand = 4 }";
+    let assignment = "exercises = ['missing-library', 'nvcc-by-hand', 'slurm-gpu-each']\n\
+                      points = { missing-library = 6, nvcc-by-hand = 4, slurm-gpu-each = 3 }";
     fs::write(folder.path().join("lab.toml"), assignment).unwrap();
     let mut pack = bootcamp("gradescope");
     pack.arg(folder.path().join("lab.zip")).arg("--assignment").arg(folder.path().join("lab.toml"));
-    pack.ends(0).says("leave them ungraded: nvcc-by-hand").prints("points to 6.");
+    pack.ends(0).says("leave them ungraded: slurm-gpu-each").prints("points to 10.");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use std::{
 
 use causes::{Context, Result};
 use course::{Answer, Catalog, CheckRun, Checker, Exercise, Outcome, Recipe, Verdict};
-use runner::Setting;
+use runner::{Course, Setting, Simulator};
 
 use super::round::Round;
 use crate::{
@@ -54,11 +54,21 @@ impl AssignmentChecker {
         let Round { grading, assignment, stage, seed, .. } = *round;
         let folder = make_build_folder(&assignment.catalog)?;
         let staged = stage.lay_out(folder.clone())?;
-        let checker = Checker::new(&staged, setting);
+        let mut checker = Checker::new(&staged, setting);
+        let simulator = build_simulator(round, &checker, setting);
+        if let Some(Ok(simulator)) = &simulator {
+            checker = checker.with_simulator(simulator.clone());
+        }
         let mut exercises = Vec::new();
         for exercise in &assignment.catalog.exercises {
             let exercise = staged.find(&exercise.name)?;
-            let skip = sandbox::skip(exercise).filter(|_| grading.sandboxed);
+            let skip = match &simulator {
+                Some(Err(failure)) if checker.uses_simulator(exercise) => {
+                    let log = failure.to_string();
+                    Some(Verdict { log, ..Verdict::new(Outcome::Skipped, failure.what()) })
+                }
+                _ => sandbox::skip(exercise).filter(|_| grading.sandboxed),
+            };
             exercises.push(match skip.or_else(|| checker.skip(exercise)) {
                 Some(verdict) => Err(verdict),
                 None => Ok(Prepared::new(&checker, exercise)?),
@@ -68,7 +78,9 @@ impl AssignmentChecker {
         let executor = if grading.sandboxed {
             let recipes: Vec<&Recipe> =
                 exercises.iter().flatten().map(|prepared| &prepared.recipe).collect();
-            Executor::with_sandbox(setting, &recipes, &extra_mounts(round, &staged), &folder)?
+            let mut extra = extra_mounts(round, &staged);
+            extra.simulator = simulator.iter().flatten().next();
+            Executor::with_sandbox(setting, &recipes, &extra, &folder)?
         } else {
             Executor::without_sandbox(setting)?
         };
@@ -191,6 +203,25 @@ impl Prepared {
     }
 }
 
+/// Builds the simulator if an exercise uses it here. A check could not, as it has no network.
+fn build_simulator(
+    round: &Round,
+    checker: &Checker,
+    setting: &Setting,
+) -> Option<Result<Simulator>> {
+    let Catalog { root, target, exercises, .. } = &round.assignment.catalog;
+    let users = exercises.iter().filter(|exercise| checker.uses_simulator(exercise));
+    let names: Vec<&str> = users.map(|exercise| exercise.name.as_str()).collect();
+    if names.is_empty() {
+        return None;
+    }
+    round.say(format!("These are checked on simulated GPUs: {}", names.join(", ")));
+    Some(Simulator::prepare(
+        &Course::Checkout { root: root.clone(), target: target.clone() },
+        setting,
+    ))
+}
+
 fn make_build_folder(catalog: &Catalog) -> Result<PathBuf> {
     let folder = catalog.target.join("grading");
     files::check_writable(&folder)
@@ -210,6 +241,7 @@ fn extra_mounts<'a>(round: &Round<'a>, staged: &'a Catalog) -> ExtraMounts<'a> {
     ExtraMounts {
         visible: visible.map(PathBuf::as_path).collect(),
         hidden: hidden.map(PathBuf::as_path).collect(),
+        simulator: None,
     }
 }
 

@@ -24,8 +24,10 @@ fn packages(need: Need) -> Option<&'static str> {
         Need::SecondMpi | Need::CrayStandIn => Some("mpich libmpich-dev"),
         Need::Opencl | Need::Pocl => Some("pocl-opencl-icd ocl-icd-opencl-dev"),
         Need::Lmod => Some("lmod"),
-        Need::Slurm | Need::Cuda | Need::Nccl | Need::Rocm | Need::Rccl => None,
-        Need::NvidiaGpu | Need::AmdGpu => None,
+        // The simulator takes their place. `grade` installs its clang, whose package differs by release.
+        Need::Cuda | Need::Nccl | Need::Rccl => Some(""),
+        Need::Rocm => Some("libclang-dev"),
+        Need::Slurm | Need::NvidiaGpu | Need::AmdGpu => None,
     }
 }
 

@@ -11,7 +11,8 @@ PATH=$PATH:$HOME/.cargo/bin
 printf %s "$PATH" > "$source/path"
 has cargo || curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal
 
-# Grading an empty submission checks the starters, which builds the checks' dependencies into the image.
+# Grading an empty submission checks the starters, which builds the checks' dependencies into the image,
+# and the simulator if they use it.
 rehearsal=$(mktemp -d)
 trap 'rm -rf "$rehearsal"' EXIT
 mkdir -p "$rehearsal/class/starters"

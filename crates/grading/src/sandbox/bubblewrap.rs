@@ -54,6 +54,10 @@ impl Sandbox {
         toolchain::show(&mut mounts, instructor, &executor.toolchain_env, recipes);
         executor.rust_sysroot.iter().chain([&bwrap]).for_each(|path| mounts.show(path));
         extra.visible.iter().for_each(|path| mounts.show(path));
+        extra
+            .simulator
+            .iter()
+            .for_each(|simulator| toolchain::show_simulator(&mut mounts, simulator));
         // An installed bootcamp command embeds the course, with its solutions.
         let commands = instructor.paths("PATH").into_iter().map(|folder| folder.join("bootcamp"));
         commands.chain([executor.worker.clone()]).for_each(|path| mounts.hide(&path));

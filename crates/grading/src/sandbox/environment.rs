@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use course::Recipe;
 use runner::Setting;
 use toolkits::{Env, SEARCH_VARIABLES};
 
@@ -55,6 +56,18 @@ pub(super) fn for_toolchain(setting: &Setting) -> Env {
 /// The choice of GPUs. It is kept apart because it differs from job to job and affects no build.
 pub(super) fn visible_gpus(env: &Env) -> Env {
     GPU_SELECTORS.iter().filter_map(|name| Some((name, env.raw(name)?))).collect()
+}
+
+/// A recipe puts the simulator's folders before the instructor's own search paths. This puts them
+/// before those of `env` instead, which an answer may see.
+pub(super) fn rebase_search_paths(recipe: &mut Recipe, env: &Env) {
+    let of_recipe: Env = recipe.variables.iter().cloned().collect();
+    let Some(simulator) = of_recipe.path("SIMULATOR") else { return };
+    for name in SEARCH_PATHS.into_iter().filter(|name| of_recipe.raw(name).is_some()) {
+        let own = of_recipe.paths(name).into_iter().filter(|folder| folder.starts_with(&simulator));
+        let list = std::env::join_paths(own.chain(env.paths(name))).unwrap_or_default();
+        recipe.set(name, list.to_string_lossy());
+    }
 }
 
 pub(super) fn retain_folders(env: &mut Env, keep: impl Fn(&PathBuf) -> bool) {

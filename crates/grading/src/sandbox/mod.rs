@@ -29,7 +29,7 @@ use std::{
 
 use causes::{Context, Failure, Result};
 use course::{Answer, CheckRun, Exercise, Outcome, Recipe, Verdict};
-use runner::Setting;
+use runner::{Setting, Simulator};
 use supervisor::{Captured, Ending, Job};
 use toolkits::Env;
 
@@ -50,6 +50,8 @@ const MIN_FREE_MIB: u64 = 64;
 pub(crate) struct ExtraMounts<'a> {
     pub(crate) visible: Vec<&'a Path>,
     pub(crate) hidden: Vec<&'a Path>,
+    /// The simulator, if a check uses it.
+    pub(crate) simulator: Option<&'a Simulator>,
 }
 
 /// One check to run.
@@ -184,6 +186,7 @@ impl Executor {
 
     fn try_run(&self, job: &CheckJob) -> Result<CheckRun> {
         let mut recipe = job.recipe.clone();
+        environment::rebase_search_paths(&mut recipe, &self.env);
         if let Some(sandbox) = &self.sandbox {
             let command = sandbox.command(&self.env, job, &mut recipe)?;
             return self

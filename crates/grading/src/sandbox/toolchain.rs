@@ -7,6 +7,7 @@ use std::{
 
 use causes::{Context, Result};
 use course::Recipe;
+use runner::Simulator;
 use toolkits::Env;
 
 use super::{environment::SEARCH_PATHS, mounts::Mounts};
@@ -31,6 +32,7 @@ pub(super) fn show(mounts: &mut Mounts, instructor: &Env, passed: &Env, recipes:
             mounts.show(value.as_ref());
         } else if !name.starts_with("check_")
             && !["COURSE", "EXERCISE", "BOOTCAMP"].contains(&name.as_str())
+            && !SEARCH_PATHS.contains(&name.as_str())
         {
             paths.push(value.into());
         }
@@ -46,6 +48,13 @@ pub(super) fn show(mounts: &mut Mounts, instructor: &Env, passed: &Env, recipes:
         .chain(outside)
         .filter(|folder| folder.parent().is_some())
         .for_each(|folder| mounts.show(&folder));
+}
+
+/// Shows the simulator's toolkits, and the clang behind their compilers.
+pub(super) fn show_simulator(mounts: &mut Mounts, simulator: &Simulator) {
+    mounts.show(simulator.folder());
+    let Ok(clang) = simulator.clang().canonicalize() else { return };
+    mounts.show_install_of(&clang);
 }
 
 /// Rust's own folder. Starting its programs from there is also faster than through rustup.

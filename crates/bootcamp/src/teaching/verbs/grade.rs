@@ -3,12 +3,13 @@
 use std::thread;
 
 use causes::{Failure, Result};
+use course::Checker;
 use grading::Grading;
 use machine::Launcher;
-use runner::{Course, Request};
+use runner::{Course, Request, Simulator};
 
 use super::progress::ProgressDisplay;
-use crate::{note, teaching::Grade};
+use crate::{note, setup, teaching::Grade};
 
 impl Grade {
     pub(super) fn run(self, course: &Course) -> Result {
@@ -23,6 +24,10 @@ impl Grade {
         let launcher = Some(Launcher::Local);
         let setting =
             crate::console::setting(Request { site, no_modules, launcher, ..Request::default() })?;
+        let checker = Checker::new(&assignment.catalog, &setting);
+        if assignment.catalog.exercises.iter().any(|exercise| checker.uses_simulator(exercise)) {
+            setup::try_to_install(course, Simulator::to_install(course, &setting))?;
+        }
         let jobs = self.jobs.or(thread::available_parallelism().ok()).map_or(1, usize::from);
         let sandboxed = !self.no_sandbox;
         let grading = Grading { submissions, out, sandboxed, expose, seed, jobs, shard, merge };

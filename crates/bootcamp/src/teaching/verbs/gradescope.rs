@@ -12,7 +12,7 @@ pub(super) fn pack(assignment: &Assignment, zip: &Path) -> Result {
     let skipped = grading::create_autograder(assignment, zip, &progress::show)?;
     if !skipped.is_empty() {
         note(format_args!(
-            "Note: these need a GPU, its toolkit or Slurm, so Gradescope will leave them ungraded: {}",
+            "Note: these need a real GPU or Slurm, so Gradescope will leave them ungraded: {}",
             skipped.join(", ")
         ));
     }
