@@ -122,7 +122,9 @@ impl<'a> Cluster<'a> {
         if !output.status.success() {
             return Err(Failure::unavailable("cannot lay out the practice cluster's modules")
                 .detail(String::from_utf8_lossy(&output.stderr).trim())
-                .fix("if the folder is at fault, set BOOTCAMP_CACHE to one that you can write in"));
+                .fix(
+                    "if the folder is at fault, set BOOTCAMP_CACHE to one that you can write in",
+                ));
         }
         Ok(folder)
     }

@@ -37,6 +37,12 @@ impl Setting {
 
     /// The architecture of each of this vendor's GPUs here.
     pub(crate) fn gpus_present(&self, vendor: Vendor) -> Vec<String> {
+        // A dry run knows this before there is a toolkit to find.
+        if let Some(&(_, gpus)) =
+            self.simulation.iter().flat_map(|it| &it.gpus).find(|(of, _)| *of == vendor)
+        {
+            return vec![toolkits::simulated_arch(&self.env, vendor).into(); gpus as usize];
+        }
         match vendor {
             Vendor::Nvidia if !self.simulates(Some(Backend::Cuda)) => {
                 self.probed.nvidia_gpus.get_or_init(|| nvidia_gpus(&self.env)).clone()

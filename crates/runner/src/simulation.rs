@@ -31,6 +31,8 @@ const VISIBLE_DEVICES: [&str; 3] =
 pub(crate) struct Simulation {
     /// The backend, unless the flags or the program's source name one.
     pub(crate) default_backend: Backend,
+    /// Each vendor whose toolkit is loaded, with the number of its GPUs on a node.
+    pub(crate) gpus: Vec<(Vendor, u32)>,
     /// The names of the environment variables that load the simulator.
     variables: Vec<&'static str>,
     /// False in a dry run before the simulator's first use.
@@ -132,6 +134,7 @@ impl Setting {
 
     fn load_simulator(&mut self, simulator: &Simulator, vendor: Vendor, gpus: u32) {
         let Some(simulation) = &mut self.simulation else { return };
+        simulation.gpus.push((vendor, gpus));
         simulation.is_installed = simulator.is_installed();
         for (name, value) in simulator.variables(&self.env, vendor, gpus) {
             self.env.set(name, value);
@@ -180,7 +183,7 @@ impl Setting {
 
 impl Simulation {
     fn new(default_backend: Backend) -> Self {
-        Self { default_backend, variables: Vec::new(), is_installed: false }
+        Self { default_backend, gpus: Vec::new(), variables: Vec::new(), is_installed: false }
     }
 }
 

@@ -62,7 +62,13 @@ impl Simulator {
 
     /// Whether it has been built. Its sources may have changed since.
     pub fn is_installed(&self) -> bool {
-        self.folder.join("installed").is_file()
+        // The toolkits stop working if their clang is removed.
+        self.folder.join("installed").is_file() && self.clang().is_file()
+    }
+
+    /// The link to the clang with which its compilers compile.
+    pub fn clang(&self) -> PathBuf {
+        self.nvidia_driver().join("libexec/clang")
     }
 
     /// The folder that holds all the toolkits. They need no other file of the course.

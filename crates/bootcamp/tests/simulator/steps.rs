@@ -1,0 +1,65 @@
+//! The Rust steps, on both backends.
+
+use std::process::Command;
+
+use crate::support::*;
+
+fn simulated(arguments: &str, backend: &str) -> Command {
+    bootcamp(&format!(
+        "{arguments} --simulate-gpus 4 --backend {backend} --launcher local --site none"
+    ))
+}
+
+fn steps_2_to_5_pass(backend: &str, vendor: &str, arch: &str, other_arch: &str) {
+    let _turn = turn();
+    let passes = |step: &str| {
+        simulated(&format!("run {step}"), backend)
+            .ends(0)
+            .says(&format!("Backend: {backend} on simulated GPUs"))
+            .says(&format!("steps/simulated-{backend}-"))
+            .says("(on simulated GPUs)")
+    };
+    passes("step2 --device 3")
+        .says(&format!("GPU 3 (Simulated {vendor} GPU ({arch}))"))
+        .prints("Hello from device thread 3");
+    passes("step3 --staged -n 3").says("Passed: step3-mpi-gpu");
+    passes("step4 --devices 4").prints("Device 3: allreduce result 100");
+    passes("step5").prints("Rank 3: allreduce result 100");
+    simulated("run step5 -n 5", backend).ends(2).says("nccl-duplicate-gpu");
+
+    // A simulator's binary finds its runtime with nothing loaded.
+    let step2 = root().join("target/bin/step2-gpu");
+    command(&step2).ends(0).prints("Hello from device thread 3");
+    bootcamp("linkage").arg(&step2).ends(0).prints(&format!("GPU code: {arch}, for the simulator"));
+
+    simulated(&format!("run step2 --arch {other_arch}"), backend)
+        .ends(1)
+        .says(&format!("GPU 0 is {arch}"))
+        .says(&format!("the binary holds {other_arch}"))
+        .never("Passed");
+}
+
+#[test]
+#[ignore = "needs clang: just test-simulator"]
+fn on_hip() {
+    steps_2_to_5_pass("hip", "AMD", "gfx942", "gfx90a");
+}
+
+#[test]
+#[ignore = "needs clang: just test-simulator"]
+fn on_cuda() {
+    steps_2_to_5_pass("cuda", "NVIDIA", "sm_90", "sm_80");
+}
+
+#[test]
+#[ignore = "needs clang: just test-simulator"]
+fn devices_and_doctor_say_that_all_is_simulated() {
+    let listed = simulated("devices", "cuda").ends(0).stdout;
+    assert_eq!(listed.matches("Simulated NVIDIA GPU").count(), 4, "{listed}");
+    simulated("doctor", "hip")
+        .ends(0)
+        .prints("4 x GPU Simulated AMD GPU (gfx942)")
+        .prints("bin/hipcc, simulated")
+        .prints("on hip on simulated GPUs")
+        .never("/dev/kfd");
+}
