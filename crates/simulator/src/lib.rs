@@ -1,3 +1,5 @@
 //! A GPU played by the CPU.
 
+mod api;
 mod kernel;
+mod runtime;

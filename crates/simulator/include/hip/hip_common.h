@@ -1,0 +1,5 @@
+// Chooses the platform. A HIP compiler knows it, and any other compiler must be told.
+#pragma once
+#if defined(__HIP__) && !defined(__HIP_PLATFORM_AMD__) && !defined(__HIP_PLATFORM_NVIDIA__)
+#define __HIP_PLATFORM_AMD__
+#endif
