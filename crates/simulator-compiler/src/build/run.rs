@@ -11,7 +11,7 @@ use causes::Context;
 
 use super::{Build, Compilers, Input, Stage};
 use crate::{
-    device_code::{Unit, Vendor},
+    device_code::{Unit, Vendor, link_relocatable},
     process::{self, Outcome, Stop},
 };
 
@@ -57,17 +57,19 @@ impl Build {
             };
             self.execute(compilers, &mut command)?;
         }
-        self.link(compilers, &to_link)
+        self.link(compilers, &to_link, scratch.path())
     }
 
-    fn link(&self, compilers: &Compilers, inputs: &[OsString]) -> Outcome {
+    fn link(&self, compilers: &Compilers, inputs: &[OsString], scratch: &Path) -> Outcome {
         let output = |default| self.output.as_deref().unwrap_or(default);
         let mut command = self.host_compiler(compilers);
+        let device_code = || link_relocatable(&static_inputs(inputs), scratch);
         match self.stage {
-            Stage::Link => command.args(inputs).args(["-o", output("a.out")]),
-            // Each object file already holds and registers its own device code.
+            Stage::Link => command.args(device_code()?).args(inputs).args(["-o", output("a.out")]),
             Stage::DeviceLink => {
-                command.args(["-c", "-x", "c++", "/dev/null", "-o", output("a_dlink.o")])
+                command.args(["-c", "-x", "assembler", "-Wa,--noexecstack"]);
+                command.arg(device_code()?.unwrap_or("/dev/null".into()));
+                command.args(["-o", output("a_dlink.o")])
             }
             Stage::Archive => {
                 let objects = inputs.iter().filter(|word| word.to_string_lossy().ends_with(".o"));
@@ -167,6 +169,19 @@ impl Build {
         }
         flags
     }
+}
+
+/// The object files and static libraries among the linker's arguments.
+fn static_inputs(arguments: &[OsString]) -> Vec<PathBuf> {
+    let words = || arguments.iter().filter_map(|word| word.to_str());
+    let values = |flag: &'static str| words().filter_map(move |word| word.strip_prefix(flag));
+    let libraries = values("-l").filter_map(|name| {
+        values("-L")
+            .map(|folder| Path::new(folder).join(format!("lib{name}.a")))
+            .find(|it| it.exists())
+    });
+    let files = words().filter(|word| word.ends_with(".o") || word.ends_with(".a"));
+    files.map(PathBuf::from).chain(libraries).collect()
 }
 
 /// How each vendor's compiler starts the line of a command that it runs.

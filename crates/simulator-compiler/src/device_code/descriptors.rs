@@ -50,10 +50,7 @@ impl Descriptors {
         else {
             return line.into();
         };
-        if value.is_empty() {
-            return line.replacen(" hidden ", " ", 1).replacen(" protected ", " ", 1);
-        }
-        if !words.iter().any(is_variable) {
+        if value.is_empty() || !words.iter().any(is_variable) {
             return line.into();
         }
         let (name, size) = (self.string(&ir::unquote(symbol)), ir::size_of(of_type));

@@ -8,10 +8,11 @@
 //!
 //! The host pass is clang's own, and embeds the result as it would a GPU's code.
 
-mod bundle;
+pub(crate) mod bundle;
 mod descriptors;
 mod instrument;
 mod ir;
+mod link;
 mod locations;
 mod macros;
 mod retarget;
@@ -20,6 +21,7 @@ mod sites;
 use std::{ffi::OsString, fs, path::Path, process::Command};
 
 use causes::{Context, Failure, Result};
+pub(crate) use link::link_relocatable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Vendor {
@@ -36,6 +38,7 @@ pub(crate) struct Unit<'a> {
     pub(crate) source: &'a Path,
     /// The flags for the preprocessor, the language, warnings, optimisation and debugging.
     pub(crate) flags: &'a [OsString],
+    /// Whether its device code is linked with that of other files, by [`link_relocatable`].
     pub(crate) relocatable: bool,
 }
 
@@ -55,13 +58,21 @@ impl Unit<'_> {
             let Some(code) = code else { return Ok(None) };
             code_objects.push((arch, code));
         }
-        Ok(Some(bundle::bundle(&code_objects)))
+        let kind = if self.relocatable { bundle::RELOCATABLE } else { bundle::LINKED };
+        Ok(Some(bundle::write(kind, &code_objects)))
     }
 
     /// The host pass, to which the caller adds what to make of it, such as `-c`.
     pub(crate) fn host_command(&self, fat_binary: &Path) -> Command {
         let mut command = self.front_end("--cuda-host-only", &[]);
-        command.args(["-Xclang", "-fcuda-include-gpubinary", "-Xclang"]).arg(fat_binary);
+        if self.relocatable {
+            // This goes in a section that the host's linker drops.
+            let mut embed = OsString::from("-fembed-offload-object=");
+            embed.push(fat_binary);
+            command.arg("-Xclang").arg(embed);
+        } else {
+            command.args(["-Xclang", "-fcuda-include-gpubinary", "-Xclang"]).arg(fat_binary);
+        }
         command
     }
 
@@ -82,13 +93,25 @@ impl Unit<'_> {
         if self.vendor == Vendor::Nvidia {
             command.arg("-include").arg(self.headers.join("cuda_runtime.h"));
         }
+        if self.relocatable {
+            command.arg("-fgpu-rdc").arg(self.unit_id());
+        }
         command.args(self.flags).args(["-x", "hip"]).arg(self.source);
         command
     }
 
+    /// Both passes add this to the names of static kernels and variables, so that no files' clash.
+    fn unit_id(&self) -> OsString {
+        let mut flag = OsString::from("-cuid=");
+        flag.push(std::path::absolute(self.source).unwrap_or_default());
+        flag.extend(
+            self.flags.iter().filter(|flag| flag.as_encoded_bytes().starts_with(b"-D")).cloned(),
+        );
+        flag
+    }
+
     fn code_object(&self, arch: &str, scratch: &Path) -> Result<Option<Vec<u8>>> {
-        let [ir, object, library] =
-            ["device.ll", "device.o", "device.so"].map(|it| scratch.join(it));
+        let [ir, object] = ["device.ll", "device.o"].map(|name| scratch.join(name));
         let read = || fs::read_to_string(&ir).context("cannot read clang's IR");
         let write = |text: String| fs::write(&ir, text).context("cannot write the device code");
         let last = |prefix: &str| {
@@ -117,10 +140,10 @@ impl Unit<'_> {
         self.run(self.back_end(&ir, first_level).args(["-emit-llvm", "-S", "-o"]).arg(&ir))?;
         write(instrument::instrument(&read()?, self.headers, self.vendor)?)?;
         self.run(self.back_end(&ir, last_level).args(["-c", "-o"]).arg(&object))?;
-        self.run(
-            Command::new("ld").args(["-shared", "-Bsymbolic", "-o"]).arg(&library).arg(&object),
-        )?;
-        fs::read(&library).context("cannot read the linked device code").map(Some)
+        if self.relocatable {
+            return fs::read(&object).context("cannot read the device code").map(Some);
+        }
+        link::link(&[object], scratch).map(Some)
     }
 
     fn back_end(&self, ir: &Path, level: &str) -> Command {

@@ -42,8 +42,8 @@ pub(super) fn retarget(module: &str, headers: &Path, is_relocatable: bool) -> Re
         } else if line.starts_with("  ") {
             refuse_gpu_instructions(line, &locations)?;
             uses.entry(function).or_default().extend(ir::symbols(line));
-        } else if line.starts_with("declare ") {
-            // A hidden symbol would have to be defined in this file.
+        } else if line.starts_with("declare ") && !is_cpp_function(line) {
+            // The runtime supplies its own functions and libm's, and a hidden symbol would not link.
             flat = flat.replacen(" hidden ", " ", 1).replacen(" protected ", " ", 1);
         } else if line.starts_with("attributes ") {
             flat = with_cpu_attributes(line);
@@ -67,6 +67,10 @@ pub(super) fn retarget(module: &str, headers: &Path, is_relocatable: bool) -> Re
         });
     }
     Ok(descriptors.around(&output))
+}
+
+fn is_cpp_function(line: &str) -> bool {
+    line.starts_with("declare ") && line.contains(" @_Z")
 }
 
 fn storage_of(global: &str) -> Storage {
@@ -161,8 +165,6 @@ fn refuse_undefined(module: &str, locations: &Locations<'_>) -> Result {
             && line.contains(" = external ")
             && storage_of(line) == Storage::Global
     };
-    // Plain C names may be libm's, which the runtime supplies.
-    let is_cpp_function = |line: &str| line.starts_with("declare ") && line.contains(" @_Z");
     let undefined = module.lines().filter(|line| is_external_data(line) || is_cpp_function(line));
     for symbol in undefined.filter_map(|line| ir::symbols(line).next()) {
         let mut users = module.lines().filter(|line| line.starts_with("  "));

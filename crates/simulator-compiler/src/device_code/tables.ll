@@ -9,7 +9,7 @@
 @__simulator_bss_gap = weak hidden global [4096 x i8] zeroinitializer
 
 ; As much as a block can have on any simulated GPU, and a gap.
-@__simulator_dynamic_shared = internal global [240640 x i8] zeroinitializer, align 1024
+@__simulator_dynamic_shared = weak hidden global [240640 x i8] zeroinitializer, align 1024
 @simulator.no_name = private constant i8 0
 @simulator.dynamic_shared = private global %Variable { ptr @simulator.no_name, ptr @__simulator_dynamic_shared, i64 232448, i64 2 }, section "simulator_variables", align 8
 

@@ -5,8 +5,7 @@ use std::path::Path;
 use causes::{Failure, Result};
 
 use super::unknown_option;
-
-const MAGIC: &[u8] = b"__CLANG_OFFLOAD_BUNDLE__";
+use crate::device_code::bundle;
 
 pub(super) fn main(arguments: &[String]) -> Result<String> {
     let (mut wants_elf, mut wants_ptx, mut file) = (false, false, None);
@@ -50,21 +49,5 @@ pub(super) fn main(arguments: &[String]) -> Result<String> {
 
 /// The architectures of every offload bundle in a file.
 fn archs_in(bytes: &[u8]) -> Vec<String> {
-    let starts = (0..bytes.len()).filter(|&at| bytes[at] == MAGIC[0]);
-    let bundles = starts.filter_map(|at| entry_ids(bytes[at..].strip_prefix(MAGIC)?));
-    bundles.flatten().filter_map(|id| Some(id.strip_prefix("simulator-")?.to_owned())).collect()
-}
-
-/// After its magic, a bundle has a count. Each entry is an offset, a size, and an id with its length.
-fn entry_ids(mut bytes: &[u8]) -> Option<Vec<&str>> {
-    let number = |bytes: &mut &[u8]| {
-        usize::try_from(u64::from_le_bytes(bytes.split_off(..8)?.try_into().ok()?)).ok()
-    };
-    let count = number(&mut bytes)?;
-    let id = |_| {
-        bytes.split_off(..16)?;
-        let length = number(&mut bytes)?;
-        str::from_utf8(bytes.split_off(..length)?).ok()
-    };
-    (0..count).map(id).collect()
+    bundle::find(bundle::LINKED, bytes).into_iter().map(|(arch, _)| arch.into()).collect()
 }
