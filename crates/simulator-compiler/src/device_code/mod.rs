@@ -150,6 +150,11 @@ impl Unit<'_> {
         let mut command = Command::new(self.clang);
         // A vector instruction could join accesses that must be checked one by one.
         command.args([level, "-fPIC", "-fno-vectorize", "-fno-slp-vectorize"]);
+        // A GPU rounds a * b + c once, and so does every CPU but an x86 without this flag.
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("fma") {
+            command.arg("-mfma");
+        }
         command.args(["-Wno-override-module", "-Werror=frame-larger-than", "-x", "ir"]).arg(ir);
         command
     }

@@ -28,6 +28,7 @@ pub(super) fn retarget(module: &str, headers: &Path, is_relocatable: bool) -> Re
     let mut function = "";
     let mut uses: HashMap<&str, BTreeSet<&str>> = HashMap::new();
     let mut kernels = Vec::new();
+    let mut intrinsics = BTreeSet::new();
 
     for line in module.lines() {
         if line.starts_with("target ") || line.starts_with("source_filename") {
@@ -42,6 +43,7 @@ pub(super) fn retarget(module: &str, headers: &Path, is_relocatable: bool) -> Re
         } else if line.starts_with("  ") {
             refuse_gpu_instructions(line, &locations)?;
             uses.entry(function).or_default().extend(ir::symbols(line));
+            flat = saturating(&flat, &mut intrinsics).unwrap_or(flat);
         } else if line.starts_with("declare ") && !is_cpp_function(line) {
             // The runtime supplies its own functions and libm's, and a hidden symbol would not link.
             flat = flat.replacen(" hidden ", " ", 1).replacen(" protected ", " ", 1);
@@ -53,6 +55,7 @@ pub(super) fn retarget(module: &str, headers: &Path, is_relocatable: bool) -> Re
         output += &flat;
         output.push('\n');
     }
+    output.extend(intrinsics);
     if !is_relocatable {
         refuse_undefined(module, &locations)?;
     }
@@ -97,6 +100,17 @@ fn without_gpu_syntax(line: &str) -> String {
         }
         part
     })
+}
+
+/// A GPU clamps a float that does not fit an integer, and turns NaN into 0. A CPU does neither.
+fn saturating(instruction: &str, declarations: &mut BTreeSet<String>) -> Option<String> {
+    let (result, rest) = instruction.split_once(" = fpto")?;
+    let (cast, metadata) = rest.split_at(rest.find(',').unwrap_or(rest.len()));
+    let [sign, from, value, "to", to @ ("i32" | "i64")] = ir::words(cast)[..] else { return None };
+    let bits = [("float", 32), ("double", 64)].iter().find(|(name, _)| *name == from)?.1;
+    let intrinsic = format!("{to} @llvm.fpto{sign}.sat.{to}.f{bits}");
+    declarations.insert(format!("declare {intrinsic}({from})\n"));
+    Some(format!("{result} = call {intrinsic}({from} {value}){metadata}"))
 }
 
 /// Removes each stretch from `start` to the next `end`.
