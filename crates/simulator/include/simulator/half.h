@@ -2,43 +2,42 @@
 #pragma once
 #include <simulator/vector_types.h>
 
-typedef struct __half_raw { unsigned short x; } __half_raw;
-
 #ifdef __cplusplus
 #define SIMULATOR_HALF inline __host__ __device__
 
 namespace __simulator {
 
-// A half has a sign, 5 bits of exponent and 10 of fraction. Below 2^-14, its exponent stays there.
-SIMULATOR_HALF unsigned short half_bits(double x) {
-    if (__builtin_isnan(x)) return 0x7fff;
-    int sign = __builtin_signbit(x) ? 0x8000 : 0;
-    double magnitude = __builtin_fabs(x);
-    if (magnitude >= 65536) return (unsigned short)(sign | 0x7c00);
-    int exponent = magnitude < 1.0 / 16384 ? -14 : __builtin_ilogb(magnitude);
-    // The leading bit, and a carry from the rounding, add to the exponent.
-    return (unsigned short)(sign | (((exponent + 14) << 10) + (int)__builtin_rint(__builtin_scalbn(magnitude, 10 - exponent))));
-}
+// A float of 16 bits: a sign, an exponent and `fraction_bits`.
+template <int fraction_bits> struct Float16 {
+    enum { one = 1 << fraction_bits, infinity = 0x8000 - one, bias = infinity / one / 2 };
+    unsigned short bits;
 
-SIMULATOR_HALF float half_value(unsigned short bits) {
-    int exponent = bits >> 10 & 31, fraction = bits & 1023;
-    float magnitude = exponent == 31 ? (fraction ? __builtin_nanf("") : __builtin_inff())
-                    : exponent == 0 ? __builtin_scalbnf((float)fraction, -24)
-                                    : __builtin_scalbnf((float)(1024 + fraction), exponent - 25);
-    return bits & 0x8000 ? -magnitude : magnitude;
-}
+    Float16() = default;
+    SIMULATOR_HALF Float16(double x) {
+        double magnitude = __builtin_fabs(x);
+        int rounded = infinity;
+        if (magnitude < __builtin_scalbn(2, bias)) {
+            // The smallest numbers all have the lowest exponent, and no leading bit.
+            int exponent = magnitude < __builtin_scalbn(2, -bias) ? 1 - bias : __builtin_ilogb(magnitude);
+            // The leading bit, and a carry from the rounding, add to the exponent.
+            rounded = (exponent + bias - 1) * one + (int)__builtin_rint(__builtin_scalbn(magnitude, fraction_bits - exponent));
+        }
+        bits = (unsigned short)(__builtin_isnan(x) ? 0x7fff : __builtin_signbit(x) ? 0x8000 | rounded : rounded);
+    }
+    SIMULATOR_HALF operator float() const {
+        int exponent = (bits & 0x7fff) / one, fraction = bits % one;
+        float magnitude = exponent * one == infinity ? (fraction ? __builtin_nanf("") : __builtin_inff())
+                        : exponent == 0 ? __builtin_scalbnf((float)fraction, 1 - bias - fraction_bits)
+                                        : __builtin_scalbnf((float)(one + fraction), exponent - bias - fraction_bits);
+        return bits & 0x8000 ? -magnitude : magnitude;
+    }
+};
 
 }  // namespace __simulator
 
-struct __half {
+struct __half : __simulator::Float16<10> {
     __half() = default;
-    SIMULATOR_HALF __half(double value) : bits(__simulator::half_bits(value)) {}
-    SIMULATOR_HALF __half(__half_raw raw) : bits(raw.x) {}
-    SIMULATOR_HALF operator float() const { return __simulator::half_value(bits); }
-    SIMULATOR_HALF operator __half_raw() const { return __half_raw{bits}; }
-
-private:
-    unsigned short bits;
+    SIMULATOR_HALF __half(double x) : Float16(x) {}
 };
 
 struct __align__(4) __half2 {
@@ -56,9 +55,9 @@ SIMULATOR_HALF half __double2half(double x) { return x; }
 SIMULATOR_HALF half __int2half_rn(int x) { return x; }
 SIMULATOR_HALF half __uint2half_rn(unsigned int x) { return x; }
 SIMULATOR_HALF float __half2float(half x) { return x; }
-SIMULATOR_HALF half __ushort_as_half(unsigned short bits) { return __half_raw{bits}; }
-SIMULATOR_HALF half __short_as_half(short bits) { return __half_raw{(unsigned short)bits}; }
-SIMULATOR_HALF unsigned short __half_as_ushort(half x) { return x.operator __half_raw().x; }
+SIMULATOR_HALF half __ushort_as_half(unsigned short bits) { half x; x.bits = bits; return x; }
+SIMULATOR_HALF half __short_as_half(short bits) { return __ushort_as_half((unsigned short)bits); }
+SIMULATOR_HALF unsigned short __half_as_ushort(half x) { return x.bits; }
 SIMULATOR_HALF short __half_as_short(half x) { return (short)__half_as_ushort(x); }
 
 SIMULATOR_HALF half2 make_half2(half low, half high) { return half2(low, high); }

@@ -30,3 +30,5 @@ __attribute__((weak, noreturn)) __device__ void __cxa_deleted_virtual() { __buil
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
+// Clang's version of this header gives device code `new` and `delete`.
+#include <new>
