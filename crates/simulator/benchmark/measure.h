@@ -1,8 +1,8 @@
 // What both versions of the benchmark share: the sizes, the clock and the checks.
 #pragma once
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <vector>
 
 constexpr int SIDE = 2048, CELLS = SIDE * SIDE, BLOCK = 256, BLOCKS = CELLS / BLOCK;
@@ -13,14 +13,14 @@ inline std::vector<float> initial_cells() {
     return cells;
 }
 
-// Prints the best of 7 runs, in nanoseconds for each thread.
+// Prints the best of 7 runs, in nanoseconds of CPU time for each GPU thread.
 template <class Run> void measure(const char* name, Run run) {
     double best = 1e30;
     for (int round = 0; round < 7; round++) {
-        auto start = std::chrono::steady_clock::now();
+        std::clock_t start = std::clock();
         run();
-        std::chrono::duration<double, std::nano> time = std::chrono::steady_clock::now() - start;
-        if (time.count() < best) best = time.count();
+        double time = 1e9 * (std::clock() - start) / CLOCKS_PER_SEC;
+        if (time < best) best = time;
     }
     std::printf("%s %.2f\n", name, best / CELLS);
 }

@@ -18,6 +18,8 @@
 #endif
 extern "C" int __hipPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes = 0, SIMULATOR_STREAM stream = 0);
 #ifdef __CUDACC__
-extern "C" int hipLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes, SIMULATOR_STREAM stream)
-    __asm__("cudaLaunchKernel");
+extern "C" int __simulator_launch(const void*, dim3, dim3, void**, size_t, SIMULATOR_STREAM) __asm__("cudaLaunchKernel");
+extern "C" inline __attribute__((visibility("hidden"))) int hipLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes, SIMULATOR_STREAM stream) {
+    return __simulator_launch(kernel, grid, block, arguments, shared_bytes, stream);
+}
 #endif
