@@ -13,10 +13,9 @@ const CUDA_VERSION: i32 = 13_000;
 const HIP_6_VERSION: i32 = 60_443_484;
 const HIP_7_VERSION: i32 = 70_051_831;
 
-/// A fault is returned for ever, even after `cudaGetLastError` has cleared the thread's own error.
-fn last_error(api: Api, own: Option<Error>) -> i32 {
-    let sticky = || runtime::call(api, |session| session.status(session.current_device()));
-    Error::code(own.map_or_else(sticky, Err))
+/// With no error kept, it still reports that the runtime cannot start, as when there is no device.
+fn last_error(api: Api, kept: Option<Error>) -> i32 {
+    Error::code(kept.map_or_else(|| runtime::call(api, |_| Ok(())), Err))
 }
 
 /// The driver's calls give a null pointer and an error for a code that they do not know.

@@ -96,7 +96,7 @@ const _: () = assert!(size_of::<Properties<0>>() == 1008 && size_of::<HipPropert
 /// All 17 features but surfaces (bit 14) and dynamic parallelism (bit 16).
 const HIP_FEATURES: u32 = 0xBFFF;
 /// The largest window that a stream's access policy may have.
-pub(super) const ACCESS_POLICY_WINDOW: u32 = (128 << 20) - 4096;
+pub(super) const ACCESS_POLICY_WINDOW: u32 = 128 << 20;
 
 fn c_string(text: &str) -> [u8; 256] {
     let mut bytes = [0; 256];

@@ -6,7 +6,10 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     ops::Range,
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
 };
 
 use super::{
@@ -19,6 +22,12 @@ use crate::kernel::{GlobalMemory, Location, Region};
 const ARENA: Range<usize> = 0x2000_0000_0000..0x4000_0000_0000;
 const GAP: usize = 2 << 20;
 const REMEMBERED_FREES: usize = 1 << 16;
+
+/// A new address for `len` bytes, followed by a gap that is at least as long.
+pub(super) fn fresh_address(len: usize) -> usize {
+    static NEXT: AtomicUsize = AtomicUsize::new(ARENA.start + GAP);
+    NEXT.fetch_add((2 * len + GAP).next_multiple_of(GAP), Ordering::Relaxed)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Kind {
@@ -80,7 +89,6 @@ pub(super) struct AddressSpace {
     pub(super) synchronous: BTreeSet<usize>,
     /// The length of each freed allocation.
     freed: BTreeMap<usize, usize>,
-    next_address: usize,
 }
 
 impl AddressSpace {
@@ -90,15 +98,7 @@ impl AddressSpace {
             allocations: BTreeMap::new(),
             synchronous: BTreeSet::new(),
             freed: BTreeMap::new(),
-            next_address: ARENA.start + GAP,
         }
-    }
-
-    /// A new address for `len` bytes, followed by a gap that is at least as long.
-    pub(super) fn fresh_address(&mut self, len: usize) -> usize {
-        let address = self.next_address;
-        self.next_address += (2 * len + GAP).next_multiple_of(GAP);
-        address
     }
 
     /// Makes device, pinned or managed memory.
@@ -107,7 +107,7 @@ impl AddressSpace {
         if len > Model::MEMORY_BYTES - used {
             return Err(Error::OutOfMemory);
         }
-        let hint = self.fresh_address(len);
+        let hint = fresh_address(len);
         let (start, backing, fence) = if kind == Kind::Device {
             let fence = Mapping::inaccessible(hint, len)?;
             let backing = Backing::uninitialized(Mapping::writable(0, len)?);
@@ -240,7 +240,7 @@ impl GlobalMemory for DeviceView<'_> {
         // Each thread may allocate, and Linux allows too few mappings to give each its own.
         let mut words = vec![u128::from_ne_bytes([UNINITIALIZED; 16]); len.div_ceil(16)];
         let backing = Backing::existing(words.as_mut_ptr() as usize, words);
-        let start = self.space.fresh_address(len);
+        let start = fresh_address(len);
         self.space.insert(Placement { start, len, kind: Kind::Heap, device }, backing, 0);
         Some(start)
     }

@@ -3,7 +3,7 @@
 //! The contexts of a device share all its memory and streams, as if each were the primary one.
 
 use super::{
-    Api, Error, Handle, Kind, Model, Result, Session, StreamId, new_handle, session::State,
+    Api, Error, Handle, Kind, Model, Result, Session, StreamId, Vendor, new_handle, session::State,
     this_thread,
 };
 
@@ -149,9 +149,9 @@ impl Session {
         Ok(())
     }
 
-    /// Finishes the device's work, destroys all that the program has made on it, and clears its fault.
+    /// Finishes the device's work, and destroys all that the program has made on it.
     pub(crate) fn reset_device(&mut self, device: usize) {
-        let _ = self.synchronize_device(device);
+        let has_faulted = self.synchronize_device(device).is_err();
         self.forget_streams(device);
         self.forget_modules(device);
         self.events.retain(|_, event| event.device != device);
@@ -164,7 +164,9 @@ impl Session {
         }
         self.adopt_managed_variables();
         self.memory.devices[device].peers = 0;
-        self.devices[device].fault = None;
+        // NVIDIA's driver does not let a process use a GPU again after a fault.
+        let is_lost = has_faulted && self.model.vendor == Vendor::Nvidia;
+        self.devices[device].fault = is_lost.then_some(Error::DeviceUnavailable);
     }
 
     /// The current device's limit with this number, such as `cudaLimitStackSize`.

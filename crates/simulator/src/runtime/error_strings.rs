@@ -32,6 +32,7 @@ pub(crate) fn description(code: i32, api: Api) -> Option<&'static CStr> {
     match (api, code) {
         (Api::Hip, 35) => Some(c"driver version is insufficient for runtime version"),
         (Api::Hip, 100) => Some(c"no ROCm-capable device is detected"),
+        (Api::Hip, 218) => Some(c"invalid kernel file"),
         _ => cell(code, 4),
     }
 }

@@ -84,8 +84,12 @@ impl Session {
         let shared_limit = self.model.opt_in_shared_bytes_per_block as usize;
         let function = self.function(function, stream.device)?;
         if !fits {
-            let is_driver = api == Api::CudaDriver;
-            return Err(if is_driver { Error::InvalidValue } else { Error::InvalidConfiguration });
+            // Before version 13, CUDA's runtime gave the same error as HIP.
+            return Err(if api == Api::Hip {
+                Error::InvalidConfiguration
+            } else {
+                Error::InvalidValue
+            });
         }
         if configuration.threads_per_block() > function.max_threads() {
             return Err(if api == Api::Hip { Error::LaunchFailure } else { Error::InvalidValue });

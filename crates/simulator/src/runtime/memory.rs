@@ -110,8 +110,9 @@ impl Session {
     /// Lets the current device reach `peer`'s memory, or stops it.
     pub(crate) fn set_peer_access(&mut self, peer: usize, enable: bool) -> Result {
         let device = self.usable_device()?;
-        if peer == device {
-            return Err(Error::InvalidDevice);
+        if peer == device && enable {
+            let is_hip = self.api == Api::Hip;
+            return Err(if is_hip { Error::InvalidDevice } else { Error::PeerAccessUnsupported });
         }
         match (self.memory.devices[device].peers & (1 << peer) != 0, enable) {
             (true, true) => return Err(Error::PeerAccessAlreadyEnabled),

@@ -158,7 +158,7 @@ impl Session {
     pub(crate) fn function(&mut self, function: usize, device: usize) -> Result<&mut Function> {
         let symbol = registry::lock().symbols.get(&function).cloned();
         let Some(symbol) = symbol.filter(|symbol| symbol.kind == SymbolKind::Kernel) else {
-            let is_handle = self.api == Api::CudaDriver
+            let is_handle = self.api != Api::Hip
                 || self.modules.functions.keys().any(|&(handle, _)| handle == function);
             let error = if is_handle { Error::InvalidHandle } else { Error::InvalidDeviceFunction };
             return self.modules.functions.get_mut(&(function, device)).ok_or(error);

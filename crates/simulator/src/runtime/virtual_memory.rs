@@ -10,6 +10,7 @@ use std::{
 
 use super::{
     Error, Handle, Kind, Model, Placement, Result, Session,
+    address_space::fresh_address,
     mapping::{Backing, Mapping, UNINITIALIZED},
     new_handle,
 };
@@ -49,7 +50,7 @@ impl Session {
         if len > MAX_RESERVATION {
             return Err(Error::OutOfMemory);
         }
-        let fence = Mapping::inaccessible(self.memory.fresh_address(len), len)?;
+        let fence = Mapping::inaccessible(fresh_address(len), len)?;
         let (start, window) = (fence.start, Arc::new(Mapping::inaccessible(0, len)?));
         let backing = Backing::existing(window.start, window.clone());
         let reservation = Reservation { len, _fence: fence, window, backing };
