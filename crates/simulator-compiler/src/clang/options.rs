@@ -47,6 +47,10 @@ impl Options {
             }
             if !words[0].starts_with('-') || words[0] == "-" {
                 options.add_input(&words[0], is_hipcc)?;
+                if is_hipcc && options.language.is_none() && language_of(&words[0]) == Some("c") {
+                    // clang++ would take it for C++.
+                    words = ["-xc", &words[0], "-xnone"].map(String::from).into();
+                }
             } else if options.add_gpu_flag(&words, is_hipcc)? {
                 continue;
             } else {
