@@ -97,7 +97,7 @@ pub(crate) fn main(driver: Driver, toolkit: &Toolkit, mut arguments: Vec<String>
     }
     let clang = toolkit.clang()?;
     match rocm {
-        Some(rocm) if options.build.has_gpu_source() || options.build.stage == Stage::Archive => {
+        Some(rocm) if !options.is_for_plain_clang() => {
             prepare(&mut options, is_hipcc)?;
             options.build.flags.all.splice(..0, compile_flags);
             options.build.inputs.extend(link_flags.into_iter().map(Input::Flag));

@@ -137,6 +137,7 @@ impl Options {
             "-fsyntax-only" => build.stop_at(Stage::CheckSyntax),
             "--version" => self.wants_version = true,
             "-###" => (build.verbose, build.dry_run) = (true, true),
+            "-L" | "-l" => build.add_flag(vec![words.concat()], false),
             _ if flag.starts_with("-o") => build.output = Some(value()),
             _ if flag.starts_with("-x") => self.language = Some(value()).filter(|x| x != "none"),
             _ => {
@@ -147,6 +148,14 @@ impl Options {
                 build.add_flag(words.to_vec(), true);
             }
         }
+    }
+
+    /// Whether clang can do it all in one command, as there is no device code to compile or link.
+    pub(super) fn is_for_plain_clang(&self) -> bool {
+        let build = &self.build;
+        let links_device_code =
+            build.relocatable && build.stage == Stage::Link && build.has_files();
+        !build.has_gpu_source() && !links_device_code && build.stage != Stage::Archive
     }
 
     pub(super) fn has_flag(&self, wanted: impl Fn(&str) -> bool) -> bool {

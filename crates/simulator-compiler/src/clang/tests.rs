@@ -38,7 +38,7 @@ fn each_flag_reaches_only_the_commands_that_need_it() {
     assert_eq!(build.flags.device, ["-DON_GPU"]);
     assert_eq!(build.flags.dependencies, ["-MD", "-MF", "a.d"]);
     let flag = |word: &str| Input::Flag(word.into());
-    assert_eq!(build.inputs, [flag("-L"), flag("lib"), Input::Gpu("a.hip".into()), flag("-lm")]);
+    assert_eq!(build.inputs, [flag("-Llib"), Input::Gpu("a.hip".into()), flag("-lm")]);
     assert_eq!(build.output.unwrap(), "app");
 }
 
@@ -55,6 +55,9 @@ fn plain_clang_gets_no_flag_about_gpus() {
     let options = clang("--offload-arch=gfx942 --hip-link a.o -fgpu-rdc --offload-compress -o app");
     assert_eq!(options.for_plain_clang, ["a.o", "-o", "app"]);
     assert!(options.hip_link);
+    // -fgpu-rdc asks for a link of the objects' device code, which plain clang cannot do.
+    assert!(!options.is_for_plain_clang());
+    assert!(clang("--hip-link a.o").is_for_plain_clang());
 }
 
 #[test]
