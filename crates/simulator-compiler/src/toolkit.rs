@@ -19,8 +19,8 @@ pub(crate) const ROCM_RELEASE_FILE: &str = ".info/version";
 
 /// Each ROCm release, with the version of its HIP and of its compiler.
 pub(crate) const ROCMS: [Rocm; 2] = [
-    Rocm { release: "6.4.3", hip: [6, 4, 43484], clang: "19.0.0git" },
-    Rocm { release: "7.0.2", hip: [7, 0, 51831], clang: "20.0.0git" },
+    Rocm { release: "6.4.3", hip: [6, 4, 43484], clang: "19.0.0git", rccl: "2.22.3" },
+    Rocm { release: "7.0.2", hip: [7, 0, 51831], clang: "20.0.0git", rccl: "2.26.6" },
 ];
 pub(crate) const CUDA: [u32; 3] = [13, 0, 88];
 pub(crate) const NVIDIA_DRIVER: &str = "580.95.05";
@@ -35,6 +35,7 @@ pub(crate) struct Rocm {
     pub(crate) release: &'static str,
     pub(crate) hip: [u32; 3],
     pub(crate) clang: &'static str,
+    pub(crate) rccl: &'static str,
 }
 
 impl Rocm {

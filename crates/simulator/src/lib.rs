@@ -1,5 +1,7 @@
 //! A GPU played by the CPU.
 
 mod api;
+mod backing;
 mod kernel;
+mod nccl;
 mod runtime;

@@ -92,7 +92,7 @@ fn rocm(root: &Root<'_>, rocm: Rocm) -> Result {
         ("hip-lang", include_str!("../../cmake/hip-lang-config.cmake")),
         ("rccl", include_str!("../../cmake/rccl-config.cmake")),
     ] {
-        let version = if package == "rccl" { NCCL.into() } else { rocm.hip_version() };
+        let version = if package == "rccl" { rocm.rccl.into() } else { rocm.hip_version() };
         let path = format!("lib/cmake/{package}/{package}-config");
         root.write(&format!("{path}.cmake"), config)?;
         let check = include_str!("../../cmake/config-version.cmake").replace("@VERSION@", &version);

@@ -193,7 +193,7 @@ impl AddressSpace {
     }
 
     /// Says what an address that is in no allocation is near to.
-    fn locate_stray(&self, address: usize) -> Location {
+    pub(super) fn locate_stray(&self, address: usize) -> Location {
         if !ARENA.contains(&address) {
             return Location::Host;
         }

@@ -94,6 +94,12 @@ impl Session {
         self.memory.placement(address)
     }
 
+    /// Whether `address` was freed, or lies in the gap beside an allocation.
+    pub(crate) fn is_stray(&self, address: usize) -> bool {
+        self.placement(address).is_none()
+            && !matches!(self.memory.locate_stray(address), crate::kernel::Location::Host)
+    }
+
     /// The bytes of a range, if a kernel on `device` could reach them all.
     pub(crate) fn buffer(&self, device: usize, address: usize, len: usize) -> Result<Buffer> {
         match self.memory.resolve(address, len) {

@@ -48,10 +48,13 @@ pub(crate) use self::{
     model::Model,
     node::{Vendor, is_loaded},
     progress::{Collective, Progress},
-    session::{Api, Session, call, this_thread, with},
+    session::{Api, Session, call, started_vendor, this_thread, with},
     streams::{StreamId, use_per_thread_default_stream},
     virtual_memory::GRANULARITY,
 };
+
+/// The name of the simulator's own threads, which tells them from the program's.
+pub(crate) const THREAD_NAME: &str = "gpu-simulator";
 
 /// What the program holds for a stream, an event, a module and the like.
 pub(crate) type Handle = usize;

@@ -4,7 +4,7 @@
 //! collective or a host function, is polled, and the lock is released between polls.
 
 use std::{
-    sync::Mutex,
+    sync::{Mutex, mpsc},
     thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
@@ -217,8 +217,14 @@ impl Session {
     pub(super) fn background_thread(&mut self) -> Result<&thread::Thread> {
         if self.background.is_none() {
             let (lock, api) = (self.lock, self.api);
-            let builder = thread::Builder::new().name("gpu-simulator".into());
-            let started = builder.stack_size(STACK_BYTES).spawn(move || run_background(lock, api));
+            let builder = thread::Builder::new().name(super::THREAD_NAME.into());
+            let (is_running, wait_until_running) = mpsc::channel();
+            let started = builder.stack_size(STACK_BYTES).spawn(move || {
+                let _ = is_running.send(());
+                run_background(lock, api);
+            });
+            // A thread takes its name when it runs. Until then it would pass for the program's.
+            let _ = wait_until_running.recv();
             self.background = started.ok().map(|started| started.thread().clone());
         }
         self.background.as_ref().ok_or(Error::OperatingSystem)

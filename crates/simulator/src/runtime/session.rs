@@ -147,7 +147,7 @@ impl DerefMut for Session {
 static STATE: OnceLock<(Vendor, Mutex<State>)> = OnceLock::new();
 
 /// The vendor whose calls have started the simulator, if any have.
-pub(super) fn started_vendor() -> Option<Vendor> {
+pub(crate) fn started_vendor() -> Option<Vendor> {
     STATE.get().map(|&(vendor, _)| vendor)
 }
 
