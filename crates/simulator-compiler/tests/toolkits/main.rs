@@ -2,7 +2,9 @@
 
 mod cmake;
 mod compilers;
+mod cray_mpi;
 mod install;
+mod nccl;
 mod tools;
 
 use std::{fs, path::Path, process::Command};
