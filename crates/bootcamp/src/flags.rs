@@ -13,7 +13,7 @@ use crate::setup;
 /// These limits are far above real use, and low enough to catch a typing mistake.
 const MAX_RANKS: i64 = 100_000;
 const MAX_GPUS_PER_RANK: i64 = 64;
-const MAX_SIMULATED_GPUS: i64 = 16;
+const MAX_SIMULATED_GPUS: i64 = 64;
 const MAX_CPUS_PER_TASK: i64 = 4096;
 
 #[derive(Args, Clone)]

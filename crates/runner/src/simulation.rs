@@ -6,7 +6,7 @@
 use std::mem;
 
 use causes::{Failure, Result};
-use toolkits::{Backend, Vendor};
+use toolkits::{Archs, Backend, Vendor};
 
 use crate::{Program, Setting, Simulator, command_line::CommandLine, program::Source};
 
@@ -21,7 +21,9 @@ const FOR_BUILD: [&str; 8] = [
     "CUDA_ROOT",
     "NCCL_HOME",
 ];
-const FOR_RUN: [&str; 2] = ["BOOTCAMP_SIMULATED_GPUS", "LD_LIBRARY_PATH"];
+const FOR_RUN: [&str; 4] = ["BOOTCAMP_SIMULATED_GPUS", ARCH, CHECKS, "LD_LIBRARY_PATH"];
+const ARCH: &str = "BOOTCAMP_SIMULATED_ARCH";
+const CHECKS: &str = "BOOTCAMP_SIMULATOR_CHECKS";
 /// A scheduler sets these to hide every GPU from a job that asked for none.
 const VISIBLE_DEVICES: [&str; 3] =
     ["CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"];
@@ -105,9 +107,12 @@ impl Setting {
 
     /// A project or a command that does not show its vendor gets both.
     fn vendors_to_simulate(&mut self, program: Option<&Program>) -> Result<Vec<Vendor>> {
+        let of_node = self.env.get(ARCH).map(str::parse::<Archs>).transpose();
+        let of_node = of_node.map_err(|why| Failure::usage(why).at(ARCH))?;
+        let of_node = of_node.map(|arch| arch.vendor().backend());
         let mut backend = None;
         // A project may offer only one of the two.
-        for default in [Backend::Hip, Backend::Cuda] {
+        for default in of_node.into_iter().chain([Backend::Hip, Backend::Cuda]) {
             self.simulation = Some(Simulation::new(default));
             backend = match program {
                 Some(program) => program.backend_to_simulate(self)?,
@@ -119,7 +124,7 @@ impl Setting {
         }
         let of_arch = self.request.arch.as_ref().map(|arch| arch.vendor().backend());
         let is_of_course = program.is_some_and(|program| program.as_course_program().is_some());
-        match backend.or(self.request.backend).or(of_arch) {
+        match backend.or(self.request.backend).or(of_arch).or(of_node) {
             _ if is_of_course && backend.is_none() => Ok(Vec::new()),
             Some(Backend::OpenCl) => Err(Failure::usage(
                 "the simulator runs HIP and CUDA, and this would be built for OpenCL",
@@ -136,7 +141,9 @@ impl Setting {
         let Some(simulation) = &mut self.simulation else { return };
         simulation.gpus.push((vendor, gpus));
         simulation.is_installed = simulator.is_installed();
-        for (name, value) in simulator.variables(&self.env, vendor, gpus) {
+        let checks = self.env.get(CHECKS).map(|value| (CHECKS, value.to_owned()));
+        for (name, value) in simulator.variables(&self.env, vendor, gpus).into_iter().chain(checks)
+        {
             self.env.set(name, value);
             if !simulation.variables.contains(&name) {
                 simulation.variables.push(name);

@@ -121,6 +121,11 @@ impl Simulator {
                 variables.push(("NCCL_HOME", text(self.nccl())));
             }
         }
+        if env.get("BOOTCAMP_SIMULATED_ARCH").is_some() {
+            // It may name the other vendor's GPU.
+            variables
+                .push(("BOOTCAMP_SIMULATED_ARCH", toolkits::simulated_arch(env, vendor).into()));
+        }
         // These are set only if they would otherwise bring a real toolkit into the build.
         let others = match vendor {
             Vendor::Amd => vec![

@@ -6,7 +6,7 @@ use crate::support::*;
 
 #[test]
 fn a_count_that_no_node_has_is_refused() {
-    for count in ["0", "17", "-1", "two", "4294967297", ""] {
+    for count in ["0", "65", "-1", "two", "4294967297", ""] {
         bootcamp(&format!("run step2 --simulate-gpus={count}")).ends(2).says("--simulate-gpus");
     }
 }
@@ -15,6 +15,8 @@ fn a_count_that_no_node_has_is_refused() {
 fn what_the_simulator_cannot_serve_is_refused_with_the_reason() {
     let refused = |arguments: &str| bootcamp(&format!("{arguments} --simulate-gpus 2")).ends(2);
     refused("run step2 --site none --backend opencl").says("would be built for OpenCL");
+    let mut unknown_gpu = bootcamp("run step2 --site none --simulate-gpus 2");
+    unknown_gpu.env("BOOTCAMP_SIMULATED_ARCH", "h100").ends(2).says("`h100` is not a GPU");
     refused("dist packed").says("runs only where it was built");
     refused("run step2 --site tuolumne --dry-run").says("this plan is for another");
 }
