@@ -190,14 +190,15 @@ impl Library {
             && roles.any(|role| matches!(role, Role::Mpi | Role::CrayMpi))
     }
 
-    /// Whether it is the simulator's runtime, or one of the vendor-named libraries that forward to it.
+    /// Whether it is the simulator's runtime, or one of its libraries under a vendor's name.
     pub(crate) fn is_simulators(&self) -> bool {
         let is_runtime =
             |name: &OsString| files::name_of(name.as_ref()).starts_with("libbootcamp_simulator");
         let mut needed = self.elf().into_iter().flat_map(|elf| &elf.dynamic.needed);
+        let is_of_gpu = self.role.is_some_and(|role| !role.is_mpi());
+        let is_in_toolkit = || self.path().is_some_and(toolkits::is_simulated);
         is_runtime(&self.name)
-            || self.role.is_some_and(|role| !role.is_mpi())
-                && needed.any(|needed| is_runtime(&needed.name))
+            || is_of_gpu && (needed.any(|needed| is_runtime(&needed.name)) || is_in_toolkit())
     }
 
     pub(crate) fn real_path(&self) -> Option<PathBuf> {

@@ -14,7 +14,7 @@ use machine::{
 use serde::{Deserialize, Serialize, Serializer};
 use toolkits::{Archs, Backend, Mpi, MpiKind, Vendor};
 
-use crate::{Course, Request, Setting, build::backend_name, requirements::search};
+use crate::{Course, Request, Setting, requirements::search};
 
 /// An executable, and what it was built against.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -154,9 +154,9 @@ impl Binary {
 
     /// Such as `cuda (sm_90)`.
     pub(crate) fn built_for(&self) -> String {
-        let backend =
-            self.backend.map_or("the CPU".into(), |backend| backend_name(backend, self.simulated));
-        self.arch.as_ref().map_or(backend.clone(), |arch| format!("{backend} ({arch})"))
+        let backend = self.backend.map_or("the CPU", Backend::name);
+        let text = self.arch.as_ref().map_or(backend.into(), |arch| format!("{backend} ({arch})"));
+        if self.simulated { text + ", with simulated GPUs" } else { text }
     }
 
     /// What follows a sentence that says how its run ended.

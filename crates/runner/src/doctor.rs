@@ -12,7 +12,7 @@ use toolkits::Vendor;
 use crate::{
     Course, Description, Descriptions, Setting,
     binary::Binary,
-    build::{BackendChoice, backend_name},
+    build::BackendChoice,
     description::Requirement,
     launch::{find_mpirun, require_mpirun},
 };
@@ -69,11 +69,12 @@ pub fn diagnose(course: Option<&Course>, setting: &Setting) -> Result<Diagnosis>
                 binary.and_then(|binary| as_built(&mut health, &mut here, setting, step, &binary))
             }
             None => health.require(&prerequisites).map(|()| {
-                let target = requirements.backend.map_or("the CPU".into(), |backend| {
-                    backend_name(backend, setting.simulates(Some(backend)))
-                });
+                let target = requirements.backend.map_or("the CPU", |backend| backend.name());
+                let is_simulated =
+                    requirements.backend.is_some() && setting.simulates(requirements.backend);
+                let mark = if is_simulated { ", with simulated GPUs" } else { "" };
                 format!(
-                    "on {target}{}",
+                    "on {target}{mark}{}",
                     caveat(&health, setting, step, choice.backend.vendor(&env))
                 )
             }),

@@ -60,6 +60,6 @@ fn devices_and_doctor_say_that_all_is_simulated() {
         .ends(0)
         .prints("4 x GPU Simulated AMD GPU (gfx942)")
         .prints("bin/hipcc, simulated")
-        .prints("on hip on simulated GPUs")
+        .prints("on hip, with simulated GPUs")
         .never("/dev/kfd");
 }

@@ -20,17 +20,9 @@ impl BackendChoice {
 
     /// Such as `hip, as you chose it`.
     pub(crate) fn describe(&self, setting: &Setting) -> String {
-        format!(
-            "{}, as {}",
-            backend_name(self.backend, setting.simulates(Some(self.backend))),
-            self.reason
-        )
+        let mark = if setting.simulates(Some(self.backend)) { " on simulated GPUs" } else { "" };
+        format!("{}{mark}, as {}", self.backend, self.reason)
     }
-}
-
-/// A backend as the user is told of it.
-pub(crate) fn backend_name(backend: Backend, is_simulated: bool) -> String {
-    format!("{backend}{}", if is_simulated { " on simulated GPUs" } else { "" })
 }
 
 /// The GPU architectures to compile for. OpenCL needs none.

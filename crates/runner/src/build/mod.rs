@@ -23,7 +23,7 @@ use toolkits::{Backend, Mpi};
 
 pub use self::linker::rust_linker_variable;
 pub(crate) use self::{
-    backend::{BackendChoice, architectures, backend_name},
+    backend::{BackendChoice, architectures},
     cargo_project::CargoProject,
     cmake::{CmakeProject, gpu_compiler_option, name_simulator, require_cmake},
     mpi_wrapper::{HostLanguage, wrapper},
