@@ -18,7 +18,13 @@ mod macros;
 mod retarget;
 mod sites;
 
-use std::{ffi::OsString, fs, path::Path, process::Command};
+use std::{
+    ffi::OsString,
+    fs,
+    io::{self, IsTerminal, Write},
+    path::Path,
+    process::Command,
+};
 
 use causes::{Context, Failure, Result};
 pub(crate) use link::link_relocatable;
@@ -132,8 +138,7 @@ impl Unit<'_> {
         }
         front_end.args([first_level, "-fno-builtin-printf", "-Xclang", "-disable-llvm-passes"]);
         front_end.args(["-emit-llvm", "-S", "-o"]).arg(&ir);
-        if !front_end.status().context(format!("cannot start {}", self.clang.display()))?.success()
-        {
+        if !self.run_front_end(&mut front_end, arch)? {
             return Ok(None);
         }
         write(retarget::retarget(&read()?, self.headers, self.relocatable)?)?;
@@ -144,6 +149,19 @@ impl Unit<'_> {
             return fs::read(&object).context("cannot read the device code").map(Some);
         }
         link::link(&[object], scratch).map(Some)
+    }
+
+    /// Passes on clang's messages, with `arch` named in place of the front end's own GPU.
+    fn run_front_end(&self, command: &mut Command, arch: &str) -> Result<bool> {
+        if io::stderr().is_terminal() {
+            command.arg("-fcolor-diagnostics");
+        }
+        let output = command.output().context(format!("cannot start {}", self.clang.display()))?;
+        let summary = |arch| format!("when compiling for {arch}.");
+        let messages = String::from_utf8_lossy(&output.stderr);
+        let messages = messages.replace(&summary(macros::FRONT_END_GPU), &summary(arch));
+        let _ = io::stderr().write_all(messages.as_bytes());
+        Ok(output.status.success())
     }
 
     fn back_end(&self, ir: &Path, level: &str) -> Command {

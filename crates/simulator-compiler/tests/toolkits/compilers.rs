@@ -13,6 +13,7 @@ fn hipcc_builds_for_the_nodes_gpu_and_guesses_on_a_node_with_none() {
     shell.prints("hipcc main.c square.o && ./a.out", "invalid device function");
     shell.fails("g++ -x c main.c -x none square.o", "undefined reference to `hipLaunchKernel'");
     shell.fails("hipcc --offload-arch=gfx9999 square.cu", "error: invalid target ID 'gfx9999'");
+    shell.fails("hipcc -include missing.h -c square.cu", "when compiling for gfx942.");
     shell.fails("hipcc missing.hip", "no such file or directory: 'missing.hip'");
 }
 
