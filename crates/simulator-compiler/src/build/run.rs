@@ -3,6 +3,7 @@
 use std::{
     ffi::OsString,
     fs,
+    hash::{DefaultHasher, Hash, Hasher},
     path::{Path, PathBuf},
     process::Command,
 };
@@ -38,7 +39,7 @@ impl Build {
                 }
                 Input::Host { .. } if matches!(self.stage, Stage::DeviceCode(_)) => continue,
                 Input::Host { path, language } => {
-                    let mut command = self.host_compiler(compilers);
+                    let mut command = self.host_compiler(compilers, language);
                     command.args(["-x", language, path]);
                     (command, path)
                 }
@@ -62,7 +63,7 @@ impl Build {
 
     fn link(&self, compilers: &Compilers, inputs: &[OsString], scratch: &Path) -> Outcome {
         let output = |default| self.output.as_deref().unwrap_or(default);
-        let mut command = self.host_compiler(compilers);
+        let mut command = self.host_compiler(compilers, "c++");
         let device_code = || link_relocatable(&static_inputs(inputs), scratch);
         match self.stage {
             Stage::Link => command.args(device_code()?).args(inputs).args(["-o", output("a.out")]),
@@ -120,7 +121,10 @@ impl Build {
     ) -> Unit<'a> {
         let Compilers { vendor, clang, headers, .. } = compilers;
         let (source, relocatable) = (Path::new(source), self.relocatable);
-        Unit { clang, vendor: *vendor, headers, source, flags, relocatable }
+        // One source may be compiled twice for one program, with different flags.
+        let mut id = DefaultHasher::new();
+        (std::path::absolute(source).ok(), &self.output, &self.flags.all).hash(&mut id);
+        Unit { clang, vendor: *vendor, headers, source, flags, relocatable, id: id.finish() }
     }
 
     fn gpu_flags(&self, of_pass: &[String]) -> Vec<OsString> {
@@ -131,10 +135,13 @@ impl Build {
             .collect()
     }
 
-    fn host_compiler(&self, compilers: &Compilers) -> Command {
+    fn host_compiler(&self, compilers: &Compilers, language: &str) -> Command {
         let (program, arguments) = &compilers.host;
         let mut command = Command::new(program);
-        command.args(arguments).args(&self.flags.all).args(&self.flags.host);
+        // A command with both C and C++ source names one standard, which is that of C++.
+        let applies =
+            |flag: &&String| language != "c" || !(flag.starts_with("-std=") && flag.contains("++"));
+        command.args(arguments).args(self.flags.all.iter().filter(applies)).args(&self.flags.host);
         command
     }
 

@@ -116,6 +116,10 @@ impl Options {
                 self.for_plain_clang.push(value.into());
             }
             "-mllvm" if value.trim_start_matches('-').starts_with("amdgpu-") => {}
+            "-save-temps" | "--save-temps" => {
+                return Err(Failure::new("the simulator has no GPU assembly or bitcode to save")
+                    .fix(format!("leave out {flag}, or use a real ROCm")));
+            }
             "-mwavefrontsize64" | "-mno-wavefrontsize64" => {
                 return Err(Failure::new(format!("the simulator has no {flag}"))
                     .fix("leave it out: the warp size follows the architecture"));

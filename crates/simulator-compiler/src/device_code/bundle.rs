@@ -6,7 +6,7 @@ const ALIGNMENT: usize = 4096;
 
 /// An entry's id is one of these, and then its architecture.
 pub(crate) const LINKED: &str = "simulator-";
-pub(super) const RELOCATABLE: &str = "relocatable-";
+pub(crate) const RELOCATABLE: &str = "relocatable-";
 
 /// Bundles code objects, each with its architecture.
 pub(super) fn write(kind: &str, code_objects: &[(&str, Vec<u8>)]) -> Vec<u8> {

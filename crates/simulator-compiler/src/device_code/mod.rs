@@ -46,6 +46,8 @@ pub(crate) struct Unit<'a> {
     pub(crate) flags: &'a [OsString],
     /// Whether its device code is linked with that of other files, by [`link_relocatable`].
     pub(crate) relocatable: bool,
+    /// Both passes add this to the names that must differ from those of every other object file.
+    pub(crate) id: u64,
 }
 
 impl Unit<'_> {
@@ -100,20 +102,12 @@ impl Unit<'_> {
             command.arg("-include").arg(self.headers.join("cuda_runtime.h"));
         }
         if self.relocatable {
-            command.arg("-fgpu-rdc").arg(self.unit_id());
+            command.arg("-fgpu-rdc");
         }
+        // Clang's driver leaves this out of a host pass that runs alone.
+        command.arg("-Xclang").arg(format!("-cuid={:x}", self.id));
         command.args(self.flags).args(["-x", "hip"]).arg(self.source);
         command
-    }
-
-    /// Both passes add this to the names of static kernels and variables, so that no files' clash.
-    fn unit_id(&self) -> OsString {
-        let mut flag = OsString::from("-cuid=");
-        flag.push(std::path::absolute(self.source).unwrap_or_default());
-        flag.extend(
-            self.flags.iter().filter(|flag| flag.as_encoded_bytes().starts_with(b"-D")).cloned(),
-        );
-        flag
     }
 
     fn code_object(&self, arch: &str, scratch: &Path) -> Result<Option<Vec<u8>>> {

@@ -49,5 +49,6 @@ pub(super) fn main(arguments: &[String]) -> Result<String> {
 
 /// The architectures of every offload bundle in a file.
 fn archs_in(bytes: &[u8]) -> Vec<String> {
-    bundle::find(bundle::LINKED, bytes).into_iter().map(|(arch, _)| arch.into()).collect()
+    let entries = [bundle::LINKED, bundle::RELOCATABLE].map(|kind| bundle::find(kind, bytes));
+    entries.concat().into_iter().map(|(arch, _)| arch.into()).collect()
 }

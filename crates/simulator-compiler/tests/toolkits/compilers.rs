@@ -6,7 +6,7 @@ const RIGHT: &str = "no error\nthe square is 49";
 #[ignore = "needs clang: just test-simulator"]
 fn hipcc_builds_for_the_nodes_gpu_and_guesses_on_a_node_with_none() {
     let shell = Shell::new("amd");
-    shell.prints("hipcc square.cu main.c -MD -o app && ./app", RIGHT);
+    shell.prints("hipcc -std=c++17 square.cu main.c -MD -o app && ./app", RIGHT);
     shell.prints("grep -c '^app:' app.d", "1");
     assert_eq!(shell.output("BOOTCAMP_SIMULATED_GPUS=0 hipcc -c square.cu"), "");
     shell.prints("grep -ao simulator-gfx906 square.o", "gfx906");
@@ -55,6 +55,18 @@ fn nvccs_programs_start_with_no_library_path() {
     shell.fails("nvcc -Wall square.cu", "nvcc fatal   : Unknown option '-Wall'");
     shell.fails("nvcc --ptx square.cu", "the simulator has no PTX");
     shell.prints("nvcc -M square.cu", "cuda_runtime.h");
+}
+
+#[test]
+#[ignore = "needs clang: just test-simulator"]
+fn a_program_may_have_several_files_of_gpu_source() {
+    let (amd, nvidia) = (Shell::new("amd"), Shell::new("nvidia"));
+    amd.prints("hipcc square.cu twice.cu main.c && ./a.out", RIGHT);
+    amd.output("hipcc -fgpu-rdc -c square.cu twice.cu");
+    amd.prints("hipcc -fgpu-rdc --hip-link main.c square.o twice.o && ./a.out", RIGHT);
+    nvidia.output("nvcc -dc square.cu twice.cu && nvcc -dlink square.o twice.o -o linked.o");
+    let link = r#"gcc main.c square.o twice.o linked.o -L"$CUDA_HOME/lib64" -lcudart_static"#;
+    nvidia.prints(&format!("{link} && ./a.out"), RIGHT);
 }
 
 #[test]
