@@ -1,5 +1,6 @@
 //! What a compiler's command line asks for, whichever vendor's it was, and how that is done.
 
+mod braced_launches;
 mod flags;
 mod run;
 

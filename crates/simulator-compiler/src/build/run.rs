@@ -10,7 +10,7 @@ use std::{
 
 use causes::Context;
 
-use super::{Build, Compilers, Input, Stage};
+use super::{Build, Compilers, Input, Stage, braced_launches};
 use crate::{
     device_code::{Unit, Vendor, link_relocatable},
     process::{self, Outcome, Stop},
@@ -28,13 +28,18 @@ impl Build {
                 }
                 Input::Gpu(source) => {
                     let fat_binary = scratch.path().join(format!("{index}.fatbin"));
+                    let copy = fat_binary.with_extension("cu");
+                    let copy_flags = match compilers.vendor {
+                        Vendor::Nvidia => braced_launches::flags(source, &copy)?,
+                        Vendor::Amd => Vec::new(),
+                    };
                     if let Stage::DeviceCode(extension) = self.stage {
                         let output = self.output_for(source, extension);
-                        self.device_pass(compilers, source, &output)?;
+                        self.device_pass(compilers, source, &copy_flags, &output)?;
                         continue;
                     }
-                    self.device_pass(compilers, source, &fat_binary)?;
-                    let flags = self.gpu_flags(&self.flags.host);
+                    self.device_pass(compilers, source, &copy_flags, &fat_binary)?;
+                    let flags = [self.gpu_flags(&self.flags.host), copy_flags].concat();
                     (self.unit(compilers, source, &flags).host_command(&fat_binary), source)
                 }
                 Input::Host { .. } if matches!(self.stage, Stage::DeviceCode(_)) => continue,
@@ -83,7 +88,13 @@ impl Build {
     }
 
     /// Writes the fat binary of one source file.
-    fn device_pass(&self, compilers: &Compilers, source: &str, output: &Path) -> Outcome {
+    fn device_pass(
+        &self,
+        compilers: &Compilers,
+        source: &str,
+        copy_flags: &[OsString],
+        output: &Path,
+    ) -> Outcome {
         let needs_code = self.stage != Stage::Preprocess && !self.archs.is_empty();
         if self.verbose && needs_code {
             self.announce_device_pass(compilers.vendor, source);
@@ -93,7 +104,7 @@ impl Build {
         }
         let mut code = Vec::new();
         if needs_code {
-            let flags = self.gpu_flags(&self.flags.device);
+            let flags = [&self.gpu_flags(&self.flags.device), copy_flags].concat();
             let compiled = self.unit(compilers, source, &flags).fat_binary(&self.archs)?;
             code = compiled.ok_or(Stop::Reported(1))?;
         }
