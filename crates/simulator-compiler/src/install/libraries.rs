@@ -81,6 +81,10 @@ impl Linker {
         let mut command = Command::new(&self.clang);
         command.args(["-shared", "-nostdlib", "-x", "assembler"]).arg(source.path());
         command.arg("-o").arg(path).args(soname.map(|name| format!("-Wl,-soname,{name}")));
+        if matches!(content, Content::Jumps(Api::CudaRuntime)) {
+            // Libraries built with the real CUDA, such as UCX's, ask for this version of each symbol.
+            command.arg("-Wl,--default-symver");
+        }
         if !needed.is_empty() {
             command.arg("-L").arg(path.parent().unwrap_or(path));
             command.arg("-Wl,--enable-new-dtags,-rpath,$ORIGIN,--no-as-needed");
