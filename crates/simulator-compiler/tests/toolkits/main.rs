@@ -5,6 +5,7 @@ mod compilers;
 mod cray_mpi;
 mod install;
 mod nccl;
+mod runtime;
 mod tools;
 
 use std::{fs, path::Path, process::Command};

@@ -94,7 +94,11 @@ impl State {
     fn step(&mut self, ticket: Ticket) -> bool {
         let Some(job) = self.queue.job(ticket) else { return false };
         let (device, work) = (job.device, job.work.take());
-        let (progress, rest) = work.map_or((Progress::Done, None), |work| self.run(work, device));
+        let (progress, rest) = match work {
+            Some(work) => self.run(work, device),
+            // It was lost to a panic, and must not pass for done.
+            None => (Progress::Failed(Error::Unknown), None),
+        };
         if let Progress::Failed(error) = progress {
             self.devices[device].fault = Some(error);
         }
