@@ -105,7 +105,9 @@ fn the_real_courses_handout_is_whole_and_holds_none_of_its_solutions() {
             let place = format!("{}/exercises/{file}", step.file_name().display());
             let is_answer =
                 ["/solution/", "/right/", "/wrong/"].iter().any(|part| file.contains(part));
-            assert_eq!(handed_out.contains_key(&place), !is_answer, "{place}");
+            // The other folders hold forwards for released checks, which no check here names.
+            let is_in_exercise = file.starts_with(|c: char| c.is_ascii_digit());
+            assert_eq!(handed_out.contains_key(&place), is_in_exercise && !is_answer, "{place}");
             if file.contains("/solution/") && !file.contains("all-gpus-visible") {
                 solutions += 1;
                 let copy = handed_out.iter().find(|(_, other)| other.contains(text.trim()));
@@ -114,6 +116,7 @@ fn the_real_courses_handout_is_whole_and_holds_none_of_its_solutions() {
         }
     }
     assert!(solutions > 40);
+    assert!(handed_out.contains_key("crates/course/shell/stand-ins/nodes.c"));
     let mut metadata = support::command("cargo");
     metadata.current_dir(&handout).args(["metadata", "--no-deps", "--format-version=1"]).ends(0);
     support::bootcamp("check missing-library --site none")

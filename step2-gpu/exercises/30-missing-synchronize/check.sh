@@ -1,5 +1,6 @@
 cargo_build
 simulate_gpus 1
+export BOOTCAMP_SIMULATOR_IDLE_WORK=off
 pick ticket 1000 9999
 on_device ./program "$ticket"
 lines=()

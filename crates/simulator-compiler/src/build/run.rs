@@ -142,7 +142,11 @@ impl Build {
         [&self.flags.gpu_source, &self.flags.all, of_pass]
             .into_iter()
             .flatten()
-            .map(OsString::from)
+            .map(|flag| match flag.as_str() {
+                // Before inlining, clang would name functions that libstdc++ does not export.
+                "-finstrument-functions" => "-finstrument-functions-after-inlining".into(),
+                flag => flag.into(),
+            })
             .collect()
     }
 

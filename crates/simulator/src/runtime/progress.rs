@@ -236,9 +236,11 @@ impl Session {
 }
 
 fn run_background(lock: &'static Mutex<State>, api: Api) {
+    // A check turns this off, so that no sleep, however long, can pass for a synchronize.
+    let runs_when_idle = std::env::var("BOOTCAMP_SIMULATOR_IDLE_WORK").as_deref() != Ok("off");
     loop {
         let mut session = Session::open(lock, api);
-        let is_idle = session.last_activity.elapsed() > IDLE_TIME;
+        let is_idle = runs_when_idle && session.last_activity.elapsed() > IDLE_TIME;
         let targets = if is_idle { session.queue.select(|_| true) } else { session.due() };
         let is_collective = |job: &Job| matches!(job.work, Some(Work::Collective { .. }));
         let pause = if session.advance(&targets) {
