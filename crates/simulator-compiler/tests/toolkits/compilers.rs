@@ -76,3 +76,10 @@ fn nvcc_takes_mpi_from_a_wrapper_and_openmp_from_gcc() {
     let build = "nvcc -arch=native -ccbin mpicxx -Xcompiler -fopenmp,-Wall openmp.cu && ./a.out";
     assert_eq!(shell.output(build), "3 7 2 5050 100 5050 3 0\n");
 }
+
+#[test]
+#[ignore = "needs clang: just test-simulator"]
+fn nvcc_takes_braces_in_a_launch_and_has_cub_s_block_reduction() {
+    let build = "nvcc -arch=sm_90 block_reduce.cu && ./a.out";
+    Shell::new("nvidia").prints(build, "the sums are 780 and 10");
+}

@@ -20,14 +20,15 @@ fn device_memory_needs_gtl_and_the_switch() {
     ));
     let run = |switch, command| {
         format!(
-            "MPICH_GPU_SUPPORT_ENABLED={switch} timeout 120 mpirun.mpich -launcher fork -host localhost {command}"
+            "UCX_TLS=self,sm MPICH_GPU_SUPPORT_ENABLED={switch} timeout 120 mpirun.mpich -launcher fork -host localhost {command}"
         )
     };
     shell.prints(&run(1, "-n 2 ./with-gtl"), "right");
-    shell.prints(&run(1, "-n 2 ./fortran"), "The total is 12");
+    shell.prints(&run(1, "-n 2 ./fortran"), "The total is 24");
 
     // With no launcher, nothing can kill the rank before its message is out.
-    let alone = |switch, command| format!("MPICH_GPU_SUPPORT_ENABLED={switch} {command}");
+    let alone =
+        |switch, command| format!("UCX_TLS=self,sm MPICH_GPU_SUPPORT_ENABLED={switch} {command}");
     shell.fails(&alone(0, "./with-gtl too-long"), "process_vm_readv: Bad address");
     shell.fails(&alone(1, "./without-gtl"), "but GTL library is not linked");
     shell

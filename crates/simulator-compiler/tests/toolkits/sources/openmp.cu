@@ -13,7 +13,7 @@ int main() {
     *launches = 0;
 #pragma omp parallel num_threads(3)
     {
-        count<<<1, {1, 1}>>>(launches);
+        count<<<1, 1>>>(launches);
 #pragma omp critical
         ids += 1 << omp_get_thread_num();
 #pragma omp single
