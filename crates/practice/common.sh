@@ -17,14 +17,17 @@ fail() {
 first_file() {
   local name
   for name; do
-    if [[ $name == /* && -f $name ]]; then echo "$name" && return; fi
-    if [[ -n $name ]]; then type -P "$name" && return; fi
+    [[ $name == /* ]] || name=$(type -P "$name") || continue
+    if [[ -f $name ]]; then
+      echo "$name"
+      return
+    fi
   done
   return 1
 }
 
 # src/tool.rs looks in the same places. It sets the variables for a sandbox, which has another home.
-find_slurmctld() { first_file "${BOOTCAMP_SLURMCTLD:-}" /usr/sbin/slurmctld "$tools/slurm/sbin/slurmctld"; }
+find_slurmctld() { first_file "${BOOTCAMP_SLURMCTLD:-}" /usr/sbin/slurmctld "$tools/slurm/bin/slurmctld"; }
 find_lmod() { first_file "${LMOD_INIT:-}" /usr/share/lmod/lmod/init/bash "$tools/lmod/lmod/lmod/init/bash"; }
 find_mpich() { first_file "${BOOTCAMP_MPICH:-}" mpicc.mpich "$tools/mpi/bin/mpicc"; }
 find_cuda_openmpi() { first_file "${BOOTCAMP_CUDA_OPENMPI:-}" "$tools/cuda-openmpi/bin/mpicc"; }

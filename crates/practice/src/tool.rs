@@ -28,7 +28,7 @@ impl Tool {
     /// This crate's `common.sh` looks in the same places.
     pub fn find(self, env: &Env) -> Result<PathBuf> {
         let (of_debian, of_conda) = match self {
-            Self::Slurm => (Some("/usr/sbin/slurmctld".into()), "slurm/sbin/slurmctld"),
+            Self::Slurm => (Some("/usr/sbin/slurmctld".into()), "slurm/bin/slurmctld"),
             Self::Lmod => {
                 (Some("/usr/share/lmod/lmod/init/bash".into()), "lmod/lmod/lmod/init/bash")
             }
