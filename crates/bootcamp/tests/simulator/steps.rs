@@ -25,7 +25,7 @@ fn steps_2_to_5_pass(backend: &str, vendor: &str, arch: &str, other_arch: &str) 
     passes("step3 --staged -n 3").says("Passed: step3-mpi-gpu");
     passes("step4 --devices 4").prints("Device 3: allreduce result 100");
     passes("step5").prints("Rank 3: allreduce result 100");
-    simulated("run step5 -n 5", backend).ends(2).says("nccl-duplicate-gpu");
+    simulated("run step5 -n 5", backend).ends(3).says("nccl-duplicate-gpu");
 
     // A simulator's binary finds its runtime with nothing loaded.
     let step2 = root().join("target/bin/step2-gpu");
