@@ -23,6 +23,10 @@ fn steps_2_to_5_pass(backend: &str, vendor: &str, arch: &str, other_arch: &str) 
         .says(&format!("GPU 3 (Simulated {vendor} GPU ({arch}))"))
         .prints("Hello from device thread 3");
     passes("step3 --staged -n 3").says("Passed: step3-mpi-gpu");
+    simulated("run step3 --gpu-aware --force -n 2", backend)
+        .ends(1)
+        .says("(mpi-not-gpu-aware)")
+        .says("practice");
     passes("step4 --devices 4").prints("Device 3: allreduce result 100");
     passes("step5").prints("Rank 3: allreduce result 100");
     simulated("run step5 -n 5", backend).ends(3).says("nccl-duplicate-gpu");

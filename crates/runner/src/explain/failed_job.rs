@@ -1,6 +1,6 @@
 //! Turns a job's bad exit status into a failure, with the likeliest cause.
 
-use causes::{Cause, Failure, Result, Status};
+use causes::{Cause, Failure, Result, Status, command_name};
 use toolkits::{Backend, Vendor};
 
 use super::{explained, linkage_check};
@@ -47,19 +47,45 @@ impl Program {
                 .detail("this machine has no NVIDIA GPU with a driver"));
         }
         let failure = explained(failure, setting, &outcome.findings);
-        let lacks_gpu = |vendor| setting.runs_here() && setting.gpus_present(vendor).is_empty();
-        let is_named = failure.cause() == Some(Cause::NoGpuVisible) && findings.is_empty();
-        Err(
-            match binary
-                .vendor()
-                .filter(|&vendor| !binary.simulated && !is_named && lacks_gpu(vendor))
-            {
-                Some(vendor) => failure.fix(format!(
-                    "this machine has no {vendor} GPU: build and run it with --simulate-gpus 1"
-                )),
-                None => failure,
-            },
-        )
+        Err(self.with_simulator_advice(failure, setting, binary, outcome))
+    }
+
+    /// Points to the simulator if there is no GPU, and to the practice cluster if MPI cannot read its memory.
+    fn with_simulator_advice(
+        &self,
+        failure: Failure,
+        setting: &Setting,
+        binary: &Binary,
+        outcome: &Outcome,
+    ) -> Failure {
+        let Some(vendor) = binary.vendor() else { return failure };
+        if !binary.simulated {
+            let lacks_gpu = setting.runs_here() && setting.gpus_present(vendor).is_empty();
+            let is_told = failure.fixes() == [Cause::NoGpuVisible.fix()];
+            if !lacks_gpu || is_told {
+                return failure;
+            }
+            return failure.fix(format!(
+                "this machine has no {vendor} GPU: build and run it with --simulate-gpus 1"
+            ));
+        }
+        // A launcher reports a rank's SIGSEGV as 11 or as 128 + 11.
+        let crashed =
+            outcome.failed_status().is_some_and(|exit| matches!(exit.code(), Some(11 | 139)));
+        let is_unexplained = self.options.gpu_aware && crashed && outcome.findings.is_empty();
+        let blames_mpi =
+            outcome.findings.first().is_some_and(|first| first.cause == Cause::MpiNotGpuAware);
+        if setting.simulation.is_none() || !(is_unexplained || blames_mpi) {
+            return failure;
+        }
+        let failure = if is_unexplained {
+            failure
+                .because(Cause::MpiNotGpuAware)
+                .detail("Most likely: this machine's MPI read simulated GPU memory, which faults as a real GPU's does")
+        } else {
+            failure
+        };
+        failure.fix(format!("{} practice, whose cluster has a GPU-aware MPI", command_name()))
     }
 
     /// The failure, if the job did not exit with status 0.
