@@ -41,7 +41,8 @@ fn rewrite(text: &[u8]) -> Option<Vec<u8>> {
                 }
             }
             (b')' | b']' | b'}', Some(brackets)) => {
-                if brackets.pop() == Some(true) {
+                let was_replaced = brackets.pop() == Some(true);
+                if was_replaced {
                     output = b")";
                 }
             }
