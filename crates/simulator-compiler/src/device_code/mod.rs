@@ -3,7 +3,8 @@
 //! 1. Clang's front end makes the same device pass as for a real GPU, and writes LLVM IR.
 //! 2. [`retarget`] makes that IR a CPU's, and adds tables of its kernels and variables.
 //! 3. Clang optimises it.
-//! 4. [`instrument`] puts a check before each access to memory that is left.
+//! 4. [`instrument`] puts a check before each access to memory that is left, and [`resumable`]
+//!    cuts each kernel at its barriers.
 //! 5. Clang compiles it, and `ld` links it.
 //!
 //! The host pass is clang's own, and embeds the result as it would a GPU's code.
@@ -15,6 +16,7 @@ mod ir;
 mod link;
 mod locations;
 mod macros;
+mod resumable;
 mod retarget;
 mod sites;
 
@@ -137,7 +139,9 @@ impl Unit<'_> {
         }
         write(retarget::retarget(&read()?, self.headers, self.relocatable)?)?;
         self.run(self.back_end(&ir, first_level).args(["-emit-llvm", "-S", "-o"]).arg(&ir))?;
-        write(instrument::instrument(&read()?, self.headers, self.vendor)?)?;
+        let checked = instrument::instrument(&read()?, self.headers, self.vendor)?;
+        // For a debugger, a kernel stays in one piece.
+        write(if is_optimised { resumable::make_resumable(&checked) } else { checked })?;
         self.run(self.back_end(&ir, last_level).args(["-c", "-o"]).arg(&object))?;
         if self.relocatable {
             return fs::read(&object).context("cannot read the device code").map(Some);

@@ -21,6 +21,8 @@
 @__ehdr_start = external hidden global i8
 @_end = external hidden global i8
 
-@__simulator_module = weak global { i64, ptr, ptr, ptr, ptr, ptr, ptr } { i64 1, ptr @__start_simulator_kernels, ptr @__stop_simulator_kernels, ptr @__start_simulator_variables, ptr @__stop_simulator_variables, ptr @__ehdr_start, ptr @_end }
+@__simulator_barrier_reached = weak hidden global ptr null, section "simulator_arguments"
+
+@__simulator_module = weak global { i64, ptr, ptr, ptr, ptr, ptr, ptr, ptr } { i64 1, ptr @__start_simulator_kernels, ptr @__stop_simulator_kernels, ptr @__start_simulator_variables, ptr @__stop_simulator_variables, ptr @__ehdr_start, ptr @_end, ptr @__simulator_barrier_reached }
 
 @llvm.used = appending global [3 x ptr] [ptr @simulator.kernels, ptr @simulator.variables, ptr @simulator.dynamic_shared], section "llvm.metadata"

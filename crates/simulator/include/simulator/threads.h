@@ -15,13 +15,14 @@ extern "C" {
 // The compiler replaces each use of this with a record of the caller's file and line.
 extern __device__ char __simulator_site[];
 // The optimiser must not join the barriers of two branches, or we could not tell that threads part.
+__device__ __attribute__((nomerge)) void __simulator_synchronize(const void* site);
 __device__ __attribute__((nomerge)) unsigned __simulator_barrier(const void* site, int predicate);
 __device__ void __simulator_fence();
 __device__ void __simulator_pause();
 __device__ long long __simulator_clock();
 }
 
-SIMULATOR_DEVICE void __syncthreads() { __simulator_barrier(__simulator_site, 0); }
+SIMULATOR_DEVICE void __syncthreads() { __simulator_synchronize(__simulator_site); }
 SIMULATOR_DEVICE int __syncthreads_count(int predicate) { return __simulator_barrier(__simulator_site, predicate); }
 SIMULATOR_DEVICE int __syncthreads_or(int predicate) { return __syncthreads_count(predicate) != 0; }
 SIMULATOR_DEVICE int __syncthreads_and(int predicate) { return __syncthreads_count(!predicate) == 0; }

@@ -17,6 +17,8 @@ pub(super) struct Header {
     pub(super) variables: Table<Variable>,
     /// All that was loaded, which includes string literals and virtual tables.
     pub(super) image: Table<u8>,
+    /// A kernel that returns at a barrier, and not at its end, first stores the barrier's site here.
+    pub(super) barrier_reached: *mut *const Site,
 }
 
 #[repr(C)]
@@ -57,12 +59,15 @@ pub(super) struct KernelRecord {
     pub(super) symbol: Text,
     /// The name in the source, with its template arguments.
     pub(super) name: Text,
-    /// Runs one thread, with the arguments that are in the parameters' cells.
-    pub(super) entry: unsafe extern "C" fn(),
+    /// Starts a thread, with the arguments that are in the parameters' cells.
+    pub(super) entry: Code,
     pub(super) parameters: Table<Parameter>,
     pub(super) static_shared_bytes: usize,
     pub(super) max_threads: u64,
 }
+
+/// Runs the current thread to its end or to a barrier. It takes the thread's frame, if it has one.
+pub(super) type Code = unsafe extern "C" fn(usize);
 
 #[repr(C)]
 pub(super) struct Parameter {
@@ -116,8 +121,9 @@ pub(super) struct Site {
 }
 
 impl Site {
+    #[inline]
     pub(super) fn is_on_line_of(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other) || (self.line, self.file.get()) == (other.line, other.file.get())
+        (self.line, self.file.get()) == (other.line, other.file.get())
     }
 }
 

@@ -3,7 +3,7 @@
 //! A block runs in rounds. In each, every thread that can run does so until it waits or returns.
 //! Then [`Block::release`] decides who goes on. A thread that waits for nothing has returned.
 
-use std::mem;
+use std::{mem, ptr};
 
 use super::{
     Fault, Launch,
@@ -15,10 +15,21 @@ use super::{
 
 pub(super) struct Thread<'a> {
     pub(super) index: [u32; 3],
-    pub(super) fiber: u32,
+    pub(super) resume: Resume,
+    /// Where it keeps its values while it has returned at a barrier.
+    pub(super) frame: usize,
     pub(super) wait: Wait<'a>,
     /// What the warp call that it waited in returns.
     pub(super) answer: u64,
+}
+
+/// How a waiting thread goes on.
+#[derive(Clone, Copy)]
+pub(super) enum Resume {
+    /// It waits inside a call, on this fiber.
+    Fiber(u32),
+    /// It has not started, or it returned at a barrier, so any fiber can call it.
+    Call,
 }
 
 #[derive(Clone, Copy)]
@@ -32,9 +43,8 @@ pub(super) enum Wait<'a> {
 
 pub(super) struct Block<'a> {
     pub(super) threads: Vec<Thread<'a>>,
-    /// The thread that is running, and its fiber.
+    /// The thread that is running.
     pub(super) current: usize,
-    pub(super) current_fiber: u32,
     /// Threads start in order, and this many have.
     pub(super) started: usize,
     /// How many threads gave a true predicate to the last barrier.
@@ -54,14 +64,14 @@ impl<'a> Block<'a> {
         let count = launch.block.iter().product::<u32>() as usize;
         let thread = |number| Thread {
             index: unflatten(number, launch.block),
-            fiber: 0,
+            resume: Resume::Call,
+            frame: 0,
             wait: Wait::Nothing,
             answer: 0,
         };
         Self {
             threads: (0..count).map(thread).collect(),
             current: 0,
-            current_fiber: 0,
             started: 0,
             barrier_count: 0,
             warp_size: launch.warp_size as usize,
@@ -77,15 +87,14 @@ impl<'a> Block<'a> {
 
     #[inline]
     fn wait(&mut self, wait: Wait<'a>) {
-        let thread = &mut self.threads[self.current];
-        (thread.wait, thread.fiber) = (wait, self.current_fiber);
+        self.threads[self.current].wait = wait;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn wait_at_barrier(&mut self, site: &'a Site, predicate: bool) -> Result {
         let first = *self.barrier.get_or_insert(site);
-        if !site.is_on_line_of(first) && self.is_checked {
-            return Err(self.different_barriers(site, first));
+        if !ptr::eq(site, first) {
+            self.compare_barriers(site, first)?;
         }
         self.true_predicates += u32::from(predicate);
         self.at_barrier.push(self.current as u16);
@@ -141,12 +150,16 @@ impl<'a> Block<'a> {
         Ok(warning)
     }
 
+    /// The optimiser may copy a barrier, so two on one line count as the same.
     #[cold]
-    fn different_barriers(&self, site: &Site, first: &Site) -> Box<Finding> {
+    fn compare_barriers(&self, site: &Site, first: &Site) -> Result {
+        if !self.is_checked || site.is_on_line_of(first) {
+            return Ok(());
+        }
         let other = coordinates(self.threads[usize::from(self.at_barrier[0])].index);
-        Finding::error(Fault::Barrier, site, "the threads of a block wait at different barriers")
+        Err(Finding::error(Fault::Barrier, site, "the threads of a block wait at different barriers")
             .detail(format!("thread {other} missed this one, and waits at {first}"))
-            .fix("move __syncthreads() out of any branch or loop that differs between threads")
+            .fix("move __syncthreads() out of any branch or loop that differs between threads"))
     }
 
     /// GPUs do not wait for a thread that has returned, so this is only a warning.

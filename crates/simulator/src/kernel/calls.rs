@@ -7,6 +7,7 @@ use super::{
     Fault, Region,
     abi::{Access, Site},
     access::{Space, out_of_bounds},
+    block::Resume,
     fibers::suspend,
     finding::{Finding, Result, print_error},
     grid::{Grid, with_grid},
@@ -31,7 +32,10 @@ pub(super) fn or_stop<T>(step: impl FnOnce(&mut Grid<'static>) -> Result<T>) -> 
 /// Makes the running thread wait for what `step` says.
 #[inline(always)]
 fn wait(step: impl FnOnce(&mut Grid<'static>) -> Result) {
-    or_stop(|grid| grid.memory.races.check_overwrite().and_then(|()| step(grid)));
+    or_stop(|grid| {
+        grid.block.threads[grid.block.current].resume = Resume::Fiber(grid.fiber);
+        grid.memory.races.check_overwrite().and_then(|()| step(grid))
+    });
     // SAFETY: device code runs on a fiber, and our frames on it own nothing.
     unsafe { suspend() };
 }
@@ -86,6 +90,21 @@ extern "C" fn __simulator_local_overflow(
 ) {
     let array = Region { start, len, backing: start };
     or_stop(|_| Err(out_of_bounds(site, address, size, array, "a local variable")))
+}
+
+/// `__syncthreads()`, where the compiler did not turn it into a return.
+#[unsafe(no_mangle)]
+extern "C" fn __simulator_synchronize(site: SiteRef) {
+    __simulator_barrier(site, 0);
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn __simulator_allocate_frame(size: usize) -> usize {
+    or_stop(|grid| {
+        let frame = grid.frames.allocate(size)?;
+        grid.block.threads[grid.block.current].frame = frame;
+        Ok(frame)
+    })
 }
 
 /// Returns how many threads gave a true predicate.

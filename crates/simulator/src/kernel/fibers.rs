@@ -1,4 +1,4 @@
-//! Fibers, on which GPU threads run. One that waits at a barrier keeps its fiber until it goes on.
+//! Fibers, on which GPU threads run. One that waits inside a call keeps its fiber until it goes on.
 
 use std::{
     io,
@@ -14,13 +14,16 @@ use corosensei::{Coroutine, Yielder, stack::Stack};
 pub(super) const MAX_THREADS: usize = 1024;
 /// The compiler refuses a function whose frame comes near this.
 const STACK_BYTES: usize = 256 << 10;
-/// As large as a page on any machine.
+/// A whole number of pages on any machine.
 const GUARD_BYTES: usize = 64 << 10;
 const SLOT_BYTES: usize = GUARD_BYTES + STACK_BYTES;
+/// Room for the frames of a block's threads, which hold what lives across a barrier.
+const FRAMES_BYTES: usize = 64 << 20;
+const TOTAL_BYTES: usize = MAX_THREADS * SLOT_BYTES + FRAMES_BYTES;
 
 static RUNNING: AtomicPtr<Yielder<(), ()>> = AtomicPtr::new(null_mut());
 
-/// All the stacks, in one range, so that one comparison tells whether an address is on a stack.
+/// All stacks and frames, in one range, so that one comparison tells whether an address is in them.
 pub(super) struct Stacks {
     start: usize,
     /// How many of them have been made writable.
@@ -30,33 +33,43 @@ pub(super) struct Stacks {
 impl Stacks {
     pub(super) fn reserve() -> io::Result<Self> {
         let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
-        let len = MAX_THREADS * SLOT_BYTES;
         // SAFETY: a new mapping changes no memory that is in use.
-        let start = unsafe { libc::mmap(null_mut(), len, libc::PROT_NONE, flags, -1, 0) };
+        let start = unsafe { libc::mmap(null_mut(), TOTAL_BYTES, libc::PROT_NONE, flags, -1, 0) };
         if start == libc::MAP_FAILED {
             return Err(io::Error::last_os_error());
         }
-        Ok(Self { start: start as usize, usable: 0 })
+        let stacks = Self { start: start as usize, usable: 0 };
+        make_writable(stacks.frames())?;
+        Ok(stacks)
     }
 
     pub(super) fn addresses(&self) -> Range<usize> {
-        self.start..self.start + MAX_THREADS * SLOT_BYTES
+        self.start..self.start + TOTAL_BYTES
+    }
+
+    pub(super) fn frames(&self) -> Range<usize> {
+        self.start + TOTAL_BYTES - FRAMES_BYTES..self.start + TOTAL_BYTES
     }
 
     fn get(&mut self, index: usize) -> io::Result<FiberStack> {
         assert!(index < MAX_THREADS && index <= self.usable);
         let slot = self.start + index * SLOT_BYTES;
         if index == self.usable {
-            let (stack, access) = (slot + GUARD_BYTES, libc::PROT_READ | libc::PROT_WRITE);
-            // SAFETY: these pages are in our own mapping.
-            if unsafe { libc::mprotect(stack as *mut _, STACK_BYTES, access) } != 0 {
-                return Err(io::Error::last_os_error());
-            }
+            make_writable(slot + GUARD_BYTES..slot + SLOT_BYTES)?;
             self.usable += 1;
         }
         // Stacks whose tops had the same low bits would all compete for the same few cache lines.
         let stagger = index * 320 % (32 << 10);
         Ok(FiberStack(slot..slot + SLOT_BYTES - stagger))
+    }
+}
+
+fn make_writable(pages: Range<usize>) -> io::Result<()> {
+    let access = libc::PROT_READ | libc::PROT_WRITE;
+    // SAFETY: both callers give pages of the stacks' own mapping.
+    match unsafe { libc::mprotect(pages.start as *mut _, pages.len(), access) } {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
     }
 }
 
@@ -85,26 +98,24 @@ impl<'a> Fibers<'a> {
         Self { stacks, work, fibers: Vec::new() }
     }
 
-    /// Makes the fiber of this index, if it is the first that does not exist yet.
-    pub(super) fn ensure(&mut self, index: usize) -> io::Result<()> {
-        if index == self.fibers.len() {
-            let work = self.work;
-            self.fibers.push(Coroutine::with_stack(self.stacks.get(index)?, move |yielder, ()| {
-                RUNNING.store((&raw const *yielder).cast_mut(), Relaxed);
-                loop {
-                    work();
-                    // SAFETY: this is a fiber.
-                    unsafe { suspend() };
-                }
-            }));
-        }
-        Ok(())
+    /// Adds a fiber, and returns its index.
+    pub(super) fn add(&mut self) -> io::Result<u32> {
+        let (index, work) = (self.fibers.len(), self.work);
+        self.fibers.push(Coroutine::with_stack(self.stacks.get(index)?, move |yielder, ()| {
+            RUNNING.store((&raw const *yielder).cast_mut(), Relaxed);
+            loop {
+                work();
+                // SAFETY: this is a fiber.
+                unsafe { suspend() };
+            }
+        }));
+        Ok(index as u32)
     }
 
     /// Runs a fiber until it suspends.
     #[inline]
-    pub(super) fn resume(&mut self, index: usize) {
-        self.fibers[index].resume(());
+    pub(super) fn resume(&mut self, index: u32) {
+        self.fibers[index as usize].resume(());
     }
 }
 

@@ -23,16 +23,18 @@ pub(super) struct Finding {
 
 impl Finding {
     #[cold]
+    pub(super) fn new(fault: Option<Fault>, position: String, what: String) -> Box<Self> {
+        Box::new(Self { fault, thread: None, position, what, details: Vec::new() })
+    }
+
+    #[cold]
     pub(super) fn error(fault: Fault, site: &Site, what: impl Into<String>) -> Box<Self> {
-        let mut finding = Self::warning(site, what);
-        finding.fault = Some(fault);
-        finding
+        Self::new(Some(fault), site.to_string(), what.into())
     }
 
     #[cold]
     pub(super) fn warning(site: &Site, what: impl Into<String>) -> Box<Self> {
-        let (position, what) = (site.to_string(), what.into());
-        Box::new(Self { fault: None, thread: None, position, what, details: Vec::new() })
+        Self::new(None, site.to_string(), what.into())
     }
 
     pub(super) fn by(mut self: Box<Self>, thread: usize) -> Box<Self> {

@@ -12,7 +12,9 @@ use std::{
 use super::{
     Fault, GlobalMemory, Launch,
     access::Memory,
-    block::{Block, Wait},
+    abi::{Code, Site},
+    block::{Block, Resume, Thread, Wait},
+    frames::Frames,
     calls::or_stop,
     fibers::{Fibers, Stacks},
     finding::{Finding, print_error},
@@ -34,6 +36,13 @@ pub(super) struct Grid<'a> {
     pub(super) spin: Spin,
     pub(super) printed: &'a mut Vec<u8>,
     pub(super) printf_arguments: Vec<u64>,
+    pub(super) frames: Frames,
+    /// The fiber that is running, and those that hold no thread.
+    pub(super) fiber: u32,
+    idle_fibers: Vec<u32>,
+    /// The threads of this round, and how many of them have had their turn.
+    ready: Vec<u16>,
+    resumed: usize,
     launch: &'a Launch,
     thread_idx: *mut [u32; 3],
     fault: Option<Fault>,
@@ -78,20 +87,25 @@ pub(crate) fn run(
         spin: Spin::default(),
         printed,
         printf_arguments: Vec::new(),
+        frames: Frames::new(stacks.frames()),
+        fiber: 0,
+        idle_fibers: Vec::new(),
+        ready: Vec::new(),
+        resumed: 0,
         launch,
         thread_idx,
         fault: None,
     };
     RUNNING.store((&raw mut grid).cast(), Relaxed);
 
-    let (mut fibers, mut ready) = (Fibers::new(stacks, run_new_threads), Vec::new());
+    let mut fibers = Fibers::new(stacks, run_threads);
     let [width, height, depth] = launch.grid;
     for (y, z) in (0..depth).flat_map(|z| (0..height).map(move |y| (y, z))) {
         for x in 0..width {
             // SAFETY: as for the other built-in variables.
             unsafe { *block_idx = [x, y, z] };
             with_grid(|grid| grid.begin_block([x, y, z]));
-            run_block(&mut fibers, &mut ready)?;
+            run_block(&mut fibers)?;
         }
     }
     if let Some((block, warning)) = grid.memory.races.warning.take() {
@@ -100,44 +114,58 @@ pub(crate) fn run(
     Ok(())
 }
 
-fn run_block(fibers: &mut Fibers<'_>, ready: &mut Vec<u16>) -> Result<(), Fault> {
-    let faulted = || with_grid(|grid| grid.fault).map_or(Ok(()), Err);
-    // One fiber runs thread after thread, until one waits. So a kernel with no barrier needs one.
-    let mut fiber = 0;
-    while with_grid(|grid| grid.block.started < grid.block.threads.len()) {
-        fibers.ensure(fiber).map_err(no_stacks)?;
-        with_grid(|grid| grid.block.current_fiber = fiber as u32);
-        fibers.resume(fiber);
-        faulted()?;
-        fiber += 1;
-    }
+fn run_block(fibers: &mut Fibers<'_>) -> Result<(), Fault> {
     loop {
-        with_grid(|grid| grid.release(ready));
-        faulted()?;
-        if ready.is_empty() {
-            return Ok(());
-        }
-        for thread in ready.drain(..) {
-            fibers.resume(with_grid(|grid| grid.go_on_with(thread.into())));
-            faulted()?;
-        }
+        let next = with_grid(Grid::next_turn);
+        with_grid(|grid| grid.fault).map_or(Ok(()), Err)?;
+        let fiber = match next {
+            None => return Ok(()),
+            Some(Resume::Fiber(fiber)) => fiber,
+            Some(Resume::Call) => match with_grid(|grid| grid.idle_fibers.pop()) {
+                Some(idle) => idle,
+                None => fibers.add().map_err(no_stacks)?,
+            },
+        };
+        with_grid(|grid| grid.fiber = fiber);
+        fibers.resume(fiber);
     }
 }
 
-/// A fiber's work.
-fn run_new_threads() {
-    let entry = with_grid(|grid| grid.launch.kernel.record().entry);
+/// A fiber's work: it runs thread after thread, until one waits inside a call and keeps it.
+/// So most kernels need only one fiber.
+fn run_threads() {
+    let kernel = with_grid(|grid| &grid.launch.kernel);
+    let (entry, barrier_reached) = (kernel.record().entry, kernel.module.header().barrier_reached);
     while with_grid(Grid::start_next_thread) {
-        // SAFETY: the arguments and the built-in variables are set, and each access is checked.
-        unsafe { entry() };
-        or_stop(|grid| grid.memory.races.check_overwrite());
+        run_thread(entry, 0, barrier_reached);
     }
+    while let Some(frame) = with_grid(Grid::continue_next_thread) {
+        // SAFETY: a coroutine's frame starts with the function that resumes it.
+        run_thread(unsafe { *(frame as *const Code) }, frame, barrier_reached);
+    }
+    with_grid(|grid| grid.idle_fibers.push(grid.fiber));
+}
+
+#[inline(always)]
+fn run_thread(code: Code, frame: usize, barrier_reached: *mut *const Site) {
+    // SAFETY: the arguments and the built-in variables are set, and each access is checked. What
+    // the kernel stores is a site of its module, which outlives the launch.
+    let barrier = unsafe {
+        code(frame);
+        barrier_reached.replace(ptr::null()).as_ref()
+    };
+    or_stop(|grid| {
+        grid.memory.races.check_overwrite()?;
+        let Some(barrier) = barrier else { return Ok(()) };
+        grid.block.threads[grid.block.current].resume = Resume::Call;
+        grid.block.wait_at_barrier(barrier, false)
+    });
 }
 
 fn no_stacks(error: io::Error) -> Fault {
     print_error(&format!(
         "simulator: error: there is no memory for the threads' stacks: {error}\n  \
-         fix: raise `ulimit -v`, as they need 320 MiB of addresses\n"
+         fix: raise `ulimit -v`, as they need 384 MiB of addresses\n"
     ));
     Fault::Trap
 }
@@ -145,6 +173,7 @@ fn no_stacks(error: io::Error) -> Fault {
 impl Grid<'_> {
     fn begin_block(&mut self, index: [u32; 3]) {
         self.block.started = 0;
+        self.frames.begin_block();
         self.memory.begin_block(index);
         self.spin.note_progress();
     }
@@ -159,22 +188,51 @@ impl Grid<'_> {
         true
     }
 
-    /// Makes a waiting thread the current one, and returns its fiber.
+    /// Makes the round's next thread the current one and returns its frame, unless it has a fiber.
     #[inline]
-    fn go_on_with(&mut self, number: usize) -> usize {
+    fn continue_next_thread(&mut self) -> Option<usize> {
+        let number = usize::from(*self.ready.get(self.resumed)?);
+        let Thread { resume: Resume::Call, frame, .. } = self.block.threads[number] else { return None };
+        self.make_current(number);
+        Some(frame)
+    }
+
+    #[inline]
+    fn make_current(&mut self, number: usize) {
         let thread = &mut self.block.threads[number];
         thread.wait = Wait::Nothing;
         // SAFETY: as in `start_next_thread`.
         unsafe { *self.thread_idx = thread.index };
-        (self.block.current, self.block.current_fiber) = (number, thread.fiber);
-        thread.fiber as usize
+        self.block.current = number;
+        self.resumed += 1;
     }
 
-    fn release(&mut self, ready: &mut Vec<u16>) {
+    /// How the next thread runs, or `None` at the block's end. One with a fiber becomes current.
+    fn next_turn(&mut self) -> Option<Resume> {
+        if self.fault.is_some() {
+            return None;
+        }
+        if self.block.started < self.block.threads.len() {
+            return Some(Resume::Call);
+        }
+        if self.resumed == self.ready.len() {
+            self.begin_round();
+        }
+        let number = usize::from(*self.ready.get(self.resumed)?);
+        let resume = self.block.threads[number].resume;
+        if let Resume::Fiber(_) = resume {
+            self.make_current(number);
+        }
+        Some(resume)
+    }
+
+    fn begin_round(&mut self) {
+        self.ready.clear();
+        self.resumed = 0;
         if self.block.is_synchronizing() {
             self.spin.note_progress();
         }
-        match self.block.release(ready, &mut self.memory.races.clock) {
+        match self.block.release(&mut self.ready, &mut self.memory.races.clock) {
             Ok(None) => {}
             Ok(Some(warning)) => self.report(&warning),
             Err(error) => self.stop(&error),

@@ -10,6 +10,7 @@ mod block;
 mod calls;
 mod fibers;
 mod finding;
+mod frames;
 mod grid;
 mod module;
 mod printf;

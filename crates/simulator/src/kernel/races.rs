@@ -244,11 +244,13 @@ impl<'a> Races<'a> {
     }
 
     /// Judges the last write over another thread's, now that its value can be seen.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_overwrite(&mut self) -> Result {
-        if self.overwrite.is_none() {
-            return Ok(());
-        }
+        if self.overwrite.is_none() { Ok(()) } else { self.judge_overwrite() }
+    }
+
+    #[cold]
+    fn judge_overwrite(&mut self) -> Result {
         match mem::take(&mut self.overwrite) {
             Some(it) if contents(&it.access) != it.before => {
                 Err(self.describe(&it.access, it.earlier, it.is_shared))
