@@ -41,7 +41,10 @@ pub(super) fn instrument(module: &str, headers: &Path, vendor: Vendor) -> Result
                     .detail(line)
                     .fix("install clang 19, with which the simulator is tested")
             })?;
-        } else if !line.starts_with("target ") && !line.starts_with("source_filename") {
+        } else if !["target ", "source_filename", SITE_PLACEHOLDER]
+            .iter()
+            .any(|it| line.starts_with(it))
+        {
             writer.line(line);
         }
     }

@@ -35,7 +35,8 @@ frame.leave:
 pub(super) fn make_resumable(module: &str) -> String {
     // Each piece ends with a function, and starts with whatever stands before it.
     let pieces = || module.split_inclusive("\n}\n");
-    let entries = pieces().filter(|piece| defined_by(piece).is_some_and(|it| it.starts_with("@kernel.")));
+    let entries =
+        pieces().filter(|piece| defined_by(piece).is_some_and(|it| it.starts_with("@kernel.")));
     let kernels: Vec<&str> = entries.flat_map(str::lines).filter_map(callee_of).collect();
 
     let mut output = format!("{DECLARATIONS}\n");

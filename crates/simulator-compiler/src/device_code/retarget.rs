@@ -49,6 +49,8 @@ pub(super) fn retarget(module: &str, headers: &Path, is_relocatable: bool) -> Re
             flat = flat.replacen(" hidden ", " ", 1).replacen(" protected ", " ", 1);
         } else if line.starts_with("attributes ") {
             flat = with_cpu_attributes(line);
+        } else if let Some(alias) = alias_of_renamed(line, module) {
+            flat = alias;
         } else if line.starts_with('@') && !line.starts_with("@llvm.") {
             flat = descriptors.add_global(&flat, storage_of(line));
         }
@@ -74,6 +76,14 @@ pub(super) fn retarget(module: &str, headers: &Path, is_relocatable: bool) -> Re
 
 fn is_cpp_function(line: &str) -> bool {
     line.starts_with("declare ") && line.contains(" @_Z")
+}
+
+/// With -fgpu-rdc, clang renames a static variable once it sees the host use it. A kernel that it
+/// compiled before that still has the old name.
+fn alias_of_renamed(line: &str, module: &str) -> Option<String> {
+    let old = line.split_once(" = external ")?.0;
+    let new = ir::symbols(&module[module.find(&format!("\n{old}.static."))?..]).next()?;
+    Some(format!("{old} = internal alias i8, ptr {new}"))
 }
 
 fn storage_of(global: &str) -> Storage {

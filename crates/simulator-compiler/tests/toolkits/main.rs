@@ -4,6 +4,7 @@ mod cmake;
 mod compilers;
 mod cray_mpi;
 mod install;
+mod kernels;
 mod nccl;
 mod runtime;
 mod tools;

@@ -135,7 +135,7 @@ impl fmt::Display for Site {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]
-#[cfg_attr(not(test), expect(dead_code, reason = "the compiler writes the values"))]
+#[expect(dead_code, reason = "the compiler writes the values")]
 pub(super) enum Access {
     Read,
     Write,

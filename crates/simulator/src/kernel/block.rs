@@ -157,9 +157,13 @@ impl<'a> Block<'a> {
             return Ok(());
         }
         let other = coordinates(self.threads[usize::from(self.at_barrier[0])].index);
-        Err(Finding::error(Fault::Barrier, site, "the threads of a block wait at different barriers")
-            .detail(format!("thread {other} missed this one, and waits at {first}"))
-            .fix("move __syncthreads() out of any branch or loop that differs between threads"))
+        Err(Finding::error(
+            Fault::Barrier,
+            site,
+            "the threads of a block wait at different barriers",
+        )
+        .detail(format!("thread {other} missed this one, and waits at {first}"))
+        .fix("move __syncthreads() out of any branch or loop that differs between threads"))
     }
 
     /// GPUs do not wait for a thread that has returned, so this is only a warning.

@@ -11,13 +11,13 @@ use std::{
 
 use super::{
     Fault, GlobalMemory, Launch,
-    access::Memory,
     abi::{Code, Site},
+    access::Memory,
     block::{Block, Resume, Thread, Wait},
-    frames::Frames,
     calls::or_stop,
     fibers::{Fibers, Stacks},
     finding::{Finding, print_error},
+    frames::Frames,
     races::{History, Races},
     spin::Spin,
 };
@@ -192,7 +192,9 @@ impl Grid<'_> {
     #[inline]
     fn continue_next_thread(&mut self) -> Option<usize> {
         let number = usize::from(*self.ready.get(self.resumed)?);
-        let Thread { resume: Resume::Call, frame, .. } = self.block.threads[number] else { return None };
+        let Thread { resume: Resume::Call, frame, .. } = self.block.threads[number] else {
+            return None;
+        };
         self.make_current(number);
         Some(frame)
     }
