@@ -3,7 +3,7 @@
 //! Under its own name, this program lays out toolkits that look like ROCm and CUDA:
 //!
 //! ```text
-//! simulator-compiler install DIR --runtime libbootcamp_simulator.so --headers crates/simulator/include
+//! simulator-compiler install DIR --runtime libsimulator.so --headers crates/simulator/include
 //! DIR/rocm-6.4.3/bin/hipcc --offload-arch=gfx942 hello.hip -o hello
 //! ```
 //!

@@ -35,7 +35,7 @@ fn a_c_program_sees_the_gpus_and_the_default_stream_that_it_asks_for() {
         "Simulated AMD GPU (gfx942), bus 2, warps of 64, pools 1; waits\n\
          Simulated AMD GPU (gfx1100), bus 1, warps of 32, pools 1; waits\n\
          hipErrorNoDevice\n\
-         GPU simulator: BOOTCAMP_SIMULATED_GPUS is \"two\"; set it to a number from 0 to 64\n\
+         simulator: BOOTCAMP_SIMULATED_GPUS is \"two\"; set it to a number from 0 to 64\n\
          hipErrorNoDevice\n\
          Simulated AMD GPU (gfx942), bus 2, warps of 64, pools 1; does not wait\n"
     );

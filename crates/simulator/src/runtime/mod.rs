@@ -68,5 +68,5 @@ fn new_handle() -> Handle {
 /// Explains a refusal that is the simulator's own, and that an error code cannot convey.
 pub(crate) fn explain(reason: &str) {
     // One write keeps the ranks' lines whole. If it fails, the error code still tells.
-    let _ = std::io::stderr().write_all(format!("GPU simulator: {reason}\n").as_bytes());
+    let _ = std::io::stderr().write_all(format!("simulator: {reason}\n").as_bytes());
 }
