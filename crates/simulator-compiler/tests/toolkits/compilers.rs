@@ -83,3 +83,10 @@ fn nvcc_takes_braces_in_a_launch_and_has_cub_s_block_reduction() {
     let build = "nvcc -arch=sm_90 block_reduce.cu && ./a.out";
     Shell::new("nvidia").prints(build, "the sums are 780 and 10");
 }
+
+#[test]
+#[ignore = "needs clang: just test-simulator"]
+fn nvcc_compiles_hip_source_with_rocms_headers() {
+    let build = r#"nvcc -x cu -I"$CUDA_HOME/../rocm-6.4.3/include" portable.hip"#;
+    Shell::new("nvidia").prints(&format!("{build} && ./a.out"), "cudaSuccess: 32 lanes");
+}

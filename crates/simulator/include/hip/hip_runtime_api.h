@@ -4,7 +4,7 @@
 #if defined(__HIP_PLATFORM_AMD__) == defined(__HIP_PLATFORM_NVIDIA__)
 #error("Must define exactly one of __HIP_PLATFORM_AMD__ or __HIP_PLATFORM_NVIDIA__");
 #elif defined(__HIP_PLATFORM_NVIDIA__)
-#error "the GPU simulator's HIP is for AMD GPUs only; define __HIP_PLATFORM_AMD__, or compile CUDA source with its nvcc"
+#include <simulator/hip_on_cuda.h>
 #else
 #include <hip/hip_runtime_types.h>
 #include <hip/hip_version.h>
