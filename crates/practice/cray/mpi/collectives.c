@@ -41,7 +41,8 @@ static void* uneven(const void* buffer, const int counts[], const int starts[], 
     if (!on_device(buffer, type)) return (void*)buffer;
     MPI_Count end = 0;
     for (int peer = peer_count(comm) - 1; peer >= 0; peer--) {
-        if (counts[peer] > 0 && (MPI_Count)starts[peer] + counts[peer] > end) end = (MPI_Count)starts[peer] + counts[peer];
+        MPI_Count its_end = (MPI_Count)starts[peer] + counts[peer];
+        if (counts[peer] > 0 && its_end > end) end = its_end;
     }
     return host_buffer(buffer, end, type);
 }

@@ -65,7 +65,8 @@ void abort_job(const char* format, ...) {
     PMPI_Initialized(&is_initialized);
     if (is_initialized) PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
     fflush(stdout);
-    fprintf(stderr, "%s\nMPICH ERROR [Rank %d] - Abort(1): Internal error (in a stand-in for Cray MPICH)\n", reason, rank);
+    fprintf(stderr, "%s\nMPICH ERROR [Rank %d] - Abort(1): Internal error (in a stand-in for Cray MPICH)\n", reason,
+            rank);
     // MPI_Abort would let the launcher kill the job before it has passed these lines on.
     _Exit(1);
 }

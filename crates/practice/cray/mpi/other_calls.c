@@ -76,7 +76,9 @@ CALL(Fetch_and_op, &a0, &a1) CALL(Compare_and_swap, &a0, &a1, &a2)
 
 // Other ranks would name attached memory by its device address, which MPICH cannot use.
 DEFINE(Win_attach, int window, void* base, ptrdiff_t size) {
-    if (host_address(base) != base) abort_job("MPI_Win_attach of device memory is not supported here. Use MPI_Win_create.");
+    if (host_address(base) != base) {
+        abort_job("MPI_Win_attach of device memory is not supported here. Use MPI_Win_create.");
+    }
     return INNER(Win_attach)(window, base, size);
 }
 

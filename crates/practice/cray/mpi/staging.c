@@ -35,10 +35,10 @@ static bool needs_staging(const void* buffer, int count, MPI_Datatype type, int 
 // A receive starts as a copy too, so that a shorter message leaves the rest of the buffer as it is.
 static struct staged* copy_to_host(const void* buffer, int count, MPI_Datatype type) {
     void* backing = host_buffer(buffer, count, type);
-    MPI_Count element_size, position = 0;
-    PMPI_Type_size_x(type, &element_size);
-    struct staged* copy = allocate(sizeof *copy + count * element_size);
-    *copy = (struct staged){.backing = backing, .count = count, .type = MPI_DATATYPE_NULL, .size = count * element_size};
+    MPI_Count size, position = 0;
+    PMPI_Pack_size_c(count, type, MPI_COMM_SELF, &size);
+    struct staged* copy = allocate(sizeof *copy + size);
+    *copy = (struct staged){.backing = backing, .count = count, .type = MPI_DATATYPE_NULL, .size = size};
     PMPI_Pack_c(backing, count, type, copy->packed, copy->size, &position, MPI_COMM_SELF);
     return copy;
 }

@@ -18,17 +18,15 @@ fn device_memory_needs_gtl_and_the_switch() {
          mpicxx cray_mpi.o {HIP} {GTL} -o with-gtl
          mpifort cray_mpi.f90 {HIP} {GTL} -o fortran"
     ));
-    let run = |switch, command| {
-        format!(
-            "UCX_TLS=self,sm MPICH_GPU_SUPPORT_ENABLED={switch} timeout 120 mpirun.mpich -launcher fork -host localhost {command}"
-        )
+    let alone = |switch, command: &str| {
+        format!("UCX_TLS=self,sm MPICH_GPU_SUPPORT_ENABLED={switch} timeout 120 {command}")
     };
-    shell.prints(&run(1, "-n 2 ./with-gtl"), "right");
-    shell.prints(&run(1, "-n 2 ./fortran"), "The total is 24");
+    let on_two_ranks =
+        |program| alone(1, &format!("mpirun.mpich -launcher fork -host localhost -n 2 {program}"));
+    shell.prints(&on_two_ranks("./with-gtl"), "right");
+    shell.prints(&on_two_ranks("./fortran"), "The total is 24");
 
     // With no launcher, nothing can kill the rank before its message is out.
-    let alone =
-        |switch, command| format!("UCX_TLS=self,sm MPICH_GPU_SUPPORT_ENABLED={switch} {command}");
     shell.fails(&alone(0, "./with-gtl too-long"), "process_vm_readv: Bad address");
     shell.fails(&alone(1, "./without-gtl"), "but GTL library is not linked");
     shell

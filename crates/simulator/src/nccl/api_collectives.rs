@@ -84,11 +84,11 @@ extern "C" fn simulated_ncclBcast(
 #[unsafe(no_mangle)]
 unsafe extern "C" fn simulated_ncclAllToAllv(
     send: usize,
-    send_counts: Option<&usize>,
-    send_starts: Option<&usize>,
+    send_counts: *const usize,
+    send_starts: *const usize,
     receive: usize,
-    receive_counts: Option<&usize>,
-    receive_starts: Option<&usize>,
+    receive_counts: *const usize,
+    receive_starts: *const usize,
     data_type: c_int,
     handle: Handle,
     stream: *mut c_void,
@@ -96,10 +96,10 @@ unsafe extern "C" fn simulated_ncclAllToAllv(
     let arguments = Arguments { send, receive, count: 1, data_type, ..Arguments::default() };
     submit(Kind::AllToAllv, arguments, handle, stream, |exchanges, element| {
         let size = exchanges.len();
-        let array = |first: Option<&usize>, name| {
+        let array = |first: *const usize, name| {
             // SAFETY: the caller's promise.
-            required(first, "AllToAllv", name)
-                .map(|first| unsafe { slice::from_raw_parts(first, size) })
+            let array = (!first.is_null()).then(|| unsafe { slice::from_raw_parts(first, size) });
+            required(array, "AllToAllv", name)
         };
         let sent = (array(send_starts, "sdispls")?, array(send_counts, "sendcounts")?);
         let received = (array(receive_starts, "rdispls")?, array(receive_counts, "recvcounts")?);

@@ -3,11 +3,12 @@
 use std::{ffi::c_int, slice, sync::atomic::Ordering};
 
 use super::{
-    bootstrap::{self, Address, Details},
+    bootstrap::{self, Details},
     communicator::{Communicator, Handle, Member},
     error::{Out, Result, Status, required, status_of},
     group::{self, Group},
     log,
+    socket::{Address, hash},
 };
 use crate::runtime::{self, Vendor};
 
@@ -189,7 +190,7 @@ extern "C" fn simulated_ncclCommSplit(
         let member = parent.ready()?;
         // All ranks make the same splits in the same order, so they agree on this address.
         let split = member.splits.fetch_add(1, Ordering::Relaxed);
-        let root = Address(bootstrap::hash((member.id, split)));
+        let root = Address(hash((member.id, split)));
         let details = Details::new(member.rank, member.size, parent.bus_id).in_split(color, key);
 
         let child = Communicator::create(parent.device, parent.bus_id, is_blocking);
@@ -200,7 +201,7 @@ extern "C" fn simulated_ncclCommSplit(
         }
         let join = move || {
             let joined = bootstrap::join(bootstrap::connect_or_start_root(root)?, details)?;
-            Ok(joined.map(|joined| Member::new(Address(bootstrap::hash((root, color))), joined)))
+            Ok(joined.map(|joined| Member::new(Address(hash((root, color))), joined)))
         };
         group.join(child, Box::new(join));
         Ok(())

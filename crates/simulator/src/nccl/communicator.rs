@@ -8,12 +8,13 @@ use std::{
 };
 
 use super::{
-    bootstrap::{Address, Connections},
+    bootstrap::Connections,
     call::Scalar,
     error::{Result, Status, required},
     lock,
     queue::Queue,
     reduce::DataType,
+    socket::Address,
 };
 
 /// `ncclComm_t`. It is a number that is never used twice, so a destroyed one is always noticed.

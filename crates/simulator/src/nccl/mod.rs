@@ -30,6 +30,7 @@ mod queue;
 mod reduce;
 mod signature;
 mod small_float;
+mod socket;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
