@@ -17,7 +17,8 @@ use super::{
 const CHECKS: &str = include_str!("checks.ll");
 /// Our headers pass this where a call needs its own site.
 const SITE_PLACEHOLDER: &str = "@__simulator_site";
-const BUILT_IN_VARIABLES: [&str; 4] = ["@threadIdx", "@blockIdx", "@blockDim", "@gridDim"];
+pub(super) const BUILT_IN_VARIABLES: [&str; 4] =
+    ["@threadIdx", "@blockIdx", "@blockDim", "@gridDim"];
 
 pub(super) fn instrument(module: &str, headers: &Path, vendor: Vendor) -> Result<String> {
     let locations = Locations::new(module, headers);

@@ -3,8 +3,8 @@
 //! 1. Clang's front end makes the same device pass as for a real GPU, and writes LLVM IR.
 //! 2. [`retarget`] makes that IR a CPU's, and adds tables of its kernels and variables.
 //! 3. Clang optimises it.
-//! 4. [`instrument`] puts a check before each access to memory that is left, and [`resumable`]
-//!    cuts each kernel at its barriers.
+//! 4. [`instrument`] puts a check before each access to memory that is left, and [`kernels`]
+//!    reshapes each kernel for speed.
 //! 5. Clang compiles it, and `ld` links it.
 //!
 //! The host pass is clang's own, and embeds the result as it would a GPU's code.
@@ -13,10 +13,10 @@ pub(crate) mod bundle;
 mod descriptors;
 mod instrument;
 mod ir;
+mod kernels;
 mod link;
 mod locations;
 mod macros;
-mod resumable;
 mod retarget;
 mod sites;
 
@@ -140,8 +140,7 @@ impl Unit<'_> {
         write(retarget::retarget(&read()?, self.headers, self.relocatable)?)?;
         self.run(self.back_end(&ir, first_level).args(["-emit-llvm", "-S", "-o"]).arg(&ir))?;
         let checked = instrument::instrument(&read()?, self.headers, self.vendor)?;
-        // For a debugger, a kernel stays in one piece.
-        write(if is_optimised { resumable::make_resumable(&checked) } else { checked })?;
+        write(if is_optimised { kernels::reshape(&checked) } else { checked })?;
         self.run(self.back_end(&ir, last_level).args(["-c", "-o"]).arg(&object))?;
         if self.relocatable {
             return fs::read(&object).context("cannot read the device code").map(Some);

@@ -20,12 +20,15 @@ type SiteRef = &'static Site;
 /// Runs `step` on the grid. If it fails, the launch ends, and this never returns.
 #[inline(always)]
 pub(super) fn or_stop<T>(step: impl FnOnce(&mut Grid<'static>) -> Result<T>) -> T {
-    match with_grid(|grid| step(grid).map_err(|finding| grid.stop(&finding))) {
-        Ok(value) => value,
-        Err(()) => loop {
-            // SAFETY: device code runs on a fiber, and the finding has been dropped.
-            unsafe { suspend() };
-        },
+    with_grid(step).unwrap_or_else(|finding| stop(finding))
+}
+
+#[cold]
+fn stop(finding: Box<Finding>) -> ! {
+    with_grid(move |grid| grid.stop(&finding));
+    loop {
+        // SAFETY: device code runs on a fiber, and the finding has been dropped.
+        unsafe { suspend() };
     }
 }
 
@@ -48,6 +51,7 @@ extern "C" fn __simulator_access(site: SiteRef, address: usize, size: usize) -> 
     if !site.access.is_plain() {
         return poll(site, address, size);
     }
+    with_grid(Grid::follow_row);
     or_stop(|grid| grid.memory.translate(site, grid.block.current, address, size)).0
 }
 

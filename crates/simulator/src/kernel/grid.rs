@@ -138,6 +138,7 @@ fn run_threads() {
     let (entry, barrier_reached) = (kernel.record().entry, kernel.module.header().barrier_reached);
     while with_grid(Grid::start_next_thread) {
         run_thread(entry, 0, barrier_reached);
+        with_grid(Grid::follow_row);
     }
     while let Some(frame) = with_grid(Grid::continue_next_thread) {
         // SAFETY: a coroutine's frame starts with the function that resumes it.
@@ -154,12 +155,11 @@ fn run_thread(code: Code, frame: usize, barrier_reached: *mut *const Site) {
         code(frame);
         barrier_reached.replace(ptr::null()).as_ref()
     };
-    or_stop(|grid| {
-        grid.memory.races.check_overwrite()?;
-        let Some(barrier) = barrier else { return Ok(()) };
-        grid.block.threads[grid.block.current].resume = Resume::Call;
-        grid.block.wait_at_barrier(barrier, false)
-    });
+    or_stop(|grid| grid.memory.races.check_overwrite());
+    if let Some(barrier) = barrier {
+        with_grid(|grid| grid.block.threads[grid.block.current].resume = Resume::Call);
+        or_stop(|grid| grid.block.wait_at_barrier(barrier, false));
+    }
 }
 
 fn no_stacks(error: io::Error) -> Fault {
@@ -186,6 +186,16 @@ impl Grid<'_> {
         self.block.current = self.block.started;
         self.block.started += 1;
         true
+    }
+
+    /// A kernel that never waits goes on to the next thread of its row by itself.
+    #[inline]
+    pub(super) fn follow_row(&mut self) {
+        // SAFETY: as in `start_next_thread`.
+        let [x, ..] = unsafe { *self.thread_idx };
+        let ahead = x.wrapping_sub(self.block.threads[self.block.current].index[0]) as usize;
+        self.block.current += ahead;
+        self.block.started += ahead;
     }
 
     /// Makes the round's next thread the current one and returns its frame, unless it has a fiber.
@@ -247,7 +257,8 @@ impl Grid<'_> {
         self.fault = error.fault;
     }
 
-    pub(super) fn report(&self, finding: &Finding) {
+    pub(super) fn report(&mut self, finding: &Finding) {
+        self.follow_row();
         self.report_in(self.memory.races.block_index, finding);
     }
 

@@ -6,11 +6,14 @@
 
 use std::collections::HashMap;
 
-use super::ir::{self, Signature};
+use super::{
+    super::ir::{self, Signature},
+    first_block, rename_predecessor,
+};
 
-const BARRIER: &str = "@__simulator_synchronize";
+pub(super) const BARRIER: &str = "@__simulator_synchronize";
 
-const DECLARATIONS: &str = "\
+pub(super) const DECLARATIONS: &str = "\
 declare token @llvm.coro.id(i32, ptr, ptr, ptr)
 declare i64 @llvm.coro.size.i64()
 declare ptr @llvm.coro.begin(token, ptr)
@@ -32,42 +35,13 @@ frame.leave:
   ret void
 }";
 
-pub(super) fn make_resumable(module: &str) -> String {
-    // Each piece ends with a function, and starts with whatever stands before it.
-    let pieces = || module.split_inclusive("\n}\n");
-    let entries =
-        pieces().filter(|piece| defined_by(piece).is_some_and(|it| it.starts_with("@kernel.")));
-    let kernels: Vec<&str> = entries.flat_map(str::lines).filter_map(callee_of).collect();
-
-    let mut output = format!("{DECLARATIONS}\n");
-    for piece in pieces() {
-        let is_kernel = defined_by(piece).is_some_and(|symbol| kernels.contains(&symbol));
-        if is_kernel && piece.lines().any(|line| callee_of(line) == Some(BARRIER)) {
-            output += &as_coroutine(piece);
-        } else {
-            output += piece;
-        }
-    }
-    output
-}
-
-fn defined_by(piece: &str) -> Option<&str> {
-    ir::symbols(piece.lines().find(|line| line.starts_with("define "))?).next()
-}
-
-fn callee_of(line: &str) -> Option<&str> {
-    ir::symbols(line.strip_prefix("  ")?.split_once("call void ")?.1).next()
-}
-
-fn as_coroutine(piece: &str) -> String {
-    // A barrier cuts its basic block in two, and a phi must name the part that jumps to it.
+pub(super) fn rewrite(piece: &str) -> String {
     let mut last_parts: HashMap<String, String> = HashMap::new();
     let (mut lines, mut block) = (Vec::new(), String::new());
     for (number, line) in piece.lines().enumerate() {
         lines.push(match Signature::parse(line) {
-            Some(Signature { arguments, .. }) if line.starts_with("define ") => {
-                // The first block has no label, and takes the number after the parameters'.
-                block = arguments.len().to_string();
+            Some(definition) if line.starts_with("define ") => {
+                block = first_block(&definition);
                 let (start, attributes) = line.split_at(line.rfind(" #").unwrap_or(0));
                 format!("{start} presplitcoroutine{attributes}{PROLOGUE}")
             }
@@ -92,10 +66,8 @@ fn as_coroutine(piece: &str) -> String {
             }
         });
     }
-    for phi in lines.iter_mut().filter(|line| line.contains(" = phi ")) {
-        for (block, last_part) in &last_parts {
-            *phi = phi.replace(&format!(", %{block} ]"), &format!(", %{last_part} ]"));
-        }
+    for (block, last_part) in &last_parts {
+        rename_predecessor(&mut lines, block, last_part);
     }
     lines.join("\n") + "\n"
 }
