@@ -106,8 +106,10 @@ impl Unit<'_> {
         if self.relocatable {
             command.arg("-fgpu-rdc");
         }
-        // Clang's driver leaves this out of a host pass that runs alone.
-        command.arg("-Xclang").arg(format!("-cuid={:x}", self.id));
+        // Both passes must give a static kernel the same name. Clang's driver would make up an id
+        // for the device pass, and leaves it out of a host pass that runs alone.
+        let id = format!("-cuid={:x}", self.id);
+        command.args([&id, "-Xclang", &id]);
         command.args(self.flags).args(["-x", "hip"]).arg(self.source);
         command
     }

@@ -3,7 +3,7 @@ extern __device__ int offset;
 __device__ int scaled(int x);
 static __device__ int scale = 100;
 
-__global__ void print() { printf("%d\n", scaled(threadIdx.x + 1) + offset + scale); }
+static __global__ void print() { printf("%d\n", scaled(threadIdx.x + 1) + offset + scale); }
 
 int main() {
     int value = 500;
