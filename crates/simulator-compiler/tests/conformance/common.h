@@ -13,6 +13,7 @@
 #include <cooperative_groups/scan.h>
 #include <cuComplex.h>
 #include <cuda.h>
+#include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <nccl.h>
 #define ALL_LANES 0xffffffffu
