@@ -56,6 +56,16 @@ fn on_cuda() {
 }
 
 #[test]
+#[ignore = "needs clang and MPICH: just test-simulator"]
+fn a_folder_that_starts_from_another_mpi_s_links_its_own() {
+    let _turn = turn();
+    simulated("run step3 --staged -n 2", "hip").ends(0);
+    let mut on_mpich = simulated("run step3 --staged -n 2", "hip");
+    let ran = on_mpich.env("MPICC", "mpicc.mpich").ends(0);
+    ran.prints("MPI: MPICH").says("Passed").never("Compiling bindgen");
+}
+
+#[test]
 #[ignore = "needs clang: just test-simulator"]
 fn devices_and_doctor_say_that_all_is_simulated() {
     let listed = simulated("devices", "cuda").ends(0).stdout;

@@ -40,6 +40,9 @@ use crate::{
     program::Source,
 };
 
+/// The start of the name of each folder in which something is built for the simulator.
+const SIMULATED_PREFIX: &str = "simulated-";
+
 impl Program {
     /// Builds the program, and returns its executable. A dry run only reports the commands.
     pub fn build(&self, setting: &Setting) -> Result<PathBuf> {
@@ -151,7 +154,7 @@ fn user_build_folder(setting: &Setting, sources: &Path, variant: &str) -> Result
 /// Neither Cargo nor CMake notices a swapped MPI, so each installed MPI gets a folder of its own.
 /// So does the simulator, whose builds must never be taken for a real GPU's.
 pub(crate) fn variant(backend: Option<Backend>, mpi: Option<&Mpi>, is_simulated: bool) -> String {
-    let prefix = if is_simulated { "simulated-" } else { "" };
+    let prefix = if is_simulated { SIMULATED_PREFIX } else { "" };
     let backend = format!("{prefix}{}", backend.map_or("cpu", Backend::name));
     match mpi {
         Some(mpi) => format!("{backend}-{}-{}", mpi.kind.id(), short_hash(mpi.to_string())),

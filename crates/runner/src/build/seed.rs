@@ -1,8 +1,8 @@
 //! Starts the first build in a target folder from the crates that were compiled in another.
 //!
 //! The command and the steps both use `clap`, `syn` and `libc`, with the same settings, and every
-//! backend's steps use `mpi`. Cargo names what it compiles
-//! by a hash of those settings, so it reuses the copies that fit and ignores the others.
+//! backend's steps use `bindgen`. Cargo names what it compiles by a hash of those settings, so it
+//! reuses the copies that fit and ignores the others.
 
 use std::{
     fs::{self, File},
@@ -13,7 +13,7 @@ use std::{
 
 use toolkits::{Backend, Mpi};
 
-use super::steps_folder;
+use super::{SIMULATED_PREFIX, steps_folder};
 
 /// Seeds Cargo's target directory `folder`, unless a step has been built below `target` before.
 ///
@@ -21,31 +21,48 @@ use super::steps_folder;
 pub(super) fn from_command_build(target: &Path, folder: &Path) {
     let compiled = target.join("command/debug");
     if compiled.is_dir() && !target.join("steps").exists() {
-        let _ = copy(&compiled, folder);
+        let _ = copy(&compiled, folder, true);
     }
 }
 
-/// Seeds the simulator's new target directory `folder` from the fullest other one of the same MPI.
-/// A real toolkit's folder is never used.
+/// Seeds the simulator's new target directory `folder` from the fullest that suits it: the command's,
+/// OpenCL's for this MPI, or another of the simulator's. A real toolkit's is never used.
 pub(crate) fn from_other_backend(target: &Path, folder: &Path, mpi: Option<&Mpi>) {
     if folder.join("debug").exists() {
         return;
     }
-    let others = [(Backend::OpenCl, false), (Backend::Hip, true), (Backend::Cuda, true)].map(
-        |(backend, is_simulated)| steps_folder(target, backend, mpi, is_simulated).join("debug"),
-    );
+    let of_this_mpi = [(Backend::OpenCl, false), (Backend::Hip, true), (Backend::Cuda, true)]
+        .map(|(backend, is_simulated)| steps_folder(target, backend, mpi, is_simulated));
+    let mut candidates = files::entries(&target.join("steps")).unwrap_or_default();
+    candidates.retain(|other| files::name_of(other).starts_with(SIMULATED_PREFIX));
+    candidates.push(target.join("command"));
+    candidates.extend(of_this_mpi.clone());
+
     let crates_in =
-        |compiled: &Path| fs::read_dir(compiled.join(".fingerprint")).map_or(0, Iterator::count);
-    if let Some(compiled) = others.into_iter().max_by_key(|compiled| crates_in(compiled))
+        |other: &Path| fs::read_dir(other.join("debug/.fingerprint")).map_or(0, Iterator::count);
+    if let Some(other) = candidates.into_iter().max_by_key(|other| crates_in(other))
         // Cargo holds this lock while it writes there.
-        && let Ok(lock) = File::open(compiled.join(".cargo-lock"))
+        && let Ok(lock) = File::open(other.join("debug/.cargo-lock"))
         && lock.try_lock().is_ok()
     {
-        let _ = copy(&compiled, folder);
+        let _ = copy(&other.join("debug"), folder, of_this_mpi.contains(&other));
     }
 }
 
-fn copy(compiled: &Path, folder: &Path) -> io::Result<()> {
+/// Removes what the crate `mpi` learnt of another MPI, as it would not notice the change itself.
+fn forget_mpi(compiled: &Path) -> io::Result<()> {
+    for part in [".fingerprint", "build"] {
+        for entry in fs::read_dir(compiled.join(part))? {
+            let path = entry?.path();
+            if files::name_of(&path).starts_with("mpi-") {
+                fs::remove_dir_all(&path).or_else(|_| fs::remove_file(&path))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn copy(compiled: &Path, folder: &Path, has_same_mpi: bool) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     // The copy moves into place only once it is complete, as Cargo would trust a truncated file.
     let partial = tempfile::tempdir_in(folder)?;
@@ -54,6 +71,9 @@ fn copy(compiled: &Path, folder: &Path) -> io::Result<()> {
     // `cp -a` keeps the modification times, by which Cargo decides what is fresh.
     let parts = [".fingerprint", "build", "deps"].map(|part| compiled.join(part));
     if Command::new("cp").arg("-a").args(parts).arg(&copy).output()?.status.success() {
+        if !has_same_mpi {
+            forget_mpi(&copy)?;
+        }
         fs::rename(copy, folder.join("debug"))?;
     }
     Ok(())
