@@ -40,10 +40,7 @@ pub(crate) fn read() -> Result<Vec<File>> {
 
 /// A copy of the embedded files in the cache, in which to build the simulator when there is no course.
 pub(crate) fn in_cache(env: &Env) -> Result<Course> {
-    // The folder is named for its contents, so a newer command never uses an older one's simulator.
-    let mut hasher = DefaultHasher::new();
-    BYTES.hash(&mut hasher);
-    let course = Course::in_cache(env, &format!("{:016x}", hasher.finish()));
+    let course = place_in_cache(env);
     let Some(course @ Course::Checkout { root, .. }) = &course else {
         return Err(Failure::unavailable("there is no folder in which to build the simulator")
             .fix("set BOOTCAMP_CACHE to a folder that you can write in"));
@@ -57,4 +54,17 @@ pub(crate) fn in_cache(env: &Env) -> Result<Course> {
             .context(format!("cannot make {}", root.display()))?;
     }
     Ok(course.clone())
+}
+
+/// That copy, if it has been written.
+pub(crate) fn written_in_cache(env: &Env) -> Option<Course> {
+    place_in_cache(env)
+        .filter(|course| matches!(course, Course::Checkout { root, .. } if root.exists()))
+}
+
+/// The folder is named for its contents, so a newer command never uses an older one's simulator.
+fn place_in_cache(env: &Env) -> Option<Course> {
+    let mut hasher = DefaultHasher::new();
+    BYTES.hash(&mut hasher);
+    Course::in_cache(env, &format!("{:016x}", hasher.finish()))
 }

@@ -12,6 +12,7 @@ use toolkits::Env;
 
 use crate::{
     console::{self, Console},
+    course_files,
     flags::{BuildFlags, LaunchFlags, ProjectFlags, ResourceFlags, SimulatorFlag},
     print, setup,
     step_flags::StepFlags,
@@ -226,5 +227,7 @@ impl Dist {
 
 pub(crate) fn clean() -> Result {
     let env = Env::current();
-    runner::remove_builds(&Course::find(&env)?, &env, &Console)
+    let course = Course::find(&env)
+        .or_else(|failure| course_files::written_in_cache(&env).ok_or(failure))?;
+    runner::remove_builds(&course, &env, &Console)
 }

@@ -38,6 +38,9 @@ pub fn remove_builds(course: &Course, env: &Env, reporter: &dyn Reporter) -> Res
         reporter.note(&format!("Kept {}, as it holds files that are not ours", target.display()));
     }
     if let Some(cache) = cache::folder(env) {
+        // These are the copies of the course in which an installed command built the simulator.
+        let copies = files::entries(&cache.join("courses"))?;
+        folders.extend(copies.iter().filter_map(|copy| cache::builds_of(env, copy)));
         folders.extend(
             ["tools", "cargo", "conda-packages", "pocl", "courses"].map(|part| cache.join(part)),
         );

@@ -62,7 +62,7 @@ fn a_folder_that_starts_from_another_mpi_s_links_its_own() {
     simulated("run step3 --staged -n 2", "hip").ends(0);
     let mut on_mpich = simulated("run step3 --staged -n 2", "hip");
     let ran = on_mpich.env("MPICC", "mpicc.mpich").ends(0);
-    ran.prints("MPI: MPICH").says("Passed").never("Compiling bindgen");
+    ran.says("MPI: MPICH").says("Passed").never("Compiling bindgen");
 }
 
 #[test]
