@@ -104,7 +104,8 @@ impl Unit<'_> {
             command.arg("-include").arg(self.headers.join("cuda_runtime.h"));
         }
         if self.relocatable {
-            command.arg("-fgpu-rdc");
+            // The newer driver would leave it to a linker of its own to register the kernels.
+            command.args(["-fgpu-rdc", "--no-offload-new-driver"]);
         }
         // Both passes must give a static kernel the same name. Clang's driver would make up an id
         // for the device pass, and leaves it out of a host pass that runs alone.
@@ -182,13 +183,12 @@ impl Unit<'_> {
         if output.status.success() {
             return Ok(());
         }
-        Err(Failure::new(format!(
-            "the simulator cannot compile the kernels of {}",
-            self.source.display()
-        ))
-        .detail(String::from_utf8_lossy(&output.stderr))
-        .fix(
-            "a thread has 185 KiB for its local variables; docs/simulator.md has the other limits",
-        ))
+        // After its first lines comes clang's own stack, if it crashed.
+        let messages = String::from_utf8_lossy(&output.stderr);
+        let what = format!("the simulator cannot compile the kernels of {}", self.source.display());
+        Err(Failure::new(what)
+            .detail(messages.lines().take(4).collect::<Vec<_>>().join("\n"))
+            .fix("if a frame is too large, keep a thread to 185 KiB for its local variables")
+            .fix("set BOOTCAMP_CLANG to a clang 19, with which the simulator is tested"))
     }
 }

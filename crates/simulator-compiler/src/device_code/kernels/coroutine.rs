@@ -29,9 +29,10 @@ const PROLOGUE: &str = "
   %frame.memory = call ptr @__simulator_allocate_frame(i64 %frame.size)
   %frame = call ptr @llvm.coro.begin(token %frame.id, ptr %frame.memory)";
 
+/// The call's result has no name, as in LLVM 22 and later there is none.
 const EPILOGUE: &str = "\
 frame.leave:
-  %frame.ended = call i1 @llvm.coro.end(ptr %frame, i1 false)
+  call i1 @llvm.coro.end(ptr %frame, i1 false)
   ret void
 }";
 
