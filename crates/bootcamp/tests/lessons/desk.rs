@@ -5,7 +5,7 @@
 #[path = "transcript.rs"]
 mod transcript;
 
-use std::{fs, os::unix::fs::symlink, path::Path};
+use std::{fs, os::unix::fs::symlink, path::Path, process::Command};
 
 use book::{Contents, Page};
 use tempfile::TempDir;
@@ -21,6 +21,8 @@ const KINDS: &[&str] = &[
     "console two-mpis",
     "console cuda",
     "console hip",
+    "console practice-amd",
+    "console practice-nvidia",
 ];
 
 /// The lessons show a machine with no GPU and no scheduler, where no module has chosen an architecture.
@@ -32,6 +34,13 @@ const PREAMBLE: &str = r#"
         [[ $1 == linkage || $* == *--site* ]] || set -- "$@" --site none
         BOOTCAMP_COMMAND=just "$BOOTCAMP" "$@"
     }
+"#;
+
+/// The copy has no justfile. Here `just` is a program and no function, as a job starts it too.
+const PRACTICE_PREAMBLE: &str = r#"
+    export LC_ALL=C PATH=$0:$PATH
+    echo 'BOOTCAMP_COMMAND=just exec "$BOOTCAMP" "$@"' > "$0/just"
+    chmod +x "$0/just"
 "#;
 
 /// A bare `mpirun` must work as root too, and the lessons' paths must hold.
@@ -63,6 +72,14 @@ pub(crate) fn lessons(kinds: &[&str]) -> Vec<Page> {
     lessons
 }
 
+/// Bash on the login node. The simulator and the steps are the course's own, which other tests have built.
+fn practice_shell(flags: &str) -> Command {
+    let mut shell = command(BOOTCAMP);
+    shell.arg("practice").args(flags.split_whitespace()).args(["--", "bash"]);
+    shell.env("BOOTCAMP_COURSE", root());
+    shell
+}
+
 impl Desk {
     /// In the course itself, where the other tests have built the steps. Take a [`turn`] first.
     pub(crate) fn in_place(kinds: &'static [&'static str]) -> Self {
@@ -76,6 +93,11 @@ impl Desk {
             "tar -c --exclude=step7-build/build Cargo.* crates scripts step* | tar -xmC \"$0\"";
         command("bash").args(["-o", "pipefail", "-c", pack]).arg(copy.path()).ends(0);
         Self { copy: Some(copy), kinds, setup: format!("{BY_HAND}\n{setup}") }
+    }
+
+    /// In a copy of the course, for lessons that start with `just practice`.
+    pub(crate) fn on_practice_cluster(kinds: &'static [&'static str]) -> Self {
+        Self { setup: "unset CARGO_TARGET_DIR".into(), ..Self::in_a_copy(kinds, "") }
     }
 
     /// Keeps Cargo's compiled dependencies from one run of the tests to the next.
@@ -94,15 +116,20 @@ impl Desk {
 
     /// Runs all the commands in one shell, so that a `cd` or a variable lasts.
     pub(crate) fn replay(&self, blocks: &[&str]) {
-        let commands: Vec<_> = blocks.iter().flat_map(|block| transcript::parse(block)).collect();
+        let mut commands: Vec<_> =
+            blocks.iter().flat_map(|block| transcript::parse(block)).collect();
         assert!(!commands.is_empty(), "there is nothing to run for {:?}", self.kinds);
         let logs = tempfile::tempdir().unwrap();
-        let mut script = format!("{PREAMBLE}\n{}\n", self.setup);
+        let (mut shell, preamble) = match commands[0].practice_flags() {
+            Some(flags) => (practice_shell(flags), PRACTICE_PREAMBLE),
+            None => (command("bash"), PREAMBLE),
+        };
+        commands.retain(|typed| typed.practice_flags().is_none());
+        let mut script = format!("{preamble}\n{}\n", self.setup);
         for (i, typed) in commands.iter().enumerate() {
             let line = &typed.command;
             script += &format!("{{ {line}\n}} &> \"$0/{i}\"; echo $? > \"$0/{i}.status\"\n");
         }
-        let mut shell = command("bash");
         shell.args(["-o", "pipefail", "-c", &script]).arg(logs.path()).env("BOOTCAMP", BOOTCAMP);
         if let Some(copy) = &self.copy {
             shell.current_dir(copy);

@@ -1,4 +1,5 @@
-//! The lessons' commands that need no GPU toolkit. `with_cuda.rs` and `with_rocm.rs` have the rest.
+//! The lessons' commands that need no GPU toolkit. `on_practice_cluster.rs`, `with_cuda.rs` and
+//! `with_rocm.rs` have the rest.
 
 mod desk;
 #[path = "../support/mod.rs"]

@@ -57,6 +57,12 @@ pub(super) fn parse(block: &str) -> Vec<Typed> {
 impl Typed {
     fn is_ours(&self) -> bool {
         self.command.split(' ').find(|word| !word.contains('=')) == Some("just")
+            && self.practice_flags().is_none()
+    }
+
+    /// For `just practice`, its flags. The commands after it are typed in the shell that it opens.
+    pub(super) fn practice_flags(&self) -> Option<&str> {
+        self.command.strip_prefix("just practice")
     }
 
     /// What is wrong, if the command did not do as shown.
@@ -68,12 +74,17 @@ impl Typed {
             let line =
                 VARIES.iter().fold(line.to_string(), |line, (here, any)| line.replace(here, any));
             let pattern = if self.is_ours() { line } else { format!("...{line}...") };
-            output.lines().any(|printed| matches(&pattern, printed.trim()))
+            output.lines().any(|printed| matches(&squeeze(&pattern), &squeeze(printed)))
         };
         let absent: Vec<_> = shown.iter().filter(|line| !occurs(line)).collect();
         (succeeded == must_fail || !absent.is_empty())
             .then(|| format!("$ {command}\n{output}succeeded: {succeeded}; lacks {absent:#?}\n\n"))
     }
+}
+
+/// A table's columns are as wide as this machine's longest entry, so a run of spaces counts as one.
+fn squeeze(line: &str) -> String {
+    line.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn matches(pattern: &str, printed: &str) -> bool {

@@ -19,10 +19,18 @@ const ROCM_NAMES: &str = r#"
     fi
 "#;
 
+/// Step 7 loads a Cray's modules. This sets what they would.
+const CRAY_MODULES: &str = r#"
+    module() {
+        ../scripts/make-cray-tree build/cray && source build/cray/activate
+        unset ROCM_PATH
+    }
+"#;
+
 fn desk() -> Desk {
     let rocm = Rocm::find(&Env::current()).unwrap().root;
     // Not exported: Debian's clang loses its device libraries when ROCM_PATH is /usr.
-    Desk::in_a_copy(KINDS, &format!("ROCM_PATH={rocm:?}\n{ROCM_NAMES}"))
+    Desk::in_a_copy(KINDS, &format!("ROCM_PATH={rocm:?}\n{ROCM_NAMES}\n{CRAY_MODULES}"))
 }
 
 #[test]

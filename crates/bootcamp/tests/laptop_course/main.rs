@@ -1,0 +1,8 @@
+//! The parts of the course that a laptop does on the simulator and on the practice cluster.
+
+mod authoring;
+#[path = "../lessons/on_practice_cluster.rs"]
+mod lessons;
+mod released_checks;
+#[path = "../support/mod.rs"]
+mod support;
