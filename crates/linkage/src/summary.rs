@@ -19,8 +19,8 @@ pub struct Summary {
     /// Snapshots of the first release lack this.
     #[serde(default)]
     own_gpu_archs: Vec<String>,
-    /// Whether it is built for the simulator. Snapshots of the first release lack this too.
-    #[serde(default)]
+    /// Whether it is built for the simulator. The key is left out for any other file.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     simulator: bool,
     findings: Vec<FindingSummary>,
     notes: Vec<String>,
