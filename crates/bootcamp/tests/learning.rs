@@ -5,7 +5,7 @@ mod support;
 
 use std::{
     io::{BufRead, BufReader, Lines, Write},
-    process::{Child, ChildStdout, Stdio},
+    process::{Child, ChildStdout, Command, Stdio},
 };
 
 use fixture::*;
@@ -17,8 +17,12 @@ struct Learn(Child, Lines<BufReader<ChildStdout>>);
 
 impl Learn {
     fn start(course: &Fixture) -> Self {
+        Self::with(course, &course.bootcamp("learn"))
+    }
+
+    /// With the environment variables of `learn`.
+    fn with(course: &Fixture, learn: &Command) -> Self {
         // `timeout` turns a screen that never comes into the end of the output.
-        let learn = course.bootcamp("learn");
         let mut limited = command("timeout");
         limited.args(["120", BOOTCAMP, "learn"]).current_dir(course.path(""));
         limited.envs(learn.get_envs().filter_map(|(name, value)| Some((name, value?))));
@@ -187,4 +191,45 @@ fn a_closed_pipe_is_no_error() {
         drop(reader);
         course.bootcamp(verb).stdout(writer).ends(0).never("panicked");
     }
+}
+
+/// A course whose exercise `second` needs CMake, on a machine with none. `installer` is its scripts/install.
+fn without_cmake(installer: &str) -> (Fixture, impl Fn(&Fixture, &str) -> Command) {
+    let course = Fixture::new();
+    let description = "step0-hello/exercises/20-second/exercise.toml";
+    course
+        .write(description, course.read(description).replace("needs = []", "needs = [\"cmake\"]"));
+    course.write("work/second/answer.sh", RIGHT);
+    files::write(&course.path("scripts/install"), format!("#!/bin/sh\n{installer}\n")).unwrap();
+    let link_programs =
+        r#"mkdir bin; IFS=:; for folder in $PATH; do ln -s "$folder"/* bin; done; rm -f bin/cmake"#;
+    command("bash").args(["-c", link_programs]).current_dir(course.path("")).ends(0);
+    let bootcamp = |course: &Fixture, arguments: &str| {
+        let mut command = course.bootcamp(arguments);
+        command.env("PATH", course.path("bin")).env("XDG_CACHE_HOME", course.path("cache"));
+        command.env("BOOTCAMP_INSTALL", "1");
+        command
+    };
+    (course, bootcamp)
+}
+
+#[test]
+fn a_need_is_installed_when_learn_reaches_its_exercise() {
+    let (course, bootcamp) =
+        without_cmake(r#"echo "$@" >> asked; ln -sf true bin/cmake; ln -sf true bin/make"#);
+    bootcamp(&course, "list").ends(0).never("skipped");
+    let mut learn = Learn::with(&course, &bootcamp(&course, "learn"));
+    learn.shows("failed first");
+    assert!(!course.path("asked").exists());
+    learn.press("s").shows("passed second").press("q");
+    assert!(learn.0.wait().unwrap().success());
+    assert_eq!(course.read("asked"), "cmake\n");
+}
+
+#[test]
+fn a_failed_install_skips_only_the_exercise_that_needed_it() {
+    let (course, bootcamp) = without_cmake("echo no network >&2; exit 3");
+    course.answer(RIGHT);
+    let ran = bootcamp(&course, "check").ends(0).says("no network");
+    ran.prints("passed first").prints("skipped second: found no cmake");
 }
