@@ -27,6 +27,8 @@ const VARIES: &[(&str, &str)] = &[
     ("pthread-skylake-avx512-AMD EPYC", "..."),
     ("PCI bus id none", "PCI bus id ..."),
     ("POCL_DEVICES='pthread pthread'", "POCL_DEVICES='... ...'"),
+    // Debian's ROCm is in /usr, so there the header is found, and complains.
+    (" fatal error: hip/hip_runtime.h: No such file or directory", "hip/hip_runtime.h:"),
     // The tests hide this machine's GPUs.
     ("_VISIBLE_DEVICES unset", "_VISIBLE_DEVICES..."),
 ];
