@@ -23,6 +23,7 @@ const REPORTS: &[(&str, u32, &str, &str)] = &[
     ("lost_update", 719, "(0,0,0), thread (1,0,0)", "a race on global memory"),
     ("waits_for_a_later_block", 719, "(0,0,0)", "spins on a value that never changes"),
     ("divides_by_zero", 0, "(0,0,0), thread (0,0,0)", "division by zero"),
+    ("writes_a_constant", 700, "(0,0,0), thread (0,0,0)", "or to a constant"),
 ];
 
 const RIGHT_KERNELS: &str =

@@ -157,8 +157,10 @@ impl<'a> Memory<'a> {
             // The variables lie inside the image, so it must not be found by its start.
             let region = Region::in_place(Range::clone(range));
             let known = self.used.iter().position(|used| used.region.start == region.start);
-            if !region.holds(address, size) {
-                return Err(illegal("out of bounds"));
+            // The rest of the image is constants, and the tables that these checks rely on.
+            let is_read_only = image.contains(&address);
+            if !region.holds(address, size) || is_read_only && site.access.writes() {
+                return Err(illegal("out of bounds, or to a constant"));
             }
             return Ok(known.unwrap_or_else(|| self.push(region, Space::Private)));
         } else {

@@ -66,7 +66,7 @@ fn poll(site: SiteRef, address: usize, size: usize) -> usize {
         let host_can_write = backing == address && space == Space::Global;
         let takes_turn = is_lockstep || grid.spin.count_poll();
         if takes_turn && !host_can_write && site.access != Access::VolatileWrite {
-            grid.spin.check(site, grid.block.current, backing, size)?;
+            grid.spin.check(site, grid.block.current, backing, size, is_lockstep)?;
         }
         Ok((backing, takes_turn))
     });

@@ -91,6 +91,11 @@ __global__ void divides_by_zero(int* data) {
     data[threadIdx.x + 64 * blockIdx.x] = 7 / threadIdx.x;  // divides_by_zero
 }
 
+__device__ const int primes[] = {2, 3, 5};
+__global__ void writes_a_constant(int* data) {
+    const_cast<volatile int*>(primes)[data[0]] = 1;  // writes_a_constant
+}
+
 // The rest are right, and must get no report.
 
 __global__ void one_flag(int* data) {
@@ -150,6 +155,6 @@ int main(int, char** argv) {
     RUN(past_the_end) RUN(in_a_callee) RUN(after_free) RUN(host_memory) RUN(before_shared)
     RUN(no_dynamic_shared) RUN(past_a_variable) RUN(past_a_local) RUN(misaligned) RUN(two_barriers)
     RUN(missed_barrier) RUN(missed_shuffle) RUN(read_after_write) RUN(write_after_read) RUN(lost_update)
-    RUN(waits_for_a_later_block) RUN(divides_by_zero)
+    RUN(waits_for_a_later_block) RUN(divides_by_zero) RUN(writes_a_constant)
     RUN(one_flag) RUN(neighbouring_bytes) RUN(lockstep_sum) RUN(under_a_lock) RUN(changes_between_barriers)
 }
