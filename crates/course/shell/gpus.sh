@@ -19,7 +19,12 @@ simulated_bus_id() { printf '0000:%02x:00.0' $(($1 + 1)); }
 without_gpus() { CUDA_VISIBLE_DEVICES=-1 HIP_VISIBLE_DEVICES=-1 try "$@"; }
 
 # simulated_rocm_in FOLDER: makes the simulator's ROCm appear there, and sets ROCM_PATH to it.
+# Any ROCm that a module has loaded leaves LD_LIBRARY_PATH, or it would hide a missing rpath.
 simulated_rocm_in() {
+  local folder folders kept=
+  IFS=: read -ra folders <<< "${LD_LIBRARY_PATH:-}"
+  for folder in "${folders[@]}"; do [[ -e $folder/libamdhip64.so ]] || kept+=${kept:+:}$folder; done
+  [[ ! -v LD_LIBRARY_PATH ]] || LD_LIBRARY_PATH=$kept
   mkdir -p "$1"
   ln -s "$SIMULATED_ROCM"/{include,lib} "$1"
   ROCM_PATH=$(realpath -s "$1")

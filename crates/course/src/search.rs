@@ -31,7 +31,10 @@ impl Need {
             Self::Mpi => describe_mpi("MPI", env, for_checks::mpi(setting)?),
             Self::SecondMpi => {
                 let first = for_checks::mpi(setting)?;
-                describe_mpi("OTHER_MPI", env, &second_mpi(env, first)?)
+                let second = second_mpi(env, first)?;
+                let mut variables = describe_mpi("OTHER_MPI", env, &second)?;
+                variables.extend(compilers_for_conda(env, &second));
+                Ok(variables)
             }
             Self::CrayStandIn => describe_tool(Tool::Mpich, env),
             Self::Opencl => opencl_driver(env, "").map(|_| Vec::new()),
@@ -144,6 +147,16 @@ fn second_mpi(env: &Env, first: &Mpi) -> Result<Mpi> {
         Failure::unavailable(format!("found no second MPI beside {}", first.kind))
             .fix("install both libopenmpi-dev and libmpich-dev, or name the other's mpicc in BOOTCAMP_OTHER_MPICC")
     })
+}
+
+/// conda-forge's wrappers would call conda's own compilers, which are not installed.
+fn compilers_for_conda(env: &Env, mpi: &Mpi) -> Variables {
+    let wrapper_and_tools = mpi.wrapper.as_ref().zip(runner::tools_folder(env));
+    if !wrapper_and_tools.is_some_and(|(wrapper, tools)| wrapper.starts_with(tools)) {
+        return Vec::new();
+    }
+    let prefix = if mpi.kind == MpiKind::OpenMpi { "OMPI" } else { "MPICH" };
+    vec![(format!("{prefix}_CC"), "cc".into()), (format!("{prefix}_CXX"), "c++".into())]
 }
 
 fn opencl_driver(env: &Env, name: &str) -> Result<PathBuf> {
