@@ -76,7 +76,7 @@ impl<'a> Memory<'a> {
     }
 
     /// Checks an access, and returns the address of its bytes and their space.
-    #[inline]
+    #[inline(always)]
     pub(super) fn translate(
         &mut self,
         site: &'a Site,

@@ -159,10 +159,33 @@ impl<'a> Races<'a> {
         spares.drain(..spares.len().saturating_sub(8));
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn check(&mut self, shadow: &mut Shadow, access: Current<'a>) -> Result {
+        // Most accesses to global memory are to one whole word that this launch has not written.
+        let is_global_word = access.size == 4 && access.offset % 4 == 0 && shadow.reads.is_empty();
+        let (site, write) = (access.site, &mut shadow.writes[access.offset / 4]);
+        if !is_global_word
+            || Record(*write).time() >= self.clock.launch_began
+            || !Self::is_followed(site)
+        {
+            return self.check_each_word(shadow, access);
+        }
+        if site.access.writes() {
+            *write = Record::new(self.clock.now, access.thread, site.number.get(), 0b1111).0;
+        }
+        Ok(())
+    }
+
+    /// Locks are built from accesses that may race, and a record has room for only so many sites.
+    #[inline(always)]
+    fn is_followed(site: &Site) -> bool {
+        site.access != Access::Synchronizing && site.number.get() <= Record::MAX_SITE
+    }
+
+    #[inline(never)]
+    fn check_each_word(&mut self, shadow: &mut Shadow, access: Current<'a>) -> Result {
         let (site, end) = (access.site, access.offset + access.size);
-        if site.access == Access::Synchronizing || site.number.get() > Record::MAX_SITE {
+        if !Self::is_followed(site) {
             return Ok(());
         }
         let is_shared = !shadow.reads.is_empty();

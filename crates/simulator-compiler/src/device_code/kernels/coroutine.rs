@@ -19,15 +19,18 @@ declare i64 @llvm.coro.size.i64()
 declare ptr @llvm.coro.begin(token, ptr)
 declare i8 @llvm.coro.suspend(token, i1)
 declare i1 @llvm.coro.end(ptr, i1)
-declare ptr @__simulator_allocate_frame(i64) nounwind nonlazybind";
+declare ptr @__simulator_allocate_frame(i64) nounwind nonlazybind
+@__simulator_latest_frame = weak hidden global ptr null, section \"simulator_arguments\"";
 
 /// Nothing uses the promise, but LLVM 19 crashes on a coroutine with debug information and none.
+/// The store shows the optimiser that the frame outlives the call, so that it keeps what is put there.
 const PROLOGUE: &str = "
   %frame.promise = alloca i8
   %frame.id = call token @llvm.coro.id(i32 0, ptr %frame.promise, ptr null, ptr null)
   %frame.size = call i64 @llvm.coro.size.i64()
   %frame.memory = call ptr @__simulator_allocate_frame(i64 %frame.size)
-  %frame = call ptr @llvm.coro.begin(token %frame.id, ptr %frame.memory)";
+  %frame = call ptr @llvm.coro.begin(token %frame.id, ptr %frame.memory)
+  store ptr %frame, ptr @__simulator_latest_frame";
 
 /// The call's result has no name, as in LLVM 22 and later there is none.
 const EPILOGUE: &str = "\
