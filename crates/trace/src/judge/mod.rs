@@ -1,0 +1,29 @@
+//! Finds the faults in a job's record.
+
+mod rank_list;
+
+use crate::{Report, Symbols, model::Job};
+
+/// How the job ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// Its launcher exited by itself.
+    Exited {
+        /// Whether with status 0.
+        succeeded: bool,
+    },
+    /// We ended it, as its record showed a certain deadlock.
+    Deadlocked,
+    /// We ended it, as its record showed that a rank had failed.
+    RankFailed,
+    /// It was ended while it could still go on: at its time limit, or by Ctrl-C.
+    Stopped,
+}
+
+/// Judges the whole record of a job that has ended.
+pub fn judge(job: &Job, ending: Ending, symbols: &Symbols) -> Report {
+    let mut report = Report::default();
+    let _ = (job, ending, symbols, &mut report);
+    report.notes.extend(job.unreadable.iter().cloned());
+    report
+}
