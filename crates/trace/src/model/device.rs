@@ -61,6 +61,8 @@ pub(crate) enum DeviceAction {
         /// The event.
         event: EventId,
     },
+    /// An out-of-order queue's later work waits for all its earlier work.
+    Barrier(StreamId),
     /// The host waits for the device, or a query has found it done. A blocking copy has one too.
     Synchronize(Scope),
 }
@@ -74,6 +76,9 @@ pub(crate) enum StreamKind {
     Blocking,
     /// One that is ordered with no other.
     NonBlocking,
+    /// An OpenCL queue whose commands wait only for their own events, and for barriers. A wait
+    /// holds for the next command alone, and an event stands for the last command alone.
+    OutOfOrder,
 }
 
 /// What the host waits for.
@@ -94,8 +99,10 @@ pub(crate) enum Work {
     Kernel {
         /// Which one.
         kernel: KernelId,
-        /// Its arguments that point into an allocation, each with its place in the argument list.
-        pointers: Vec<(u32, u64)>,
+        /// The size of its whole grid, or 0 if that is not known.
+        threads: u64,
+        /// Its arguments that point into an allocation.
+        pointers: Vec<KernelPointer>,
     },
     /// A copy, a memset or one of NCCL's operations, whose memory is known exactly.
     Transfer {
@@ -106,6 +113,17 @@ pub(crate) enum Work {
         /// The data that it moves.
         bytes: u64,
     },
+}
+
+/// An argument of a kernel that points into an allocation, or such a pointer inside a struct.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct KernelPointer {
+    /// Where it points.
+    pub(crate) address: u64,
+    /// The argument's place in the list.
+    pub(crate) index: u32,
+    /// Whether the runtime says that it points to `const`. Only OpenCL does.
+    pub(crate) is_const: bool,
 }
 
 /// When a piece of work ran on the device.
