@@ -1,5 +1,6 @@
 //! Finds the faults in a job's record.
 
+pub(crate) mod matching;
 mod rank_list;
 
 use crate::{Report, Symbols, model::Job};
