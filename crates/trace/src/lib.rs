@@ -17,8 +17,10 @@ mod finding;
 mod judge;
 mod model;
 mod symbols;
+mod watch;
 
 pub use finding::{Finding, Report, Severity, Site};
 pub use judge::{Ending, judge};
 pub use model::Job;
 pub use symbols::{Location, Symbols};
+pub use watch::Watch;
