@@ -1,5 +1,7 @@
 //! MPI's calls, in terms that are the same for every MPI.
 
+use super::StackId;
+
 /// What an MPI call did.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum MpiAction {
@@ -24,7 +26,8 @@ pub(crate) enum MpiAction {
     Complete(Completion),
     /// `MPI_Cancel`.
     Cancel(RequestId),
-    /// `MPI_Request_free`, on a request that was still active.
+    /// `MPI_Request_free`, on a request that was still active. A wait gives one too, for a send that
+    /// MPI finished at once, if its handle is shared and so does not tell when it is waited for.
     Free(RequestId),
     /// A pointer for a result was null. It has the argument's name in the standard, such as `flag`.
     NullArgument(String),
@@ -63,7 +66,7 @@ pub(crate) enum Peer {
     Rank {
         /// The number that the program gave.
         given: u32,
-        /// Its rank in `MPI_COMM_WORLD`.
+        /// Its rank in `MPI_COMM_WORLD`, or `u32::MAX` if the communicator's members are unknown.
         world: u32,
     },
     /// `MPI_ANY_SOURCE`.
@@ -229,6 +232,11 @@ pub(crate) enum Operation {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct DatatypeId(pub(crate) u32);
 
+impl DatatypeId {
+    /// One of which nothing is known, or that MPI ignores. It is not among the process's datatypes.
+    pub(crate) const UNKNOWN: Self = Self(1);
+}
+
 /// A datatype.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Datatype {
@@ -242,6 +250,21 @@ pub(crate) struct Datatype {
     pub(crate) true_lower_bound: i64,
     /// The distance from its first byte to past its last. It has no gap if this equals `size`.
     pub(crate) true_extent: i64,
+    /// The bytes that one element covers, in no order. It is empty if they are too irregular.
+    pub(crate) layout: Vec<Stripes>,
+}
+
+/// Blocks of equal size at equal distances, such as a matrix's column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stripes {
+    /// Where the first block lies, from the buffer's address.
+    pub(crate) offset: i64,
+    /// The size of each.
+    pub(crate) bytes: u64,
+    /// The distance from the start of one to the start of the next.
+    pub(crate) stride: i64,
+    /// How many there are.
+    pub(crate) count: u64,
 }
 
 /// The sequence of basic types in a datatype, which is what a send and its receive must agree in.
@@ -264,4 +287,6 @@ pub(crate) struct MpiError {
     pub(crate) text: String,
     /// Whether it ends the job. If not, the program has asked to handle errors itself.
     pub(crate) is_fatal: bool,
+    /// Where it was raised. That may be in a call that is not recorded, such as `MPI_Type_commit`.
+    pub(crate) stack: StackId,
 }

@@ -17,6 +17,8 @@ pub(crate) struct Process {
     pub(crate) pid: u32,
     /// The first line of `MPI_Get_library_version`.
     pub(crate) mpi_library: String,
+    /// Whether its MPI says that it can read device memory, if it says.
+    pub(crate) is_mpi_gpu_aware: Option<bool>,
     /// The level that `MPI_Init_thread` provided.
     pub(crate) thread_level: ThreadLevel,
     /// How far it has come in MPI.
