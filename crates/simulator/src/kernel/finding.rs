@@ -2,9 +2,11 @@
 
 use std::{
     collections::BTreeSet,
+    ffi::{CString, c_char},
     fmt::Write as _,
     io::{self, Write},
-    sync::Mutex,
+    ptr,
+    sync::{Mutex, OnceLock},
 };
 
 use super::{Fault, abi::Site};
@@ -61,6 +63,10 @@ impl Finding {
         if self.fault.is_none() && !is_new() {
             return;
         }
+        if let Some(fault) = self.fault {
+            let description = format!("{}\n{kernel}\n{what}\n{position}", cause_of(fault));
+            FIRST_FAULT.get_or_init(|| CString::new(description).unwrap_or_default());
+        }
         let severity = if self.fault.is_some() { "error" } else { "warning" };
         let (block, thread) = (coordinates(block), coordinates(thread));
         let mut text = format!("simulator: {severity}: {position}: {what}\n");
@@ -69,6 +75,24 @@ impl Finding {
             let _ = writeln!(text, "  {line}");
         }
         print_error(&text);
+    }
+}
+
+static FIRST_FAULT: OnceLock<CString> = OnceLock::new();
+
+/// Gives `debug` the first fault that stopped a kernel, or null. Its four lines are the id of its
+/// cause, the kernel's name, what happened, and `file:line`.
+#[unsafe(no_mangle)]
+extern "C" fn bootcamp_simulator_fault() -> *const c_char {
+    FIRST_FAULT.get().map_or(ptr::null(), |description| description.as_ptr())
+}
+
+fn cause_of(fault: Fault) -> &'static str {
+    match fault {
+        Fault::IllegalAddress | Fault::MisalignedAddress => "gpu-illegal-address",
+        Fault::Assert | Fault::Trap => "gpu-kernel-aborted",
+        Fault::Race => "gpu-race",
+        Fault::Barrier => "gpu-barrier-missed",
     }
 }
 

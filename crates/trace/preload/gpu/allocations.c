@@ -65,3 +65,10 @@ void allocation_remove(uint64_t start) {
     if (place < count && table[place].start == start) remove_at(place);
     pthread_rwlock_unlock(&lock);
 }
+
+void allocation_count_map(uint64_t address, int32_t change) {
+    pthread_rwlock_wrlock(&lock);
+    size_t place = first_ending_after(address);
+    if (place < count && table[place].start <= address) table[place].maps += change;
+    pthread_rwlock_unlock(&lock);
+}

@@ -1,6 +1,8 @@
 // Writes the entries that src/record/device.rs reads. Each is a list of 64-bit words, and then any text.
 #include "device.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -16,9 +18,10 @@ enum {
     ENTRY_KERNEL_NAME,
     ENTRY_SPAN,
     ENTRY_ERROR,
+    ENTRY_SIMULATED,
 };
 
-enum { MAX_KERNELS = 4096, MAX_KERNEL_NAME = 1024, MAX_ERRORS = 32, MAX_ERROR_NAME = 64 };
+enum { MAX_KERNELS = 4096, MAX_KERNEL_NAME = 1024, MAX_ERRORS = 32, MAX_ERROR_TEXT = 1024 };
 
 #define ADD(call, kind, ...)                       \
     do {                                           \
@@ -26,8 +29,21 @@ enum { MAX_KERNELS = 4096, MAX_KERNEL_NAME = 1024, MAX_ERRORS = 32, MAX_ERROR_NA
         call_add(call, kind, words, sizeof words); \
     } while (0)
 
+// Only the simulator has this function. It describes the fault that stopped a kernel, or returns NULL.
+typedef const char* fault_function(void);
+static fault_function* _Atomic simulator_fault;
+
+static void look_for_simulator(void) {
+    static atomic_flag has_looked = ATOMIC_FLAG_INIT;
+    if (atomic_flag_test_and_set(&has_looked)) return;
+    simulator_fault = (fault_function*)next_symbol("bootcamp_simulator_fault");
+    const uint64_t nothing = 0;
+    if (simulator_fault) record_definition(ENTRY_SIMULATED, &nothing, sizeof nothing);
+}
+
 void device_allocate(struct call* call, uint64_t address, uint64_t bytes, bool is_host_visible) {
-    if (!allocation_add((struct allocation){address, address + bytes, is_host_visible})) {
+    look_for_simulator();
+    if (!allocation_add((struct allocation){address, address + bytes, is_host_visible, 0})) {
         record_unfollowed(call, "more GPU allocations than the table holds");
     }
     ADD(call, ENTRY_ALLOCATE, address, address + bytes, is_host_visible);
@@ -39,6 +55,7 @@ void device_free(struct call* call, uint64_t address) {
 }
 
 void device_create_stream(struct call* call, uint64_t stream, uint32_t device, enum stream_kind kind) {
+    look_for_simulator();
     ADD(call, ENTRY_CREATE_STREAM, stream, device, kind);
 }
 
@@ -113,12 +130,20 @@ void device_error(struct call* call, int32_t code, const char* name) {
     bool is_new;
     set_insert(codes, MAX_ERRORS, (uint64_t)(call->function->layer + 1) << 32 | (uint32_t)code, &is_new);
     if (!is_new) return;
+    look_for_simulator();
+    const char* fault = simulator_fault ? simulator_fault() : NULL;
     struct {
         int64_t code;
-        char name[MAX_ERROR_NAME];
+        char text[MAX_ERROR_TEXT];
     } error = {.code = code};
-    for (size_t i = 0; name && name[i] && i < MAX_ERROR_NAME; i++) error.name[i] = name[i];
-    record_incident(ENTRY_ERROR, &error, sizeof error);
+    snprintf(error.text, sizeof error.text, "%s\n%s", name ? name : "", fault ? fault : "");
+    record_incident(ENTRY_ERROR, &error, sizeof error.code + strlen(error.text));
+}
+
+bool device_is_timed(void) {
+    static atomic_int is_timed = -1;
+    if (is_timed < 0) is_timed = getenv("BOOTCAMP_TIME_DEVICE") != NULL;
+    return is_timed;
 }
 
 void device_span(struct origin origin, uint64_t start, uint64_t end) {

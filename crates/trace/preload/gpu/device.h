@@ -15,6 +15,8 @@ enum { NCCL_ENTRIES = DEVICE_ENTRIES + 32 };
 struct allocation {
     uint64_t start, end;
     bool is_host_visible;
+    // How many of OpenCL's maps now let the host read it.
+    int32_t maps;
 };
 
 // Finds the live allocation that holds `address`. `found` may be NULL.
@@ -26,6 +28,9 @@ bool allocation_add(struct allocation allocation);
 // Removes the one that starts at `start`, if any.
 void allocation_remove(uint64_t start);
 
+// Counts a map, or with -1 an unmap, of the one that holds `address`.
+void allocation_count_map(uint64_t address, int32_t change);
+
 // How many of them the host cannot read.
 extern atomic_uint device_only_allocations;
 
@@ -33,7 +38,7 @@ extern atomic_uint device_only_allocations;
 static inline bool is_device_only(const void* address) {
     struct allocation found;
     return atomic_load_explicit(&device_only_allocations, memory_order_relaxed) != 0 &&
-           allocation_find((uintptr_t)address, &found) && !found.is_host_visible;
+           allocation_find((uintptr_t)address, &found) && !found.is_host_visible && found.maps <= 0;
 }
 
 // ---- Actions. Each is added to `call`. ----
@@ -47,6 +52,7 @@ enum stream_kind { STREAM_DEFAULT, STREAM_BLOCKING, STREAM_NON_BLOCKING, STREAM_
 void device_create_stream(struct call* call, uint64_t stream, uint32_t device, enum stream_kind kind);
 
 // An argument of a kernel that points into an allocation, or such a pointer inside a struct.
+// OpenCL's buffer objects are given too, with their handle as the address.
 struct kernel_pointer {
     uint64_t address;
     // The argument's place in the list, from 0.
@@ -77,7 +83,7 @@ static inline struct range range_of(const void* start, uint64_t bytes) {
 #define NO_RANGE ((struct range){0, 0})
 
 // A copy, a memset or one of NCCL's operations. Give NO_RANGE for a side that has no address, or that
-// the call is done with when it returns. A range longer than `bytes` is taken to have gaps.
+// the call is done with when it returns. Of rows with gaps between them, give only the first.
 void device_transfer(struct call* call, uint64_t stream, struct range reads, struct range writes,
                      uint64_t bytes);
 
@@ -96,6 +102,9 @@ void device_synchronize(struct call* call, enum scope scope, uint64_t id);
 
 // Records that the call returned an error. Use it before call_end. Repeats are left out.
 void device_error(struct call* call, int32_t code, const char* name);
+
+// Whether the device's times are wanted, as they are by `profile`.
+bool device_is_timed(void);
 
 // The call that queued a piece of work, kept until the device has run it.
 struct origin {

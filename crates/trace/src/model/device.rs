@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
+use causes::Cause;
+
 use super::Time;
+use crate::Location;
 
 /// A stream or a command queue of one process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -118,12 +121,23 @@ pub(crate) enum Work {
 /// An argument of a kernel that points into an allocation, or such a pointer inside a struct.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct KernelPointer {
-    /// Where it points.
+    /// Where it points. An OpenCL buffer object has its handle here, which is in no allocation.
     pub(crate) address: u64,
     /// The argument's place in the list.
     pub(crate) index: u32,
     /// Whether the runtime says that it points to `const`. Only OpenCL does.
     pub(crate) is_const: bool,
+}
+
+/// What the simulator says of a kernel that it stopped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct KernelFault {
+    /// Its kind.
+    pub(crate) cause: Cause,
+    /// Such as `write of 4 bytes out of bounds`.
+    pub(crate) what: String,
+    /// The line in the kernel, whose name is the function.
+    pub(crate) location: Location,
 }
 
 /// When a piece of work ran on the device.

@@ -3,7 +3,8 @@
 use std::{collections::HashMap, path::PathBuf};
 
 use super::{
-    Datatype, DatatypeId, DeviceAction, DeviceSpan, KernelId, MpiAction, MpiError, NcclAction, Time,
+    Datatype, DatatypeId, DeviceAction, DeviceSpan, KernelFault, KernelId, MpiAction, MpiError,
+    NcclAction, Time,
 };
 
 /// All that one process recorded.
@@ -19,6 +20,8 @@ pub(crate) struct Process {
     pub(crate) mpi_library: String,
     /// Whether its MPI says that it can read device memory, if it says.
     pub(crate) is_mpi_gpu_aware: Option<bool>,
+    /// Whether its GPUs are the simulator's.
+    pub(crate) is_simulated: bool,
     /// The level that `MPI_Init_thread` provided.
     pub(crate) thread_level: ThreadLevel,
     /// How far it has come in MPI.
@@ -251,6 +254,8 @@ pub(crate) enum IncidentKind {
         code: i32,
         /// The vendor's name for it.
         name: String,
+        /// On a simulated GPU, the fault that has stopped a kernel, if one has.
+        fault: Option<KernelFault>,
     },
     /// The call does something that is not followed, such as "one-sided communication".
     Unfollowed(String),
