@@ -1,5 +1,6 @@
 //! Finds the faults in a job's record.
 
+pub(crate) mod hangs;
 pub(crate) mod matching;
 mod rank_list;
 
@@ -24,7 +25,13 @@ pub enum Ending {
 /// Judges the whole record of a job that has ended.
 pub fn judge(job: &Job, ending: Ending, symbols: &Symbols) -> Report {
     let mut report = Report::default();
-    let _ = (job, ending, symbols, &mut report);
+    let matching = matching::Matching::of(job);
+    let hang = hangs::explain(job, ending, &matching, symbols);
+    if hang.deadlock.is_none() {
+        report.findings.extend(hangs::hidden_by_buffering(job, &matching, symbols));
+    }
+    report.findings.extend(hang.deadlock);
+    report.positions = hang.positions;
     report.notes.extend(job.unreadable.iter().cloned());
     report
 }

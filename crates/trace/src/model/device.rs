@@ -178,6 +178,10 @@ pub(crate) struct NcclOperation {
     pub(crate) size: u32,
     /// For a send or a receive, the other rank.
     pub(crate) peer: Option<u32>,
+    /// Whether it sends to `peer`.
+    pub(crate) is_send: bool,
+    /// The same for the operations of one `ncclGroupEnd`, which run together. It grows with time.
+    pub(crate) group: u64,
     /// How many collectives came before it, or how many such calls with that peer.
     pub(crate) sequence: u64,
     /// Its count of elements.

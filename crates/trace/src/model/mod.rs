@@ -4,12 +4,14 @@
 //! however long the job runs: what each thread is in, the pending operations, the totals and the
 //! incidents. So a hang or a crash is explained even when the log is full.
 
+mod channel;
 mod device;
 mod mpi;
 mod process;
 
 use std::collections::HashMap;
 
+pub(crate) use channel::*;
 pub(crate) use device::*;
 pub(crate) use mpi::*;
 pub(crate) use process::*;

@@ -3,8 +3,8 @@
 use std::{collections::HashMap, path::PathBuf};
 
 use super::{
-    Datatype, DatatypeId, DeviceAction, DeviceSpan, KernelFault, KernelId, MpiAction, MpiError,
-    NcclAction, Time,
+    Counts, Datatype, DatatypeId, DeviceAction, DeviceSpan, KernelFault, KernelId, MpiAction,
+    MpiError, NcclAction, Time,
 };
 
 /// All that one process recorded.
@@ -42,6 +42,8 @@ pub(crate) struct Process {
     pub(crate) current: Vec<CurrentCall>,
     /// The operations that were started and have not been completed.
     pub(crate) pending: Vec<Event>,
+    /// How many operations it has made with each partner.
+    pub(crate) counts: Counts,
     /// Its first calls, in the order of their starts. A call has one event for each action.
     pub(crate) log: Vec<Event>,
     /// When the work that the logged calls queued ran on the device.
