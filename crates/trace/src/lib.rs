@@ -16,11 +16,13 @@
 mod finding;
 mod judge;
 mod model;
+mod profile;
 mod symbols;
 mod watch;
 
 pub use finding::{Finding, Report, Severity, Site};
 pub use judge::{Ending, judge};
 pub use model::Job;
+pub use profile::Profile;
 pub use symbols::{Location, Symbols};
 pub use watch::Watch;

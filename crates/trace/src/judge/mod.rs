@@ -2,7 +2,7 @@
 
 pub(crate) mod hangs;
 pub(crate) mod matching;
-mod rank_list;
+pub(crate) mod rank_list;
 
 use crate::{Report, Symbols, model::Job};
 
