@@ -21,24 +21,25 @@ struct function {
     uint32_t id;
 };
 
-// A call in progress. It lives in the wrapper's frame, and its fields are record.c's own.
+// A call in progress. It lives in the wrapper's frame, and only `call_begin` writes its fields.
 struct call {
     struct function* function;
     uint64_t number, start;
     uint32_t stack;
-    void* entry;
 };
 
 // Nanoseconds on the clock of all entries.
 uint64_t record_now(void);
 
 // Starts a call: takes its stack and its time, and shows this thread as inside it. Returns false
-// inside another recorded call, as when MPI itself calls CUDA. The wrapper then only passes it on.
+// inside another recorded call, as when MPI itself calls CUDA. The wrapper then only passes it on,
+// as it does in a process that has no record.
 #define CALL_BEGIN(call, function) \
     call_begin(call, function, __builtin_return_address(0), __builtin_frame_address(0))
 bool call_begin(struct call* call, struct function* function, void* return_address, void* frame);
 
-// Adds an action to the call. One added before the real function also shows while the thread waits.
+// Adds an action to the call. One added before the real function also shows while the thread waits,
+// where a call's actions are cut to 4,000 bytes.
 void call_add(struct call* call, uint16_t kind, const void* action, size_t bytes);
 
 // Ends the call, and adds its time and the bytes that it moved to its call site's totals.
@@ -64,6 +65,7 @@ void record_measurement(uint16_t kind, const void* measurement, size_t bytes);
 void record_unfollowed(struct call* call, const char* what);
 
 // The operations that are under way, such as an MPI_Irecv. They stay known when the log is full.
+// The action is cut to 200 bytes, and is not added to the call. NO_SLOT may be passed on.
 enum { NO_SLOT = UINT32_MAX };
 uint32_t pending_add(struct call* call, uint16_t kind, const void* action, size_t bytes);
 // Marks it as one that `call` waits for, until that call ends.

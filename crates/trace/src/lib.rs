@@ -16,7 +16,9 @@
 mod finding;
 mod judge;
 mod model;
+pub mod preload;
 mod profile;
+mod record;
 mod symbols;
 mod watch;
 

@@ -32,6 +32,8 @@ pub(crate) struct Process {
     pub(crate) started: Time,
     /// When it was last known to be alive.
     pub(crate) heartbeat: Time,
+    /// Whether it has stopped recording at the reader's request, after it sampled its threads.
+    pub(crate) is_frozen: bool,
     /// Grows whenever one of its calls starts or ends.
     pub(crate) progress: u64,
     /// How many of the program's threads are in no recorded call, and could still make one.
