@@ -16,6 +16,7 @@ macro_rules! embed {
 const SOURCES: &[(&str, &str)] = embed![
     "calls.c",
     "core.h",
+    "crash.c",
     "file.c",
     "format.h",
     "gpu/allocations.c",

@@ -1,5 +1,6 @@
 //! Finds the faults in a job's record.
 
+mod crashes;
 pub(crate) mod hangs;
 pub(crate) mod matching;
 pub(crate) mod rank_list;
@@ -25,6 +26,7 @@ pub enum Ending {
 /// Judges the whole record of a job that has ended.
 pub fn judge(job: &Job, ending: Ending, symbols: &Symbols) -> Report {
     let mut report = Report::default();
+    report.findings.extend(crashes::find(job, symbols));
     let matching = matching::Matching::of(job);
     let hang = hangs::explain(job, ending, &matching, symbols);
     if hang.deadlock.is_none() {
