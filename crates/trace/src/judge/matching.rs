@@ -99,7 +99,11 @@ impl<'a> Matching<'a> {
             matching.pair(inbox, all_are_whole);
         }
 
+        // The messages of `MPI_Isendrecv` are not recorded, and would shift the pairs.
+        let mut functions = job.processes.iter().flat_map(|process| &process.functions);
+        let lacks_messages = functions.any(|function| function.name.starts_with("MPI_Isendrecv"));
         for transfer in matching.sends.iter_mut().chain(&mut matching.receives) {
+            transfer.is_certain &= !lacks_messages;
             if transfer.partner.is_none() {
                 transfer.is_certain &= match transfer.message.peer {
                     Peer::Rank { world, .. } => has_whole_log(job, world),

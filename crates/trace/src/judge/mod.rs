@@ -1,11 +1,16 @@
 //! Finds the faults in a job's record.
 
 mod crashes;
+mod folding;
 pub(crate) mod hangs;
 pub(crate) mod matching;
+mod misuse;
 pub(crate) mod rank_list;
+mod ranking;
 
 use crate::{Report, Symbols, model::Job};
+
+const NO_LINES: &str = "Some calls have no file and line. Compile the program with -g to get them.";
 
 /// How the job ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +39,15 @@ pub fn judge(job: &Job, ending: Ending, symbols: &Symbols) -> Report {
     }
     report.findings.extend(hang.deadlock);
     report.positions = hang.positions;
+    let failures = misuse::find(job, ending, &matching, symbols, &mut report);
+
+    ranking::sort(&mut report.findings);
+    ranking::drop_consequences(&mut report.findings, &failures);
+    ranking::cap(&mut report);
+    let mut sites = report.findings.iter().flat_map(|finding| &finding.sites);
+    if sites.any(|site| site.location.line.is_none()) {
+        report.notes.push(NO_LINES.into());
+    }
     report.notes.extend(job.unreadable.iter().cloned());
     report
 }
