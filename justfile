@@ -13,6 +13,16 @@ _list:
 run *args:
     {{ bootstrap }} run "$@"
 
+# Run a program, and say why it hangs, crashes or misuses MPI or the GPU
+[no-cd, no-exit-message]
+debug *args:
+    {{ bootstrap }} debug "$@"
+
+# Run a program, and show where its time goes
+[no-cd, no-exit-message]
+profile *args:
+    {{ bootstrap }} profile "$@"
+
 # Build a step, or your own source file or project
 [no-cd, no-exit-message]
 build *args:

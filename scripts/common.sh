@@ -132,8 +132,8 @@ make_target() {
   echo 'Signature: 8a477f597d28d172789f06886806bc55' > "$target/CACHEDIR.TAG"
 }
 
-# build_command [grader]: sets $command to the `bootcamp` command, after building it if it is stale.
-# The variant with the grader has its own name, so using one never rebuilds or replaces the other.
+# build_command [tracer | grader]: sets $command to the `bootcamp` command, after building it if it is stale.
+# Each variant has its own name, so using one never rebuilds or replaces another.
 # shellcheck disable=SC2120 # the argument is optional
 build_command() {
   command=$target/command/bootcamp${1:+-with-$1}

@@ -26,6 +26,22 @@ impl Reporter for Console {
     }
 }
 
+/// Like [`Console`], but standard output is kept for our JSON.
+#[cfg(feature = "tracer")]
+#[derive(Debug)]
+pub(crate) struct StderrConsole;
+
+#[cfg(feature = "tracer")]
+impl Reporter for StderrConsole {
+    fn note(&self, text: &str) {
+        note(text);
+    }
+
+    fn output(&self, _: Stream, bytes: &[u8]) -> io::Result<()> {
+        Console.output(Stream::Stderr, bytes)
+    }
+}
+
 /// The setting for `request`, with its progress shown here.
 pub(crate) fn setting(request: Request) -> Result<Setting> {
     Setting::load(request, &Console)

@@ -18,6 +18,8 @@ mod init;
 mod linkage;
 mod new;
 mod new_folder;
+#[cfg(not(feature = "grader"))]
+mod on_demand;
 mod practice;
 mod programs;
 mod setup;
@@ -25,6 +27,7 @@ mod step_flags;
 mod table;
 mod teaching;
 mod terminal;
+mod tracing;
 
 use std::{env, ffi::OsString, process::ExitCode};
 
@@ -34,6 +37,8 @@ use runner::{Course, Descriptions};
 use toolkits::Env;
 
 use crate::console::{note, print};
+
+const VERBS_WITH_STEP_FLAGS: [&str; 4] = ["run", "debug", "profile", "script"];
 
 /// Learn to compile, link, launch and debug MPI and GPU programs.
 #[derive(Parser)]
@@ -51,6 +56,14 @@ enum Verb {
   bootcamp run heat.c -n 8 -- --steps 500
   bootcamp run -n 4 -- python3 solver.py")]
     Run(programs::Run),
+    /// Run a program as run does, and say why it hangs, crashes or misuses MPI or the GPU
+    #[command(after_help = "Examples:
+  bootcamp debug heat.c -n 4 -- --steps 500
+  bootcamp debug -n 2 --timeout 30 -- python3 solver.py")]
+    Debug(tracing::Debug),
+    /// Run a program as run does, and show where its time goes
+    #[command(after_help = "Example: bootcamp profile heat.c -n 4 -- --steps 500")]
+    Profile(tracing::Profile),
     /// Build a step or your own program, and print where its executable is
     #[command(after_help = "Example: bootcamp build step5 --arch gfx942")]
     Build(programs::Build),
@@ -125,7 +138,7 @@ fn main() -> ExitCode {
 
 fn parse_arguments() -> Result<Arguments> {
     // Reading the steps' descriptions takes milliseconds, which the other verbs are spared.
-    let has_step_flags = |word: OsString| word == "run" || word == "script";
+    let has_step_flags = |word: OsString| VERBS_WITH_STEP_FLAGS.iter().any(|verb| word == *verb);
     let command = if env::args_os().skip(1).take(2).any(has_step_flags) {
         command_with_steps(&descriptions()?)
     } else {
@@ -140,9 +153,9 @@ fn descriptions() -> Result<Descriptions> {
 
 /// The whole command line, with the flags that the steps declare.
 fn command_with_steps(descriptions: &Descriptions) -> Command {
-    Arguments::command().mut_subcommands(|verb| match verb.get_name() {
-        "run" | "script" => step_flags::add_to(verb, descriptions),
-        _ => verb,
+    Arguments::command().mut_subcommands(|verb| {
+        let takes_them = VERBS_WITH_STEP_FLAGS.contains(&verb.get_name());
+        if takes_them { step_flags::add_to(verb, descriptions) } else { verb }
     })
 }
 
@@ -156,6 +169,8 @@ fn run(verb: Verb) -> Result {
     }
     match verb {
         Verb::Run(arguments) => arguments.run(),
+        Verb::Debug(arguments) => arguments.run(),
+        Verb::Profile(arguments) => arguments.run(),
         Verb::Build(arguments) => arguments.build(),
         Verb::Script(arguments) => arguments.script(),
         Verb::New(arguments) => arguments.write_project(),

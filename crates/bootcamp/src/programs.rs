@@ -7,15 +7,18 @@ use std::{
 
 use causes::{Failure, Result, command_name};
 use clap::Args;
-use runner::{Course, CppVersions, Description, Descriptions, Options, Program, Request, Setting};
+use runner::{
+    Course, CppVersions, Description, Descriptions, Options, Program, Reporter, Request, Setting,
+};
 use toolkits::Env;
 
 use crate::{
-    console::{self, Console},
+    console::Console,
     course_files,
     flags::{BuildFlags, LaunchFlags, ProjectFlags, ResourceFlags, SimulatorFlag},
     print, setup,
     step_flags::StepFlags,
+    tracing,
 };
 
 #[derive(Args)]
@@ -78,6 +81,12 @@ pub(crate) struct Dist {
     project: ProjectFlags,
 }
 
+/// What the arguments of `run` name.
+pub(crate) enum Runnable {
+    Program(Program),
+    CppVersions(CppVersions),
+}
+
 /// The course, if there is one, and the setting: all that it takes to find a program.
 struct Finder {
     course: Result<Course>,
@@ -87,9 +96,13 @@ struct Finder {
 
 impl Finder {
     fn new(request: Request) -> Result<Self> {
+        Self::reporting_to(&Console, request)
+    }
+
+    fn reporting_to(reporter: &'static dyn Reporter, request: Request) -> Result<Self> {
         let course = Course::find(&Env::current());
         let descriptions = Descriptions::read(course.as_ref().ok())?;
-        Ok(Self { course, descriptions, setting: console::setting(request)? })
+        Ok(Self { course, descriptions, setting: Setting::load(request, reporter)? })
     }
 
     fn course(&self) -> Result<&Course> {
@@ -121,15 +134,23 @@ impl Finder {
 
 impl Run {
     pub(crate) fn run(self) -> Result {
-        let mut finder = Finder::new(self.request())?;
+        match self.resolve(&Console)? {
+            (Runnable::Program(program), setting) => program.run(&setting),
+            (Runnable::CppVersions(versions), setting) => versions.run(&setting),
+        }
+    }
+
+    /// Finds what the arguments name, and installs what it lacks.
+    pub(crate) fn resolve(&self, reporter: &'static dyn Reporter) -> Result<(Runnable, Setting)> {
+        let mut finder = Finder::reporting_to(reporter, self.request())?;
         if self.cmake {
-            return self.run_cpp_versions(&mut finder);
+            return Ok((Runnable::CppVersions(self.cpp_versions(&mut finder)?), finder.setting));
         }
         let program = self.program(&finder)?;
         program.check(&finder.setting)?;
         self.simulator.apply(&mut finder.setting, Some(&program))?;
         finder.install_missing(std::slice::from_ref(&program))?;
-        program.run(&finder.setting)
+        Ok((Runnable::Program(program), finder.setting))
     }
 
     pub(crate) fn script(self) -> Result {
@@ -177,7 +198,7 @@ impl Run {
         finder.program(target, arguments, options)
     }
 
-    fn run_cpp_versions(&self, finder: &mut Finder) -> Result {
+    fn cpp_versions(&self, finder: &mut Finder) -> Result<CppVersions> {
         let step = finder.step(self.target.as_deref()).ok_or_else(|| {
             Failure::usage("--cmake builds the C++ versions of the course's steps")
                 .fix("leave it out; to choose CMake for your own project, name its CMakeLists.txt")
@@ -185,7 +206,7 @@ impl Run {
         let versions = CppVersions::new(finder.course()?, step, self.flags_for_a_step())?;
         self.simulator.apply(&mut finder.setting, None)?;
         setup::install(finder.course()?, versions.to_install(&finder.setting))?;
-        versions.run(&finder.setting)
+        Ok(versions)
     }
 }
 
@@ -208,7 +229,9 @@ impl Dist {
             )
             .fix("copy the course there, and use `run --simulate-gpus` in it"));
         }
-        let (finder, options) = (Finder::new(self.build.request())?, self.project.options());
+        let request = self.build.request();
+        let library = if request.dry_run { None } else { tracing::library_for_pack()? };
+        let (finder, options) = (Finder::new(request)?, self.project.options());
         let mut targets = self.targets;
         let mut programs = Vec::new();
         if !self.command.is_empty() {
@@ -221,7 +244,7 @@ impl Dist {
             programs.push(finder.program(Some(&target), Vec::new(), options.clone())?);
         }
         finder.install_missing(&programs)?;
-        runner::pack(&finder.setting, &programs, &self.dir)
+        runner::pack_with(&finder.setting, &programs, &self.dir, library.as_ref())
     }
 }
 

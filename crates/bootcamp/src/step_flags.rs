@@ -1,4 +1,4 @@
-//! Adds the flags that the steps declare to `run` and `script`, so that this command names none.
+//! Adds the flags that the steps declare to `run` and its kin, so that this command names none.
 
 use std::ffi::OsString;
 

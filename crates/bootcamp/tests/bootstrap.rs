@@ -82,7 +82,9 @@ impl Checkout {
 #[test]
 fn the_grader_is_built_once_and_only_when_it_is_used() {
     let checkout = Checkout::new();
-    let with_grader = || checkout.command("scripts/with-grader").arg("grade").ends(0);
+    let with_grader = || {
+        checkout.command("bash").args(["-c", r#""$(scripts/build-command grader)" grade"#]).ends(0)
+    };
     checkout.bootstrap().arg("list").ends(0).prints("grader false: list");
     with_grader().says("first use").prints("grader true: grade");
     checkout.bootstrap().ends(0).never(BUILDS).prints("grader false");

@@ -17,6 +17,7 @@ const OURS: &[&str] = &[
     "command",
     "simulator",
     "practice",
+    "preload",
     "checks",
     "grading",
     "book",
@@ -42,7 +43,8 @@ pub fn remove_builds(course: &Course, env: &Env, reporter: &dyn Reporter) -> Res
         let copies = files::entries(&cache.join("courses"))?;
         folders.extend(copies.iter().filter_map(|copy| cache::builds_of(env, copy)));
         folders.extend(
-            ["tools", "cargo", "conda-packages", "pocl", "courses"].map(|part| cache.join(part)),
+            ["tools", "cargo", "conda-packages", "pocl", "courses", "preload"]
+                .map(|part| cache.join(part)),
         );
     }
     for folder in folders {

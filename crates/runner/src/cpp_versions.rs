@@ -7,7 +7,8 @@ use causes::{Failure, Result};
 use toolkits::{Archs, Backend, Vendor};
 
 use crate::{
-    Course, Description, Descriptions, Installable, Options, Program, Requirements, Setting,
+    Course, Description, Descriptions, Installable, Monitor, Options, Program, Requirements,
+    Setting,
     binary::Binary,
     build::{self, BackendChoice, HostLanguage, architectures, find_tools, run_tool},
     command_line::{CommandLine, as_typed},
@@ -67,6 +68,15 @@ impl CppVersions {
 
     /// Configures and builds the project, and runs each program that it made.
     pub fn run(&self, setting: &Setting) -> Result {
+        self.run_each(setting, None)
+    }
+
+    /// Like [`run`](Self::run), with each program under `monitor`.
+    pub fn run_monitored(&self, setting: &Setting, monitor: &mut dyn Monitor) -> Result {
+        self.run_each(setting, Some(monitor))
+    }
+
+    fn run_each(&self, setting: &Setting, mut monitor: Option<&mut dyn Monitor>) -> Result {
         let Course::Checkout { root, target } = &self.course else {
             return Err(Failure::unavailable("a packed course has no C++ sources")
                 .fix("run this in a checkout"));
@@ -77,9 +87,11 @@ impl CppVersions {
         let (backend, arch) = (choice.backend, architectures(setting, Some(choice.backend))?);
         let variant =
             build::variant(Some(backend), setting.mpi(), setting.simulates(Some(backend)));
-        let folder = target.join("cmake").join(variant);
+        let has_debug_info = monitor.is_some();
+        let folder = target.join("cmake").join(variant + if has_debug_info { "-g" } else { "" });
         build::require_writable(setting, target)?;
-        build_project(setting, &root.join(&self.project), &folder, backend, arch.as_ref())?;
+        let sources = root.join(&self.project);
+        build_project(setting, &sources, &folder, backend, arch.as_ref(), has_debug_info)?;
 
         for (step, cpp) in self.steps() {
             let path = folder.join(&cpp.target);
@@ -97,8 +109,11 @@ impl CppVersions {
                 ..Binary::expected(setting, step.requirements(backend))
             };
             let arguments = self.arguments_for(step, cpp, setting, binary.vendor());
-            Program::of_course(&self.course, step, arguments, Options::default())?
-                .run_binary(setting, binary)?;
+            Program::of_course(&self.course, step, arguments, Options::default())?.run_binary(
+                setting,
+                binary,
+                monitor.as_deref_mut(),
+            )?;
         }
         Ok(())
     }
@@ -140,10 +155,14 @@ fn build_project(
     folder: &Path,
     backend: Backend,
     arch: Option<&Archs>,
+    has_debug_info: bool,
 ) -> Result {
-    let (env, folder) = (&setting.env, as_typed(folder));
     let mut configure = CommandLine::new(["cmake", "-S"]);
-    configure.arg(as_typed(sources)).arg("-B").arg(&folder);
+    configure.arg(as_typed(sources)).arg("-B").arg(as_typed(folder));
+    if has_debug_info {
+        build::add_debug_info(setting, &mut configure, folder)?;
+    }
+    let (env, folder) = (&setting.env, as_typed(folder));
     let mpicxx = setting.mpi().and_then(|mpi| build::wrapper(mpi, HostLanguage::Cxx));
     configure.args(mpicxx.map(|path| format!("-DMPI_CXX_COMPILER={}", path.display())));
     if backend != Backend::OpenCl {

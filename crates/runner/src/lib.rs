@@ -13,6 +13,9 @@
 //! | Run the plan | `execute` | An exit status, and the causes that the output shows |
 //! | Judge it | `run`, `explain` | Success, or a failure with its cause and its fix |
 //!
+//! `debug` and `profile` take that path too, with a [`Monitor`] that has a [`PreloadLibrary`] loaded
+//! into each rank.
+//!
 //! The crate prints nothing. Each command that it runs, and the command's output, go to the
 //! caller's [`Reporter`].
 //!
@@ -42,7 +45,9 @@ mod execute;
 mod explain;
 pub mod for_checks;
 mod launch;
+mod monitor;
 mod pack;
+mod preload;
 mod probed;
 mod program;
 mod proof;
@@ -67,7 +72,9 @@ pub use cpp_versions::CppVersions;
 pub use description::{Description, Descriptions};
 pub use doctor::{Diagnosis, StepReadiness, diagnose};
 pub use explain::Here;
-pub use pack::pack;
+pub use monitor::{EndedJob, Monitor, PlannedJob};
+pub use pack::{pack, pack_with};
+pub use preload::{LoadedMpi, Preload, PreloadLibrary, StaticLinking};
 pub use program::{Options, Program};
 pub use proof::prove;
 pub use rank_views::{RANK_VERB, rank_views};

@@ -5,8 +5,10 @@
 //! | `bootcamp` | This command |
 //! | `bin/NAME`, `bin/NAME.toml` | A program, and what it was built for |
 //! | `programs/NAME/` | A step's description; a user's shared libraries; the files of a command |
+//! | `preload/` | The library that `debug` and `profile` preload, for each MPI that the programs use |
 
 use std::{
+    collections::BTreeMap,
     env, fs,
     path::{Path, PathBuf},
 };
@@ -17,12 +19,22 @@ use machine::toml_file::VERSION;
 use toolkits::Env;
 
 use crate::{
-    Course, Descriptions, Options, Program, Setting, binary::Binary, command_line::quote_os,
-    course::PACK_MARK, description::Requirement, program::Source, proof,
+    Course, Descriptions, LoadedMpi, Options, PreloadLibrary, Program, Setting, binary::Binary,
+    command_line::quote_os, course::PACK_MARK, description::Requirement, program::Source, proof,
 };
 
 /// Builds `programs`, and packs them into `folder`: a new one, an empty one, or an earlier pack.
 pub fn pack(setting: &Setting, programs: &[Program], folder: &Path) -> Result {
+    pack_with(setting, programs, folder, None)
+}
+
+/// Like [`pack`], and adds `library`, built for each MPI that the programs load.
+pub fn pack_with(
+    setting: &Setting,
+    programs: &[Program],
+    folder: &Path,
+    library: Option<&PreloadLibrary>,
+) -> Result {
     let is_free =
         fs::read_dir(folder).map_or(!folder.exists(), |mut entries| entries.next().is_none());
     // Every release begins the mark with these words.
@@ -41,6 +53,10 @@ pub fn pack(setting: &Setting, programs: &[Program], folder: &Path) -> Result {
 
     files::write(&folder.join(PACK_MARK), format!("# Marks a pack.\nversion = {VERSION}\n"))?;
     copy(&env::current_exe().context("cannot find this command")?, &folder.join("bootcamp"))?;
+    if let Some(library) = library {
+        let mpi_of = |(program, binary)| LoadedMpi::of_program(program, setting, binary);
+        add_library(setting, library, programs.iter().zip(&binaries).map(mpi_of), folder)?;
+    }
     for ((program, binary), name) in programs.iter().zip(binaries).zip(&names) {
         let (packed, own_folder) =
             (folder.join("bin").join(name), folder.join("programs").join(name));
@@ -64,6 +80,27 @@ pub fn pack(setting: &Setting, programs: &[Program], folder: &Path) -> Result {
         quote_os(folder.join("bootcamp")),
         quote_os(names.first().map_or("NAME", String::as_str))
     ));
+    Ok(())
+}
+
+/// A pack is of use without the library, so a failure to build that is only reported.
+fn add_library(
+    setting: &Setting,
+    library: &PreloadLibrary,
+    mpis: impl Iterator<Item = Option<LoadedMpi>>,
+    pack: &Path,
+) -> Result {
+    let wanted: BTreeMap<PathBuf, Option<LoadedMpi>> =
+        mpis.map(|mpi| (library.path_in_pack(pack, mpi.as_ref()), mpi)).collect();
+    for (packed, mpi) in wanted {
+        match library.build(setting, mpi.as_ref()) {
+            Ok(built) => copy(&built, &packed)?,
+            Err(failure) => setting.note(format_args!(
+                "This pack's debug and profile will need a C compiler and MPI's headers, because here: {}",
+                failure.what()
+            )),
+        }
+    }
     Ok(())
 }
 
@@ -97,12 +134,7 @@ fn proof_for(programs: &[Program]) -> Result<Option<Program>> {
 fn packed_names(programs: &[Program]) -> Result<Vec<String>> {
     let (reserved, mut names) = (Descriptions::read(None)?, Vec::<String>::new());
     for program in programs {
-        // `python3 solver.py` is known by its script.
-        let script = program.arguments.iter().map(Path::new).find(|path| path.is_file());
-        let stem = script
-            .and_then(Path::file_stem)
-            .filter(|_| matches!(program.source, Source::Command(_)));
-        let name = stem.map_or(program.name.clone(), |stem| stem.to_string_lossy().into_owned());
+        let name = program.short_name();
         let is_users = program.as_course_program().is_none();
         if is_users && (names.contains(&name) || reserved.find(&name).is_some()) {
             return Err(Failure::usage(format!("a pack already has a program named {name}"))

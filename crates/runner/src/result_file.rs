@@ -18,11 +18,7 @@ impl ResultFile {
         if setting.request.dry_run {
             return Ok(Self(None));
         }
-        // The nodes see the binary, and a job starts in the current folder.
-        let mut folders = vec![course.bin_dir(), env::current_dir().unwrap_or_default()];
-        if setting.runs_here() && setting.request.job.launcher_args.is_empty() {
-            folders.insert(0, env::temp_dir());
-        }
+        let folders = shared_folders(Some(course), setting);
         let create =
             |folder: &PathBuf| tempfile::Builder::new().prefix(".result-").tempfile_in(folder).ok();
         let file = folders.iter().find_map(create).ok_or_else(|| {
@@ -41,6 +37,17 @@ impl ResultFile {
     pub(crate) fn read(&self) -> Option<String> {
         fs::read_to_string(self.0.as_ref()?).ok().filter(|text| !text.is_empty())
     }
+}
+
+/// Folders that a job's nodes are likely to share with this one, the likeliest first.
+pub(crate) fn shared_folders(course: Option<&Course>, setting: &Setting) -> Vec<PathBuf> {
+    let request = &setting.request;
+    let stays_here =
+        setting.runs_here() && request.job.launcher_args.is_empty() && request.nodes <= Some(1);
+    let local = stays_here.then(env::temp_dir);
+    // The nodes see the binary of a course's program, and a job starts in the current folder.
+    let shared = [course.map(Course::bin_dir), env::current_dir().ok(), setting.env.path("HOME")];
+    local.into_iter().chain(shared.into_iter().flatten()).collect()
 }
 
 /// The error for a job that succeeded and left its result file empty.

@@ -5,10 +5,10 @@ use std::time::Duration;
 use causes::Result;
 
 use crate::{
-    Program, Setting,
+    EndedJob, Monitor, PlannedJob, Program, Setting,
     binary::Binary,
     execute::{self, Outcome, Stdout},
-    explain::linkage_check,
+    explain::{linkage_check, with_debug_advice},
     launch::LaunchPlan,
     program::CourseProgram,
 };
@@ -20,28 +20,47 @@ impl Program {
     /// Builds the program and launches it. A step's output is checked too.
     pub fn run(&self, setting: &Setting) -> Result {
         self.check(setting)?;
-        self.run_binary(setting, self.binary(setting)?)
+        self.run_binary(setting, self.binary(setting)?, None)
     }
 
-    pub(crate) fn run_binary(&self, setting: &Setting, binary: Binary) -> Result {
-        let Some(CourseProgram { description, flags, .. }) = self.as_course_program() else {
-            return self.run_as_users_own(setting, binary);
+    /// Like [`run`](Self::run), with debug information in what is built, and under `monitor`.
+    pub fn run_monitored(mut self, setting: &Setting, monitor: &mut dyn Monitor) -> Result {
+        self.check(setting)?;
+        self.options.needs_debug_info = true;
+        self.run_binary(setting, self.binary(setting)?, Some(monitor))
+    }
+
+    pub(crate) fn run_binary(
+        &self,
+        setting: &Setting,
+        binary: Binary,
+        mut monitor: Option<&mut (dyn Monitor + '_)>,
+    ) -> Result {
+        let (binary, stdout) = match self.as_course_program() {
+            Some(_) => (binary, Stdout::ShowAndCapture),
+            None => (self.checked_as_users_own(setting, binary)?, Stdout::Interactive),
         };
-        let plan = self.plan(setting, &binary)?;
-        if let Some(outcome) = self.launch(setting, &plan, Stdout::ShowAndCapture)? {
-            self.explain_failure(setting, &binary, &plan, &outcome)?;
-            let summary = description.verify(flags, plan.size.ranks, &outcome.stdout)?;
-            setting.note(format_args!(
-                "Passed: {}, {summary}{}",
-                self.name,
-                binary.simulation_mark()
-            ));
-        }
-        Ok(())
+        let preload = match &mut monitor {
+            Some(monitor) => {
+                Some(monitor.prepare(setting, &PlannedJob::of(self, setting, &binary))?)
+            }
+            None => None,
+        };
+        let plan = self.plan_with(setting, &binary, preload.as_ref())?;
+        let limit = self.time_limit(setting);
+        let outcome = execute::run_plan(setting, &plan, stdout, limit, monitor.as_deref_mut())?;
+        let Some(outcome) = outcome else { return Ok(()) };
+
+        let verdict = self.verdict(setting, &binary, &plan, &outcome);
+        let Some(monitor) = monitor else {
+            setting.note(verdict.map_err(|failure| with_debug_advice(failure, &outcome))?);
+            return Ok(());
+        };
+        monitor.conclude(EndedJob::of(self, setting, &binary, outcome.ending, verdict))
     }
 
-    fn run_as_users_own(&self, setting: &Setting, binary: Binary) -> Result {
-        // The check comes first, as a user's job may wait for hours, or run and compute nonsense.
+    /// The check comes first, as a user's job may wait for hours, or run and compute nonsense.
+    fn checked_as_users_own(&self, setting: &Setting, binary: Binary) -> Result<Binary> {
         let env = self.loader_env(setting);
         let findings = linkage_check::findings(setting, binary.inspected(), &env, false);
         linkage_check::report(setting, &findings);
@@ -55,16 +74,25 @@ impl Program {
         }
         // A command such as a script shows nothing of what it will load.
         binary.simulated |= setting.simulation.is_some();
-        let plan = self.plan(setting, &binary)?;
-        if let Some(outcome) = self.launch(setting, &plan, Stdout::Interactive)? {
-            self.explain_failure(setting, &binary, &plan, &outcome)?;
-            setting.note(format_args!(
-                "Finished: {} exited with status 0{}",
-                self.name,
-                binary.simulation_mark()
-            ));
-        }
-        Ok(())
+        Ok(binary)
+    }
+
+    /// The line that says that the job went well, or its failure.
+    fn verdict(
+        &self,
+        setting: &Setting,
+        binary: &Binary,
+        plan: &LaunchPlan,
+        outcome: &Outcome,
+    ) -> Result<String> {
+        outcome.require_own_end(setting, self.time_limit(setting))?;
+        self.explain_failure(setting, binary, plan, outcome)?;
+        let (name, mark) = (&self.name, binary.simulation_mark());
+        let Some(CourseProgram { description, flags, .. }) = self.as_course_program() else {
+            return Ok(format!("Finished: {name} exited with status 0{mark}"));
+        };
+        let summary = description.verify(flags, plan.size.ranks, &outcome.stdout)?;
+        Ok(format!("Passed: {name}, {summary}{mark}"))
     }
 
     pub(crate) fn launch(
@@ -73,9 +101,13 @@ impl Program {
         plan: &LaunchPlan,
         stdout: Stdout,
     ) -> Result<Option<Outcome>> {
+        execute::launch(setting, plan, stdout, self.time_limit(setting))
+    }
+
+    fn time_limit(&self, setting: &Setting) -> Option<Duration> {
         let own_limit = self.as_course_program().map(|CourseProgram { description, .. }| {
             description.keys.launch.timeout_seconds.map_or(STEP_TIME_LIMIT, Duration::from_secs)
         });
-        execute::launch(setting, plan, stdout, setting.request.timeout.or(own_limit))
+        setting.request.timeout.or(own_limit)
     }
 }

@@ -37,6 +37,8 @@ pub(crate) struct Options {
     pub(crate) grace_period: Duration,
     pub(crate) input: Option<Vec<u8>>,
     pub(crate) interactive: bool,
+    pub(crate) keep_terminal: bool,
+    pub(crate) drain_time: Duration,
     pub(crate) merge_output: bool,
     pub(crate) catch_signals: bool,
     pub(crate) remote: bool,
@@ -49,6 +51,8 @@ impl Default for Options {
             grace_period: Duration::from_secs(5),
             input: None,
             interactive: false,
+            keep_terminal: false,
+            drain_time: Duration::ZERO,
             merge_output: false,
             catch_signals: true,
             remote: false,
@@ -90,6 +94,22 @@ impl Job {
     /// terminal, the job's is one too, so that C's stdio stays line-buffered.
     pub fn interactive(mut self, on: bool) -> Self {
         self.options.interactive = on;
+        self
+    }
+
+    /// Keeps an interactive job off our terminal, so that Ctrl-C reaches only the caller.
+    ///
+    /// What is typed reaches the job through a pipe.
+    pub fn keep_terminal(mut self, on: bool) -> Self {
+        self.options.keep_terminal = on;
+        self
+    }
+
+    /// Before the job is signalled, waits until its output has paused, for this long at most.
+    ///
+    /// A launcher takes a moment to pass on what its ranks have printed.
+    pub fn drain_time(mut self, time: Duration) -> Self {
+        self.options.drain_time = time;
         self
     }
 

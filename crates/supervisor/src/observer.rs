@@ -37,4 +37,8 @@ pub trait Observer {
 
     /// Called once after a timeout, an interrupt or a cancellation, before any signal is sent.
     fn before_stop(&mut self) {}
+
+    /// Called after [`before_stop`](Self::before_stop) and the [drain time](crate::Job::drain_time).
+    /// Output from here on is the job's answer to our signals.
+    fn before_signal(&mut self) {}
 }

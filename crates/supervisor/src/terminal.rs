@@ -2,12 +2,16 @@
 
 use std::{
     fs::File,
-    io::{self, IsTerminal},
+    io::{self, IsTerminal, Read, Write},
     mem,
     os::{
-        fd::{AsRawFd, OwnedFd},
+        fd::{AsFd, AsRawFd, OwnedFd},
         unix::fs::OpenOptionsExt,
     },
+    process::ChildStdin,
+    sync::Arc,
+    thread,
+    time::Duration,
 };
 
 use crate::{
@@ -43,14 +47,51 @@ impl Terminal {
 
     /// Undoes what a killed job had no time to undo, such as turning the echo off.
     pub(crate) fn restore(&self) {
-        // SAFETY: the file is open, and the settings came from `tcgetattr`.
-        unsafe {
-            // While we are in the background, the settings are another program's.
-            if Some(libc::tcgetpgrp(self.file.as_raw_fd())) == sys::process_group(0) {
-                libc::tcsetattr(self.file.as_raw_fd(), libc::TCSANOW, &self.settings);
-            }
+        // While we are in the background, the settings are another program's.
+        if is_in_foreground(&self.file) {
+            // SAFETY: the file is open, and the settings came from `tcgetattr`.
+            unsafe { libc::tcsetattr(self.file.as_raw_fd(), libc::TCSANOW, &self.settings) };
         }
     }
+}
+
+/// While this lives, a thread copies what is typed on our terminal to a job.
+pub(crate) struct InputRelay {
+    _alive: Arc<()>,
+}
+
+impl InputRelay {
+    pub(crate) fn start(mut job: ChildStdin) -> io::Result<Self> {
+        const TICK: Duration = Duration::from_millis(50);
+        let mut terminal = File::from(io::stdin().as_fd().try_clone_to_owned()?);
+        let alive = Arc::new(());
+        let relay = Arc::downgrade(&alive);
+        thread::Builder::new().spawn(move || -> io::Result<()> {
+            let mut buffer = [0; 4096];
+            loop {
+                let [has_input] = sys::wait_readable([Some(terminal.as_fd())], TICK);
+                if relay.strong_count() == 0 {
+                    return Ok(());
+                } else if has_input && is_in_foreground(&terminal) {
+                    match terminal.read(&mut buffer)? {
+                        0 => return Ok(()),
+                        length => job.write_all(&buffer[..length])?,
+                    }
+                } else if has_input {
+                    // It is for the shell, and to read it would suspend us.
+                    thread::sleep(TICK);
+                }
+            }
+        })?;
+        Ok(Self { _alive: alive })
+    }
+}
+
+/// A terminal that is not our controlling one has no background.
+fn is_in_foreground(terminal: &File) -> bool {
+    // SAFETY: the call takes no pointers.
+    let group = check(unsafe { libc::tcgetpgrp(terminal.as_raw_fd()) });
+    group.map_or(true, |group| Some(group) == sys::process_group(0))
 }
 
 /// Opens a pseudo-terminal that changes no byte, of the size of our standard output.

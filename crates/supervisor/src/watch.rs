@@ -21,13 +21,15 @@ use crate::{
     report::Report,
     signals::{self, Interrupts},
     sys,
-    terminal::{self, Terminal},
+    terminal::{self, InputRelay, Terminal},
 };
 
 const TICK: Duration = Duration::from_millis(50);
 /// How long a job that got the terminal's Ctrl-C itself may take to end, before it gets SIGTERM too.
 /// Open MPI takes a second signal as an order to skip its clean-up, but `srun` waits for one.
 const CTRL_C_TIME: Duration = Duration::from_secs(3);
+/// Output that has paused for this long is taken to be complete.
+const OUTPUT_PAUSE: Duration = Duration::from_millis(100);
 /// Enough reads to empty a full pipe or pseudo-terminal.
 const MAX_FINAL_READS: usize = 256;
 
@@ -37,13 +39,16 @@ pub(crate) fn run(
     observer: &mut dyn Observer,
 ) -> io::Result<Ending> {
     let interrupts = options.catch_signals.then(Interrupts::catch);
-    let terminal = if options.interactive { Terminal::to_share() } else { None };
-    let grace_period = options.grace_period;
+    let shares_terminal = options.interactive && !options.keep_terminal;
+    let terminal = if shares_terminal { Terminal::to_share() } else { None };
+    let Options { grace_period, drain_time, .. } = options;
     let mut job = Running::start(command, options, terminal.is_some())?;
 
     let ending = job.watch(observer, interrupts.as_ref());
     if !matches!(ending, Ok(Ending::Exited(_))) {
         observer.before_stop();
+        job.drain(observer, drain_time);
+        observer.before_signal();
     }
     if terminal.is_some() && matches!(ending, Ok(Ending::Interrupted)) && signals::was_ctrl_c() {
         job.wait_for_reaper(observer, CTRL_C_TIME);
@@ -66,13 +71,16 @@ struct Running {
     pipes: [Option<File>; 2],
     clock: Clock,
     status: Option<ExitStatus>,
+    _input_relay: Option<InputRelay>,
 }
 
 impl Running {
     fn start(command: &mut Command, options: Options, share_group: bool) -> io::Result<Self> {
         let Options { input, interactive, grace_period, merge_output, .. } = options;
+        let relays_input = interactive && options.keep_terminal && io::stdin().is_terminal();
         command.stdout(Stdio::piped()).stderr(Stdio::piped()).stdin(match input {
             Some(_) => Stdio::piped(),
+            None if relays_input => Stdio::piped(),
             None if interactive => Stdio::inherit(),
             None => Stdio::null(),
         });
@@ -92,11 +100,16 @@ impl Running {
         let (mut reaper, socket) = reaper::spawn(command, setup)?;
         let stdout = pty.or(reaper.stdout.take().map(|pipe| OwnedFd::from(pipe).into()));
         let stderr = reaper.stderr.take().map(|pipe| OwnedFd::from(pipe).into());
-        if let (Some(mut pipe), Some(bytes)) = (reaper.stdin.take(), input) {
-            // The job need not read it all: the write fails when the job is gone.
-            thread::Builder::new().spawn(move || pipe.write_all(&bytes))?;
-        }
-        Ok(Self { reaper, socket: Some(socket), pipes: [stdout, stderr], clock, status: None })
+        let _input_relay = match (reaper.stdin.take(), input) {
+            (Some(mut pipe), Some(bytes)) => {
+                // The job need not read it all: the write fails when the job is gone.
+                thread::Builder::new().spawn(move || pipe.write_all(&bytes))?;
+                None
+            }
+            (pipe, _) => pipe.map(InputRelay::start).transpose()?,
+        };
+        let pipes = [stdout, stderr];
+        Ok(Self { reaper, socket: Some(socket), pipes, clock, status: None, _input_relay })
     }
 
     /// Returns when the command has ended, or has to be ended.
@@ -145,6 +158,11 @@ impl Running {
                 break;
             }
         }
+    }
+
+    fn drain(&mut self, observer: &mut dyn Observer, limit: Duration) {
+        let start = Instant::now();
+        while start.elapsed() < limit && self.receive(observer, OUTPUT_PAUSE) {}
     }
 
     fn wait_for_reaper(&mut self, observer: &mut dyn Observer, timeout: Duration) {

@@ -13,6 +13,7 @@
 //!
 //! The crate starts no process and prints nothing.
 
+mod coverage;
 mod finding;
 mod judge;
 mod model;
@@ -22,6 +23,7 @@ mod record;
 mod symbols;
 mod watch;
 
+pub use coverage::Coverage;
 pub use finding::{Finding, Report, Severity, Site};
 pub use judge::{Ending, judge};
 pub use model::Job;

@@ -2,10 +2,8 @@
 //!
 //! Every build declares their arguments here, so `--help` and completions are always complete. The
 //! code in `verbs` needs the crate `grading`, which a learner's first run does not compile: a build
-//! without the feature `grader` has `on_demand` in its place.
+//! without the feature `grader` hands these verbs to one that has it.
 
-#[cfg(not(feature = "grader"))]
-mod on_demand;
 #[cfg(feature = "grader")]
 mod verbs;
 
@@ -51,6 +49,13 @@ pub(crate) enum Verb {
         #[command(flatten)]
         assignment: AssignmentFlag,
     },
+}
+
+#[cfg(not(feature = "grader"))]
+impl Verb {
+    pub(crate) fn run(self) -> causes::Result {
+        crate::on_demand::hand_over("grader")
+    }
 }
 
 #[derive(Args)]

@@ -7,17 +7,10 @@ use std::{
 };
 
 use causes::{Context, Failure, Result};
-use clap::Args;
 use trace::{Ending, Job, Profile, Symbols};
 
+use super::OutputFlags;
 use crate::console::{note, print};
-
-#[derive(Args)]
-pub(super) struct OutputFlags {
-    /// Write the page to PATH.html and the trace to PATH.trace.json [default: NAME-profile]
-    #[arg(long, short, value_name = "PATH")]
-    output: Option<PathBuf>,
-}
 
 /// Where one program's profile goes.
 pub(super) struct Outputs {

@@ -112,6 +112,9 @@ impl CargoProject {
         if !build_args.iter().any(|argument| argument.starts_with("--profile")) {
             cargo.arg("--release");
         }
+        if program.options.needs_debug_info {
+            add_debug_info(&mut cargo, build_args);
+        }
         if let Some(backend) = requirements.backend {
             cargo.args(["--no-default-features", "--features", &self.features_for(backend)]);
         }
@@ -142,6 +145,15 @@ impl CargoProject {
             defaults.filter(|name| name.parse::<Backend>().is_err() && !name.starts_with("dep:"));
         kept.chain([backend.name()]).collect::<Vec<_>>().join(",")
     }
+}
+
+/// Cargo keeps what it compiles with other settings apart, so `run` still finds its own build.
+fn add_debug_info(cargo: &mut CommandLine, build_args: &[String]) {
+    let mut words = build_args.iter().flat_map(|argument| argument.split('='));
+    let named = words.find(|&word| word == "--profile").and_then(|_| words.next());
+    let profile = named.unwrap_or("release").to_uppercase().replace('-', "_");
+    cargo.set_env(&format!("CARGO_PROFILE_{profile}_DEBUG"), "limited");
+    cargo.set_env(&format!("CARGO_PROFILE_{profile}_STRIP"), "none");
 }
 
 fn metadata(folder: &Path, setting: &Setting) -> Result<Metadata> {

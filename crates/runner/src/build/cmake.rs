@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     Program, Requirements, Setting,
-    command_line::{CommandLine, as_typed},
+    command_line::{CommandLine, as_typed, with_path},
     requirements,
 };
 
@@ -81,6 +81,14 @@ impl CmakeProject {
         Requirements { mpi, backend, opencl_headers: true, ..Requirements::default() }
     }
 
+    /// Whether the build may have another type than our RelWithDebInfo, and so lack `-g`.
+    fn may_choose_build_type(&self, program: &Program, env: &Env) -> bool {
+        const VARIABLE: &str = "CMAKE_BUILD_TYPE";
+        env.get(VARIABLE).is_some()
+            || self.mentions(&[VARIABLE])
+            || program.options.build_args.iter().any(|argument| argument.contains(VARIABLE))
+    }
+
     pub(super) fn build(&self, program: &Program, setting: &Setting) -> Result<PathBuf> {
         find_tools(setting, || require_cmake(&setting.env))?;
         let backend = program.announce_requirements(setting)?.backend;
@@ -90,13 +98,19 @@ impl CmakeProject {
         let host = ["CC", "CXX", "FC"].map(|name| env.get(name));
         let key = format!("{compilers:?} {host:?} {:?}", ["cc", "c++"].map(|name| env.which(name)));
         let variant = variant(backend, setting.mpi(), setting.simulates(backend));
-        let variant = format!("cmake-{variant}-{}", short_hash(key));
+        let adds_debug_info =
+            program.options.needs_debug_info && self.may_choose_build_type(program, env);
+        let suffix = if adds_debug_info { "-g" } else { "" };
+        let variant = format!("cmake-{variant}-{}{suffix}", short_hash(key));
         let folder = user_build_folder(setting, &self.folder, &variant)?;
 
         let mut configure = CommandLine::new(["cmake", "--no-warn-unused-cli"]);
         configure.arg("-S").arg(as_typed(&self.folder)).arg("-B").arg(as_typed(&folder));
         if env.get("CMAKE_BUILD_TYPE").is_none() {
             configure.arg("-DCMAKE_BUILD_TYPE=RelWithDebInfo");
+        }
+        if adds_debug_info {
+            add_debug_info(setting, &mut configure, &folder)?;
         }
         configure.args(compilers);
         name_simulator(setting, &mut configure);
@@ -136,6 +150,20 @@ impl CmakeProject {
         run_tool(setting, &build, &target)?;
         Ok(executable)
     }
+}
+
+/// Adds `-g` to the build in `folder`. Unlike CFLAGS, this holds even if the project sets its flags.
+pub(crate) fn add_debug_info(
+    setting: &Setting,
+    configure: &mut CommandLine,
+    folder: &Path,
+) -> Result {
+    let file = folder.join("debug-info.cmake");
+    configure.arg(with_path("-DCMAKE_PROJECT_INCLUDE=", &file));
+    if setting.request.dry_run {
+        return Ok(());
+    }
+    files::write_if_absent(&file, b"add_compile_options(-g)\n")
 }
 
 pub(crate) fn require_cmake(env: &Env) -> Result {

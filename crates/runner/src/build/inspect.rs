@@ -1,6 +1,6 @@
 //! Learns from a user's binary which MPI it really loads, and whether it uses a GPU.
 
-use std::{fs, path::Path};
+use std::{ffi::OsStr, fs, path::Path};
 
 use linkage::{Inspector, Report};
 use toolkits::{Env, MpiKind};
@@ -38,10 +38,6 @@ pub(super) fn with_wrapped_program(program: &Program, path: &Path, setting: &Set
     }
     // A launcher among the arguments, or as the command, starts the ranks itself.
     let argv = || [path.as_os_str()].into_iter().chain(program.arguments.iter().map(AsRef::as_ref));
-    let is_launcher = |word: &std::ffi::OsStr| {
-        let name = files::name_of(word.as_ref());
-        ["mpirun", "mpiexec", "srun", "flux"].contains(&name.split('.').next().unwrap_or_default())
-    };
     let files = argv().skip(1).filter_map(|word| word.to_str().filter(|word| word.contains('/')));
     let wrapped =
         files.filter_map(|word| env.which(word)).map(|file| binary(&file, &env)).find(is_parallel);
@@ -51,6 +47,11 @@ pub(super) fn with_wrapped_program(program: &Program, path: &Path, setting: &Set
         }
         None => own,
     }
+}
+
+pub(crate) fn is_launcher(word: &OsStr) -> bool {
+    let name = files::name_of(word.as_ref());
+    ["mpirun", "mpiexec", "srun", "flux"].contains(&name.split('.').next().unwrap_or_default())
 }
 
 /// Open MPI 5 replaced its runtime library, ORTE.

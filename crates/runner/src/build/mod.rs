@@ -25,7 +25,8 @@ pub use self::linker::rust_linker_variable;
 pub(crate) use self::{
     backend::{BackendChoice, architectures},
     cargo_project::CargoProject,
-    cmake::{CmakeProject, gpu_compiler_option, name_simulator, require_cmake},
+    cmake::{CmakeProject, add_debug_info, gpu_compiler_option, name_simulator, require_cmake},
+    inspect::is_launcher,
     mpi_wrapper::{HostLanguage, wrapper},
     source_file::SourceFile,
     step::steps_folder,
@@ -162,10 +163,14 @@ pub(crate) fn variant(backend: Option<Backend>, mpi: Option<&Mpi>, is_simulated:
     }
 }
 
-/// FNV-1a, as the standard library's hasher may change between releases of Rust.
 fn short_hash(text: impl AsRef<OsStr>) -> String {
+    format!("{:04x}", stable_hash(text) >> 16)
+}
+
+/// FNV-1a, as the standard library's hasher may change between releases of Rust.
+pub(crate) fn stable_hash(text: impl AsRef<OsStr>) -> u32 {
     let step = |hash: u32, &byte: &u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
-    format!("{:04x}", text.as_ref().as_encoded_bytes().iter().fold(0x811c_9dc5, step) >> 16)
+    text.as_ref().as_encoded_bytes().iter().fold(0x811c_9dc5, step)
 }
 
 /// The index of the executable that is meant, among the `names` that the project in `folder` builds.

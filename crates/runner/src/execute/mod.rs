@@ -1,6 +1,7 @@
 //! Runs a command under the supervisor, passes its output on, and searches that for known causes.
 
 mod lines;
+mod noise;
 mod pbs_job;
 mod queue;
 
@@ -12,11 +13,13 @@ use causes::{
 };
 use supervisor::{Ending, Job, Observer, Processes, Stream};
 
-use self::{lines::LineBuffer, pbs_job::PbsJob, queue::Queue};
-use crate::{Setting, command_line::CommandLine, explain::explained, launch::LaunchPlan};
+use self::{lines::LineBuffer, noise::NoiseFilter, pbs_job::PbsJob, queue::Queue};
+use crate::{Monitor, Setting, command_line::CommandLine, explain::explained, launch::LaunchPlan};
 
 /// The most of standard output that is kept in memory. All of it is passed on.
 const MAX_KEPT: usize = 64 << 20;
+/// How long a monitored job's output may take to arrive, once the job is to be ended.
+const DRAIN_TIME: Duration = Duration::from_millis(400);
 const WAITING: &str = "The job is waiting for its nodes. That does not count against the time limit; Ctrl-C cancels it.";
 
 /// Where a command's standard output goes.
@@ -35,6 +38,8 @@ pub(crate) enum Stdout {
 pub(crate) struct Outcome {
     pub(crate) ending: Ending,
     pub(crate) stdout: String,
+    /// Whether the job's [`Monitor`] asked for its end.
+    pub(crate) is_ended_by_monitor: bool,
     /// The causes that its output shows, unless it succeeded.
     pub(crate) findings: Vec<Finding>,
 }
@@ -47,6 +52,22 @@ impl Outcome {
             _ => None,
         }
     }
+
+    /// Fails if we ended the job for a reason of our own: its time limit, Ctrl-C or a closed pipe.
+    pub(crate) fn require_own_end(&self, setting: &Setting, limit: Option<Duration>) -> Result {
+        match self.ending {
+            Ending::Exited(_) => Ok(()),
+            Ending::Cancelled if self.is_ended_by_monitor => Ok(()),
+            Ending::Cancelled => Err(Failure::new("standard output was closed; the job was ended")),
+            Ending::TimedOut => {
+                let seconds = limit.unwrap_or_default().as_secs_f64();
+                let what = format!("the job passed its time limit of {seconds} s, and was ended");
+                Err(explained(Failure::new(what), setting, &self.findings)
+                    .fix("if it is only slow, raise --timeout"))
+            }
+            _ => Err(Failure::new("interrupted; the job was ended")),
+        }
+    }
 }
 
 /// Runs a compiler or a build tool, with no time limit.
@@ -56,14 +77,27 @@ pub(crate) fn tool(setting: &Setting, command: &CommandLine, stdout: Stdout) -> 
         .map_err(|error| cannot_start(command, &error).fix("install it, or load its module"))
 }
 
-/// Reports a plan and, unless this is a dry run, runs it. A timeout or an interrupt is an error.
-///
-/// Time in a scheduler's queue does not count against `limit`.
+/// Like [`run_plan`] with no monitor, and a timeout or an interrupt is an error.
 pub(crate) fn launch(
     setting: &Setting,
     plan: &LaunchPlan,
     stdout: Stdout,
     limit: Option<Duration>,
+) -> Result<Option<Outcome>> {
+    let outcome = run_plan(setting, plan, stdout, limit, None)?;
+    outcome.iter().try_for_each(|outcome| outcome.require_own_end(setting, limit))?;
+    Ok(outcome)
+}
+
+/// Reports a plan and, unless this is a dry run, runs it.
+///
+/// Time in a scheduler's queue does not count against `limit`.
+pub(crate) fn run_plan(
+    setting: &Setting,
+    plan: &LaunchPlan,
+    stdout: Stdout,
+    limit: Option<Duration>,
+    monitor: Option<&mut (dyn Monitor + '_)>,
 ) -> Result<Option<Outcome>> {
     plan.notes.iter().for_each(|note| setting.note(note));
     if !setting.runs_here() {
@@ -86,29 +120,21 @@ pub(crate) fn launch(
     let job = Job::new(command.to_command(&setting.env))
         .time_limit(limit)
         .interactive(stdout == Stdout::Interactive && pbs_job.is_none())
+        .keep_terminal(monitor.is_some())
+        .drain_time(if monitor.is_some() { DRAIN_TIME } else { Duration::ZERO })
         .remote(plan.scheduler.is_some());
     let mut watcher = Watcher::new(setting, &plan.command, stdout, Queue::new(plan.scheduler));
     watcher.pbs_job = pbs_job;
+    watcher.monitor = monitor.map(|monitor| monitor as _);
     let outcome = watch(job, &mut watcher).map_err(|error| {
         cannot_start(command, &error)
             .fix("load the module that has it, or choose another launcher with --launcher")
             .fix("--dry-run, which only prints the plan")
     })?;
-    match outcome.ending {
-        Ending::Exited(_) => {
-            watcher.pbs_job.as_ref().map_or(Ok(()), PbsJob::check_started)?;
-            Ok(Some(outcome))
-        }
-        Ending::Cancelled => Err(Failure::new("standard output was closed; the job was ended")),
-        Ending::TimedOut => {
-            let seconds = limit.unwrap_or_default().as_secs_f64();
-            let what = format!("the job passed its time limit of {seconds} s, and was ended");
-            Err(explained(Failure::new(what), setting, &outcome.findings)
-                .detail("most often that is a deadlock: a rank waits for a call that never comes")
-                .fix("if it is only slow, raise --timeout"))
-        }
-        _ => Err(Failure::new("interrupted; the job was ended")),
+    if let (Ending::Exited(_), Some(job)) = (outcome.ending, &watcher.pbs_job) {
+        job.check_started()?;
     }
+    Ok(Some(outcome))
 }
 
 fn cannot_start(command: &CommandLine, error: &io::Error) -> Failure {
@@ -129,7 +155,8 @@ fn watch(job: Job, watcher: &mut Watcher) -> io::Result<Outcome> {
     }
     let succeeded = matches!(ending, Ending::Exited(status) if status.success());
     let findings = if succeeded { Vec::new() } else { mem::take(&mut watcher.scanner).finish() };
-    Ok(Outcome { ending, stdout: String::from_utf8_lossy(&watcher.kept).into_owned(), findings })
+    let stdout = String::from_utf8_lossy(&watcher.kept).into_owned();
+    Ok(Outcome { ending, stdout, is_ended_by_monitor: watcher.is_ended_by_monitor, findings })
 }
 
 struct Watcher<'a> {
@@ -141,6 +168,10 @@ struct Watcher<'a> {
     scanner: Scanner,
     queue: Queue,
     pbs_job: Option<PbsJob>,
+    monitor: Option<&'a mut dyn Monitor>,
+    is_ended_by_monitor: bool,
+    /// Set once we have signalled a monitored job.
+    noise_filter: Option<NoiseFilter>,
 }
 
 impl<'a> Watcher<'a> {
@@ -156,6 +187,9 @@ impl<'a> Watcher<'a> {
             scanner,
             queue,
             pbs_job: None,
+            monitor: None,
+            is_ended_by_monitor: false,
+            noise_filter: None,
         }
     }
 
@@ -187,6 +221,10 @@ impl<'a> Watcher<'a> {
     }
 
     fn pass_on(&mut self, stream: Stream, bytes: &[u8]) -> ControlFlow<()> {
+        let bytes = match &mut self.noise_filter {
+            Some(filter) => filter.keep(stream, bytes),
+            None => bytes,
+        };
         let destination = match (stream, self.stdout) {
             // These are passed on line by line, without Flux's events.
             (Stream::Stderr, _) if self.queue.prints_events() => None,
@@ -228,10 +266,27 @@ impl Observer for Watcher<'_> {
     }
 
     fn should_cancel(&mut self, _: &Processes) -> bool {
-        self.pbs_job.as_ref().is_some_and(PbsJob::is_poll_due) && self.follow_pbs_job().is_break()
+        if self.pbs_job.as_ref().is_some_and(PbsJob::is_poll_due)
+            && self.follow_pbs_job().is_break()
+        {
+            return true;
+        }
+        self.is_ended_by_monitor =
+            self.monitor.as_mut().is_some_and(|monitor| monitor.should_stop());
+        self.is_ended_by_monitor
     }
 
     fn before_stop(&mut self) {
+        if let Some(monitor) = &mut self.monitor {
+            monitor.before_stop();
+        }
+    }
+
+    fn before_signal(&mut self) {
+        if self.monitor.is_some() {
+            let _ = self.follow_pbs_job();
+            self.noise_filter = Some(NoiseFilter::default());
+        }
         // Ending `flux run` would only detach from the job.
         if let Some(job) = self.queue.flux_job() {
             self.setting.note(format_args!("$ flux cancel {job}"));

@@ -1,6 +1,9 @@
 //! Turns a job's bad exit status into a failure, with the likeliest cause.
 
+use std::os::unix::process::ExitStatusExt;
+
 use causes::{Cause, Failure, Result, Status, command_name};
+use supervisor::Ending;
 use toolkits::{Backend, Vendor};
 
 use super::{explained, linkage_check};
@@ -90,6 +93,9 @@ impl Program {
 
     /// The failure, if the job did not exit with status 0.
     pub(crate) fn exit_failure(&self, outcome: &Outcome) -> Option<Failure> {
+        if outcome.is_ended_by_monitor {
+            return Some(Failure::new(format!("{} could not go on, and was ended", self.name)));
+        }
         let exit = outcome.failed_status()?;
         // Only the course's programs are known to use the same exit statuses as the command.
         let status = match exit.code().filter(|_| self.as_course_program().is_some()) {
@@ -99,4 +105,27 @@ impl Program {
         };
         Some(Failure::with_status(status, format!("{} failed ({exit})", self.name)))
     }
+}
+
+/// Points to `debug` if the job hung or crashed, which its output alone cannot explain.
+pub(crate) fn with_debug_advice(failure: Failure, outcome: &Outcome) -> Failure {
+    // SIGILL, SIGABRT, SIGBUS, SIGFPE and SIGSEGV.
+    const FAULTS: [i32; 5] = [4, 6, 7, 8, 11];
+    // A launcher reports a rank's signal as its number, or as 128 more.
+    let is_crash = |exit: std::process::ExitStatus| {
+        exit.signal().or(exit.code()).is_some_and(|number| FAULTS.contains(&(number % 128)))
+    };
+    let (failure, shows) = match outcome.ending {
+        Ending::TimedOut => (
+            failure
+                .detail("most often that is a deadlock: a rank waits for a call that never comes"),
+            "says who waits for whom",
+        ),
+        Ending::Interrupted => (failure, "shows where each rank is at Ctrl-C"),
+        Ending::Exited(exit) if is_crash(exit) && failure.cause().is_none() => {
+            (failure, "gives the rank and the line that failed")
+        }
+        _ => return failure,
+    };
+    failure.fix(format!("use `{} debug` in place of `run`: it {shows}", command_name()))
 }

@@ -11,6 +11,7 @@ use causes::{
     matcher::{Certainty, Finding},
 };
 
+pub(crate) use failed_job::with_debug_advice;
 pub use here::Here;
 
 use crate::Setting;

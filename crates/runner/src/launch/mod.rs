@@ -23,6 +23,7 @@ mod workload;
 
 use causes::{Failure, Result};
 use machine::{BatchSystem, Launcher, Location};
+use toolkits::{Env, MpiKind};
 
 pub(crate) use self::{
     facts::{Facts, find_mpirun},
@@ -153,6 +154,20 @@ impl LaunchPlan {
         };
         intel_pmi::set_library(setting, workload, facts, &launcher, &mut program);
         Ok(Self { command: program.under(launcher), size, scheduler, qsub: None, notes })
+    }
+
+    /// Open MPI's `mpirun` otherwise sleeps for a second before each signal that it sends its ranks.
+    pub(crate) fn let_launcher_stop_at_once(
+        &mut self,
+        env: &Env,
+        workload: &Workload,
+        facts: &Facts,
+    ) {
+        const PAUSE: &str = "OMPI_MCA_odls_base_sigkill_timeout";
+        let uses_it = workload.mpi == Some(MpiKind::OpenMpi) && facts.mpirun.is_some();
+        if uses_it && env.raw(PAUSE).is_none() {
+            self.command.set_env(PAUSE, "0");
+        }
     }
 
     /// The plan's command as a batch script has it, where nobody reads Flux's events.

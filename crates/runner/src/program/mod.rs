@@ -3,7 +3,10 @@
 mod plan;
 mod target;
 
-use std::{ffi::OsString, path::PathBuf};
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
 
 use causes::{Failure, Result};
 use toolkits::Backend;
@@ -68,6 +71,8 @@ pub struct Options {
     pub(crate) device: Option<String>,
     /// Whether each rank has a busy thread beside its main one.
     pub(crate) has_threads: bool,
+    /// Whether a build must have debug information, whatever the project says.
+    pub(crate) needs_debug_info: bool,
 }
 
 impl Program {
@@ -130,6 +135,14 @@ impl Program {
         } else {
             missing
         })
+    }
+
+    /// A name for the files that are made of it. `python3 solver.py` is known by its script.
+    pub fn short_name(&self) -> String {
+        let script = self.arguments.iter().map(Path::new).find(|path| path.is_file());
+        let stem =
+            script.and_then(Path::file_stem).filter(|_| matches!(self.source, Source::Command(_)));
+        stem.map_or(self.name.clone(), |stem| stem.to_string_lossy().into_owned())
     }
 
     pub(crate) fn as_course_program(&self) -> Option<&CourseProgram> {

@@ -10,7 +10,7 @@ use toolkits::{Backend, Env, MpiKind};
 
 use super::{CourseProgram, Program, Source};
 use crate::{
-    Descriptions, Setting,
+    Descriptions, Preload, Setting,
     binary::Binary,
     build::BackendChoice,
     command_line::{CommandLine, as_typed},
@@ -44,9 +44,26 @@ impl Program {
     }
 
     pub(crate) fn plan(&self, setting: &Setting, binary: &Binary) -> Result<LaunchPlan> {
+        self.plan_with(setting, binary, None)
+    }
+
+    pub(crate) fn plan_with(
+        &self,
+        setting: &Setting,
+        binary: &Binary,
+        preload: Option<&Preload>,
+    ) -> Result<LaunchPlan> {
         let workload = self.workload(setting, binary);
         let facts = Facts::probe(setting, &workload, binary);
-        LaunchPlan::new(setting, &workload, &facts, self.command(setting, binary, as_typed)?)
+        let mut command = self.command(setting, binary, as_typed)?;
+        if let Some(preload) = preload {
+            preload.add_to(&mut command, setting);
+        }
+        let mut plan = LaunchPlan::new(setting, &workload, &facts, command)?;
+        if preload.is_some() {
+            plan.let_launcher_stop_at_once(&setting.env, &workload, &facts);
+        }
+        Ok(plan)
     }
 
     pub(crate) fn workload(&self, setting: &Setting, binary: &Binary) -> Workload {

@@ -1,0 +1,109 @@
+//! Prints what `debug` found, and decides its exit status.
+
+use causes::{Context, Failure, Result};
+use linkage::printable;
+use trace::{Coverage, Finding, Report, Severity, Symbols};
+
+use super::recording::Recorded;
+
+/// A job's report, and what follows from it.
+pub(crate) struct Judgement {
+    pub(crate) report: Report,
+    /// The line that says that nothing is wrong, or the failure that sets the exit status.
+    pub(crate) verdict: Result<String>,
+}
+
+impl Judgement {
+    pub(crate) fn of(recorded: &Recorded) -> Self {
+        let Recorded { record, ending, job, blind_spot } = recorded;
+        let mut report = trace::judge(record, *ending, &Symbols::default());
+        let count = |severity| report.findings.iter().filter(|it| it.severity == severity).count();
+        let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
+        let mark = if job.is_simulated { " (on simulated GPUs)" } else { "" };
+
+        let verdict = match (&job.verdict, blind_spot) {
+            _ if errors > 0 => {
+                let ended = if job.succeeded.is_none() { "; the job was ended" } else { "" };
+                let found = counted(errors as u64, "error");
+                Err(Failure::new(format!("found {found} in {}{mark}{ended}", job.name)))
+            }
+            (Err(failure), _) => Err(failure.clone()),
+            (Ok(_), Some(failure)) => Err(failure.clone()),
+            (Ok(line), None) => Ok(format!("{line}\n{}", checked(record.coverage(), warnings))),
+        };
+        report.notes.extend(blind_spot.iter().map(|failure| {
+            if verdict.as_ref().err() == Some(failure) {
+                failure.what().into()
+            } else {
+                failure.to_string()
+            }
+        }));
+        Self { report, verdict }
+    }
+
+    /// The findings, the ranks' positions and the notes, each in the form of an error message.
+    pub(crate) fn text(&self) -> String {
+        let Report { findings, positions, notes, .. } = &self.report;
+        let mut parts: Vec<String> = findings.iter().map(describe).collect();
+        if !positions.is_empty() {
+            parts.push(format!("When the job was ended:\n  {}", positions.join("\n  ")));
+        }
+        // The verdict is printed after this, and need not be said twice.
+        let is_verdict = |note: &str| self.verdict.as_ref().is_err_and(|it| it.what() == note);
+        parts.extend(
+            notes.iter().filter(|note| !is_verdict(note)).map(|note| format!("note: {note}")),
+        );
+        printable(&parts.iter().map(|part| format!("{part}\n")).collect::<String>())
+    }
+}
+
+/// One JSON value for all of `reports`.
+pub(crate) fn json(reports: Vec<Report>) -> Result<String> {
+    let mut all = Report::default();
+    for Report { findings, positions, notes, .. } in reports {
+        all.findings.extend(findings);
+        all.positions.extend(positions);
+        all.notes.extend(notes);
+    }
+    Ok(serde_json::to_string_pretty(&all).context("cannot write JSON")? + "\n")
+}
+
+fn describe(finding: &Finding) -> String {
+    let label = if finding.severity == Severity::Error { "error" } else { "warning" };
+    let mut failure = Failure::new(&finding.message).because(finding.cause);
+    failure = finding.details.iter().fold(failure, Failure::detail);
+    if !finding.fix.is_empty() {
+        failure = failure.fix(&finding.fix);
+    }
+    format!("{label}: {failure}")
+}
+
+/// Says what a run with no error was checked for.
+fn checked(coverage: Coverage, warnings: usize) -> String {
+    let Coverage { processes, mpi_calls, gpu_calls, .. } = coverage;
+    if mpi_calls == 0 && gpu_calls == 0 {
+        return "No crash. It made no MPI or GPU call that could be checked.".into();
+    }
+    let kinds = [(mpi_calls, "MPI call"), (gpu_calls, "GPU call")];
+    let calls: Vec<String> = kinds
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|&(count, kind)| counted(count, kind))
+        .collect();
+    let faults = match (mpi_calls, gpu_calls) {
+        (_, 0) => "hangs, crashes and misuse of MPI",
+        (0, _) => "hangs, crashes and GPU faults",
+        _ => "hangs, crashes, misuse of MPI and unsynchronised GPU buffers",
+    };
+    let result = if warnings == 0 {
+        "No fault found".into()
+    } else {
+        format!("No error, and {}", counted(warnings as u64, "warning"))
+    };
+    let ranks = counted(processes.into(), "rank");
+    format!("{result}: checked {} on {ranks} for {faults}.", calls.join(" and "))
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
