@@ -62,15 +62,15 @@ void device_create_stream(struct call* call, uint64_t stream, uint32_t device, e
 void device_launch(struct call* call, uint64_t stream, uint32_t kernel, uint64_t threads,
                    const struct kernel_pointer* pointers, size_t count) {
     struct {
-        uint64_t stream, kernel, threads, count;
+        uint64_t stream, kernel, threads;
         struct kernel_pointer pointers[MAX_KERNEL_POINTERS];
     } launch;
     launch.stream = stream;
     launch.kernel = kernel;
     launch.threads = threads;
-    launch.count = count < MAX_KERNEL_POINTERS ? count : MAX_KERNEL_POINTERS;
-    for (size_t i = 0; i < launch.count; i++) launch.pointers[i] = pointers[i];
-    size_t unused = (MAX_KERNEL_POINTERS - launch.count) * sizeof *pointers;
+    if (count > MAX_KERNEL_POINTERS) count = MAX_KERNEL_POINTERS;
+    for (size_t i = 0; i < count; i++) launch.pointers[i] = pointers[i];
+    size_t unused = (MAX_KERNEL_POINTERS - count) * sizeof *pointers;
     call_add(call, ENTRY_LAUNCH, &launch, sizeof launch - unused);
 }
 

@@ -2,6 +2,7 @@
 
 mod crashes;
 mod folding;
+mod gpu;
 pub(crate) mod hangs;
 pub(crate) mod matching;
 mod misuse;
@@ -40,6 +41,7 @@ pub fn judge(job: &Job, ending: Ending, symbols: &Symbols) -> Report {
     report.findings.extend(hang.deadlock);
     report.positions = hang.positions;
     let failures = misuse::find(job, ending, &matching, symbols, &mut report);
+    gpu::add(job, symbols, &mut report.findings);
 
     ranking::sort(&mut report.findings);
     ranking::drop_consequences(&mut report.findings, &failures);
