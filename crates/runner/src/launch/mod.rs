@@ -21,6 +21,8 @@ mod slurm;
 mod tests;
 mod workload;
 
+use std::ffi::OsString;
+
 use causes::{Failure, Result};
 use machine::{BatchSystem, Launcher, Location};
 use toolkits::{Env, MpiKind};
@@ -156,16 +158,26 @@ impl LaunchPlan {
         Ok(Self { command: program.under(launcher), size, scheduler, qsub: None, notes })
     }
 
+    /// A plan to start `program` with a launcher command that is already decided.
+    pub(crate) fn with_launcher(launcher: Vec<String>, program: CommandLine) -> Self {
+        let size = JobSize { ranks: 1, nodes: 1, gpus_per_node: 0 };
+        Self {
+            command: program.under(launcher),
+            size,
+            scheduler: None,
+            qsub: None,
+            notes: Vec::new(),
+        }
+    }
+
     /// Open MPI's `mpirun` otherwise sleeps for a second before each signal that it sends its ranks.
-    pub(crate) fn let_launcher_stop_at_once(
-        &mut self,
-        env: &Env,
-        workload: &Workload,
-        facts: &Facts,
-    ) {
+    pub(crate) fn let_launcher_stop_at_once(&mut self, env: &Env, mpi: Option<MpiKind>) {
         const PAUSE: &str = "OMPI_MCA_odls_base_sigkill_timeout";
-        let uses_it = workload.mpi == Some(MpiKind::OpenMpi) && facts.mpirun.is_some();
-        if uses_it && env.raw(PAUSE).is_none() {
+        let is_mpirun = |word: &OsString| {
+            ["mpirun", "mpiexec"].iter().any(|name| files::name_of(word.as_ref()).starts_with(name))
+        };
+        let may_be_open_mpi = mpi.is_none_or(|mpi| mpi == MpiKind::OpenMpi);
+        if may_be_open_mpi && self.command.argv.iter().any(is_mpirun) && env.raw(PAUSE).is_none() {
             self.command.set_env(PAUSE, "0");
         }
     }
