@@ -16,6 +16,8 @@
 mod coverage;
 mod finding;
 mod judge;
+#[cfg(test)]
+mod made_up;
 mod model;
 pub mod preload;
 mod profile;

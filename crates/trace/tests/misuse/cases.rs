@@ -87,7 +87,10 @@ fn a_buffer_in_flight_is_neither_changed_nor_received_into() {
 #[test]
 fn collectives_in_another_order_are_the_finding_and_not_their_hang() {
     let sites = &["early barrier", "sum"];
-    check("order", &[(MpiCollectiveMismatch, Error, sites, "but ranks 0 and 2 call MPI_Allreduce")]);
+    check(
+        "order",
+        &[(MpiCollectiveMismatch, Error, sites, "but ranks 0 and 2 call MPI_Allreduce")],
+    );
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use causes::Cause;
 
-use super::{Checker, arguments::Arguments, communicator_name, counted, rule};
+use super::{Checker, argument_rules::Arguments, communicator_name, counted, rule};
 use crate::{
     Severity, Site,
     judge::{

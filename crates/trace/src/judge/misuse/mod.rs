@@ -1,5 +1,6 @@
 //! Finds wrong uses of MPI, also in a run that seemed fine.
 
+mod argument_rules;
 mod arguments;
 mod basic_types;
 mod buffers;
@@ -11,6 +12,8 @@ mod footprint;
 mod messages;
 mod requests;
 mod signatures;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashSet;
 

@@ -1,9 +1,7 @@
 //! Who is blamed for the waiting.
 
-use super::{
-    made_up::{completion, message},
-    *,
-};
+use super::*;
+use crate::made_up::{completion, message};
 
 /// Each blamed rank, with the milliseconds of waiting that it caused.
 fn blamed(job: &Job) -> Vec<(u64, u64)> {

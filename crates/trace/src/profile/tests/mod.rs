@@ -1,13 +1,12 @@
 //! The profile of made-up jobs, whose times are exact.
 
 mod blame;
-mod made_up;
 mod outputs;
 
 use serde_json::{Value, json};
 
-use self::made_up::{MS, MadeUp};
 use super::Profile;
+use crate::made_up::{MS, MadeUp};
 use crate::{Symbols, model::*};
 
 fn profile(job: &Job) -> Profile<'_> {

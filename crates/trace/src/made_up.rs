@@ -2,21 +2,21 @@
 
 use crate::model::*;
 
-pub(super) const MS: u64 = 1_000_000;
+pub(crate) const MS: u64 = 1_000_000;
 /// What every call takes once nothing holds it up.
 const LATENCY: u64 = 1000;
 
 /// A job whose calls are all in `heat.py`. A process's heartbeat is its clock.
-pub(super) struct MadeUp {
-    pub(super) job: Job,
+pub(crate) struct MadeUp {
+    pub(crate) job: Job,
     collectives: u64,
     /// How many calls each log holds.
-    pub(super) log_limit: u64,
+    pub(crate) log_limit: u64,
 }
 
 impl MadeUp {
     /// Every rank has spent 300 ms in `MPI_Init`.
-    pub(super) fn new(ranks: u32) -> Self {
+    pub(crate) fn new(ranks: u32) -> Self {
         let process =
             |rank| Process { rank: Some(rank), host: "node".into(), ..Default::default() };
         let world = Communicator { members: (0..ranks).collect(), other_group: None };
@@ -33,15 +33,15 @@ impl MadeUp {
         made_up
     }
 
-    pub(super) fn process(&mut self, rank: u32) -> &mut Process {
+    pub(crate) fn process(&mut self, rank: u32) -> &mut Process {
         &mut self.job.processes[rank as usize]
     }
 
-    pub(super) fn now(&self, rank: u32) -> Time {
+    pub(crate) fn now(&self, rank: u32) -> Time {
         self.job.processes[rank as usize].heartbeat
     }
 
-    pub(super) fn compute(&mut self, nanoseconds_of_rank: impl Fn(u32) -> u64) {
+    pub(crate) fn compute(&mut self, nanoseconds_of_rank: impl Fn(u32) -> u64) {
         for rank in 0..self.job.world_size {
             self.process(rank).heartbeat += nanoseconds_of_rank(rank);
         }
@@ -68,7 +68,7 @@ impl MadeUp {
     }
 
     /// A call that is held up until the time `until`.
-    pub(super) fn call(
+    pub(crate) fn call(
         &mut self,
         rank: u32,
         site: (&str, u32),
@@ -92,7 +92,7 @@ impl MadeUp {
     }
 
     /// A call that never returns.
-    pub(super) fn hang(&mut self, rank: u32, site: (&str, u32), action: Action) {
+    pub(crate) fn hang(&mut self, rank: u32, site: (&str, u32), action: Action) {
         let call = self.begin(rank, site);
         let process = self.process(rank);
         process.log.push(Event { call, action: action.clone() });
@@ -100,7 +100,7 @@ impl MadeUp {
     }
 
     /// The action of the next collective.
-    pub(super) fn collective(&mut self) -> Action {
+    pub(crate) fn collective(&mut self) -> Action {
         self.collectives += 1;
         Action::Mpi(MpiAction::Collective(Box::new(Collective {
             kind: CollectiveKind::Barrier,
@@ -120,18 +120,18 @@ impl MadeUp {
         ranks.for_each(|rank| _ = self.call(rank, site, last, vec![action.clone()]));
     }
 
-    pub(super) fn barrier(&mut self, line: u32) {
+    pub(crate) fn barrier(&mut self, line: u32) {
         let action = self.collective();
         self.meet(("MPI_Barrier", line), action);
     }
 
-    pub(super) fn finalize(mut self) -> Job {
+    pub(crate) fn finalize(mut self) -> Job {
         self.meet(("MPI_Finalize", 99), Action::Mpi(MpiAction::Finalize));
         self.job
     }
 
     /// A buffered send of 1 KiB. Returns when it started.
-    pub(super) fn send(&mut self, from: u32, to: u32) -> Time {
+    pub(crate) fn send(&mut self, from: u32, to: u32) -> Time {
         let send = Action::Mpi(MpiAction::Send(message(to, None), SendMode::Standard));
         let call = self.call(from, ("MPI_Send", 20), 0, vec![send]);
         let traffic = &mut self.process(from).traffic;
@@ -144,20 +144,20 @@ impl MadeUp {
         call.start
     }
 
-    pub(super) fn receive(&mut self, to: u32, from: u32, sent: Time) {
+    pub(crate) fn receive(&mut self, to: u32, from: u32, sent: Time) {
         let receive = Action::Mpi(MpiAction::Receive(message(from, None)));
         self.call(to, ("MPI_Recv", 21), sent, vec![receive, completion(None)]);
     }
 
     /// Each rank sends to its neighbours in a line, and then receives from them.
-    pub(super) fn exchange(&mut self) {
+    pub(crate) fn exchange(&mut self) {
         let pairs = (1..self.job.world_size).flat_map(|rank| [(rank - 1, rank), (rank, rank - 1)]);
         let sent: Vec<_> = pairs.map(|(from, to)| (to, from, self.send(from, to))).collect();
         sent.into_iter().for_each(|(to, from, sent)| self.receive(to, from, sent));
     }
 
     /// Launches a kernel at line 30, which runs from `start` for `nanoseconds`.
-    pub(super) fn launch(&mut self, rank: u32, name: &str, start: Time, nanoseconds: u64) {
+    pub(crate) fn launch(&mut self, rank: u32, name: &str, start: Time, nanoseconds: u64) {
         let kernels = &mut self.process(rank).kernels;
         let known = kernels.iter().find(|(_, known)| *known == name).map(|(&id, _)| id);
         let kernel = known.unwrap_or(KernelId(kernels.len() as u32));
@@ -175,7 +175,7 @@ impl MadeUp {
     }
 }
 
-pub(super) fn message(peer: u32, request: Option<RequestId>) -> Message {
+pub(crate) fn message(peer: u32, request: Option<RequestId>) -> Message {
     Message {
         buffer: Buffer::default(),
         peer: Peer::Rank { given: peer, world: peer },
@@ -185,6 +185,6 @@ pub(super) fn message(peer: u32, request: Option<RequestId>) -> Message {
     }
 }
 
-pub(super) fn completion(request: Option<RequestId>) -> Action {
+pub(crate) fn completion(request: Option<RequestId>) -> Action {
     Action::Mpi(MpiAction::Complete(Completion { request, ..Completion::default() }))
 }
