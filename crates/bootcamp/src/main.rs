@@ -125,6 +125,13 @@ enum Verb {
     /// Report one rank's devices to devices -n
     #[command(hide = true, name = runner::RANK_VERB)]
     RankView,
+    /// Build what records the jobs of an exercise's check
+    #[command(hide = true, name = course::TRACER_VERB)]
+    PrepareTracer(tracing::PrepareTracer),
+    /// Run one job of an exercise's check, and judge its record
+    #[cfg(feature = "tracer")]
+    #[command(hide = true)]
+    WatchJob(tracing::WatchJob),
     /// Run one check for grade
     #[cfg(feature = "grader")]
     #[command(hide = true, name = grading::worker::VERB)]
@@ -162,6 +169,9 @@ fn command_with_steps(descriptions: &Descriptions) -> Command {
 fn run(verb: Verb) -> Result {
     match verb {
         Verb::Env => {}
+        // Its job gets the check's environment variables as they are.
+        #[cfg(feature = "tracer")]
+        Verb::WatchJob(_) => {}
         // The grader chooses each of this process's environment variables.
         #[cfg(feature = "grader")]
         Verb::GradingWorker => {}
@@ -190,6 +200,9 @@ fn run(verb: Verb) -> Result {
         Verb::SetUp { program, arguments } => setup::for_tests(program, arguments),
         Verb::Probe { request } => machine::probe::serve(&request),
         Verb::RankView => devices::report_rank(),
+        Verb::PrepareTracer(arguments) => arguments.run(),
+        #[cfg(feature = "tracer")]
+        Verb::WatchJob(arguments) => arguments.run(),
         #[cfg(feature = "grader")]
         Verb::GradingWorker => print(&grading::worker::serve()?),
     }

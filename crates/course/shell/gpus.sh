@@ -40,8 +40,9 @@ preload() {
     cc -shared -fPIC ${MPI_INCLUDE:+"-I$MPI_INCLUDE"} ${SIMULATED_ROCM:+"-I$SIMULATED_ROCM/include"} \
       -D__HIP_PLATFORM_AMD__ "$@" -o "$built/preloaded.so" -ldl -pthread)
   mv program "$built/"
+  # shellcheck disable=SC2016 # for that script, which keeps the tracer's library in front
   printf '%s\n' '#!/bin/sh' "${_before_program:-}" \
-    'LD_PRELOAD=.stand-in/preloaded.so exec .stand-in/program "$@"' > program
+    'LD_PRELOAD=${LD_PRELOAD:+$LD_PRELOAD:}.stand-in/preloaded.so exec .stand-in/program "$@"' > program
   chmod +x program
 }
 

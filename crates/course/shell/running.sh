@@ -33,15 +33,21 @@ _begin() {
 # run COMMAND...: shows it, runs it under the time limit, and sets $out, $err and $status.
 # The other helpers adjust it through the variables that start with an underscore.
 run() {
-  local state=$check_scratch/.check max_bytes=262144 prefix
+  local state=$check_scratch/.check max_bytes=262144 prefix ending=
   local seconds=${_timeout:-${check_limit:-$limit}} what=${_what:-${1##*/}}
   echo "\$ ${_shown:-$*}"
   _set_sandbox_prefix "$1"
+  local outer_limit=$seconds
+  if [[ -n ${_is_recorded:-} ]]; then
+    # The tracer keeps the limit itself, so that it can say where the ranks were.
+    prefix=("${check_tracer:-$BOOTCAMP}" watch-job --record .record/ranks --results "$_RESULTS" --seconds "$seconds" -- "${prefix[@]}")
+    outer_limit=$((${seconds%.*} + 30))
+  fi
   status=0
   : > "$state/finished"
   # The pipes are under the time limit too, since a process left in the background holds them open.
   # shellcheck disable=SC2016 # for the inner shell
-  timeout --kill-after=2 "$seconds" bash -c 'set -o pipefail; state=$1 max_bytes=$2; shift 2
+  timeout --kill-after=2 "$outer_limit" bash -c 'set -o pipefail; state=$1 max_bytes=$2; shift 2
     save() { trap "" TERM; stdbuf -o0 head -c "$max_bytes" > "$state/$1"; }
     { "$@" 2>&3 3>&- | save out 3>&-; } 3>&1 | save err
     status=$?; echo > "$state/finished"; exit "$status"' run "$state" "$max_bytes" "${prefix[@]}" "$@" || status=$?
@@ -54,11 +60,17 @@ run() {
   else
     _show "$out" "$err"
   fi
+  if [[ -n ${_is_recorded:-} && -f $_RESULTS/ending ]]; then
+    ending=$(< "$_RESULTS/ending")
+    ((status == 0)) || cat "$_RESULTS/report"
+  fi
 
   if (($(wc -c < "$state/out") >= max_bytes || $(wc -c < "$state/err") >= max_bytes)); then
     fail "$what printed more than $((max_bytes / 1024)) KiB, and was ended"
+  elif [[ $ending == deadlocked ]]; then
+    fail "$(< "$_RESULTS/first-error")"
   # The status alone proves nothing, as the command may exit with the one that `timeout` uses.
-  elif ((status == 124)) && [[ ! -s $state/finished ]]; then
+  elif [[ $ending == timed-out || ($status == 124 && ! -s $state/finished) ]]; then
     _exit_with "$_TIMED_OUT" "$what was still running at the time limit of $seconds s, and was ended${_timeout_hint:-}"
   elif ((status != 0)) && [[ -z ${_may_fail:-} ]]; then
     _exit_with "${_on_failure:-$_FAILED}" "$what failed with exit status $status"
@@ -148,5 +160,5 @@ _run_on_node() {
     echo "check.sh: launch takes 1 to 8 ranks, in an exercise that needs mpi" >&2
     exit 1
   fi
-  run "${_launcher[@]}" "${@:2}"
+  _run_recorded _launcher "${@:2}"
 }

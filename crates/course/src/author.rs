@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use causes::{Failure, Result};
+use causes::{Cause, Failure, Result};
 
 use crate::{Answer, Exercise, Outcome, Verdict};
 
@@ -68,7 +68,12 @@ impl Trial {
     /// How `verdict` differs from the one that this answer must get, if it does.
     pub fn mismatch(&self, verdict: &Verdict) -> Option<String> {
         let Verdict { outcome, reason, log } = verdict;
-        let shown = |text: &String| reason.contains(text) || log.contains(text);
+        // A check that has no tracer can report a deadlock only as a time limit that has passed.
+        let is_deadlock = verdict.cause() == Some(Cause::MpiDeadlock);
+        let means_deadlock = |text: &str| text.contains("deadlock") || text.contains("time limit");
+        let shown = |text: &String| {
+            reason.contains(text) || log.contains(text) || (is_deadlock && means_deadlock(text))
+        };
         match (&self.fails_with, outcome) {
             (None, Outcome::Passed) => None,
             (Some(texts), Outcome::Failed) if texts.iter().any(shown) => None,

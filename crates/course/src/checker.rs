@@ -13,7 +13,7 @@ use runner::{Installable, Setting, Simulator, for_checks};
 
 use crate::{
     Answer, Catalog, CheckEnding, CheckRun, Exercise, Need, Outcome, Recipe, Verdict,
-    answer::to_unix_text, folders, lock, manifests, prelude, survey::Survey,
+    answer::to_unix_text, folders, lock, manifests, prelude, survey::Survey, tracer::Tracers,
 };
 
 /// Each command has a short limit of its own. This one must outlast a first build on a slow disk.
@@ -26,6 +26,7 @@ pub struct Checker<'a> {
     survey: Survey<'a>,
     /// The steps, each with its build folder, whose dependencies are known to build here.
     dependencies_built: RefCell<BTreeSet<(String, PathBuf)>>,
+    tracers: Option<Tracers>,
 }
 
 /// A seed that differs from run to run.
@@ -37,12 +38,20 @@ impl<'a> Checker<'a> {
     /// A checker for the machine and the modules of `setting`.
     pub fn new(catalog: &'a Catalog, setting: &'a Setting) -> Self {
         let survey = Survey::new(catalog, setting);
-        Self { catalog, setting, survey, dependencies_built: RefCell::default() }
+        Self { catalog, setting, survey, dependencies_built: RefCell::default(), tracers: None }
     }
 
     /// Makes checks use this simulator, where they would build one in the catalog's `target`.
     pub fn with_simulator(mut self, simulator: Simulator) -> Self {
         self.survey.simulator = Ok(simulator).into();
+        self
+    }
+
+    /// Makes checks record their jobs, so that a deadlock is explained at once.
+    ///
+    /// The running program must be the `bootcamp` command, as it is started again to do that.
+    pub fn with_tracer(mut self) -> Self {
+        self.tracers = Some(Tracers::default());
         self
     }
 
@@ -160,6 +169,9 @@ impl<'a> Checker<'a> {
     pub fn recipe(&self, exercise: &Exercise) -> Result<Recipe> {
         let check = files::read_text(&exercise.folder.join("check.sh"))?;
         let mut recipe = self.recipe_with_script(exercise, &to_unix_text(&check))?;
+        if let Some(tracers) = &self.tracers {
+            tracers.add_to(&mut recipe, &check, &self.setting.env, exercise.has(Need::Mpi));
+        }
         for file in files::below(&exercise.given())? {
             recipe.add_given(&file, files::read(&exercise.given().join(&file))?);
         }

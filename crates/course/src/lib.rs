@@ -36,6 +36,7 @@ mod recipe;
 mod search;
 mod skeleton;
 mod survey;
+mod tracer;
 mod verdict;
 mod workbook;
 
@@ -49,5 +50,6 @@ pub use needs::{Need, NeedName};
 pub use progress::Progress;
 pub use recipe::Recipe;
 pub use skeleton::{new_exercise, new_variant};
+pub use tracer::TRACER_VERB;
 pub use verdict::{CheckEnding, CheckRun, Outcome, Verdict};
 pub use workbook::Workbook;

@@ -104,7 +104,7 @@ impl CheckArguments {
             );
         }
         let setting = self.machine.setting()?;
-        let checker = Checker::new(catalog, &setting);
+        let checker = Checker::new(catalog, &setting).with_tracer();
         let required =
             exercises.iter().filter(|exercise| first_of(&self.optional, exercise).is_none());
         install_for(course, &checker, required.copied())?;

@@ -30,7 +30,7 @@ impl CheckArguments {
     pub(super) fn run(self, course: &Course, catalog: &Catalog) -> Result {
         let exercises = catalog.select(&self.names)?;
         let (workbook, setting) = (open_workbook(catalog)?, self.machine.setting()?);
-        let checker = Checker::new(catalog, &setting);
+        let checker = Checker::new(catalog, &setting).with_tracer();
         install_for(course, &checker, exercises.iter().copied())?;
         let seed = self.seed.unwrap_or_else(fresh_seed);
         let (mut results, mut rows) = (Vec::new(), Vec::new());

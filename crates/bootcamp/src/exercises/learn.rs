@@ -42,7 +42,8 @@ impl Learn {
         // Most exercises run on OpenCL, whatever GPU there is.
         setting.request.backend = Some(Backend::OpenCl);
         setup::install_for_all_steps(course, &setting)?;
-        let (checker, workbook) = (Checker::new(catalog, &setting), open_workbook(catalog)?);
+        let checker = Checker::new(catalog, &setting).with_tracer();
+        let workbook = open_workbook(catalog)?;
         let progress = workbook.progress()?;
         let mut current = named.or_else(|| to_do(catalog, &checker, &progress).next());
         install_for(course, &checker, current)?;

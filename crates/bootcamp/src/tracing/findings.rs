@@ -43,18 +43,21 @@ impl Judgement {
 
     /// The findings, the ranks' positions and the notes, each in the form of an error message.
     pub(crate) fn text(&self) -> String {
-        let Report { findings, positions, notes, .. } = &self.report;
-        let mut parts: Vec<String> = findings.iter().map(describe).collect();
-        if !positions.is_empty() {
-            parts.push(format!("When the job was ended:\n  {}", positions.join("\n  ")));
-        }
         // The verdict is printed after this, and need not be said twice.
         let is_verdict = |note: &str| self.verdict.as_ref().is_err_and(|it| it.what() == note);
-        parts.extend(
-            notes.iter().filter(|note| !is_verdict(note)).map(|note| format!("note: {note}")),
-        );
-        printable(&parts.iter().map(|part| format!("{part}\n")).collect::<String>())
+        let notes = self.report.notes.iter().filter(|note| !is_verdict(note));
+        let notes: String = notes.map(|note| format!("note: {note}\n")).collect();
+        text_without_notes(&self.report) + &printable(&notes)
     }
+}
+
+/// The findings, each in the form of an error message, and the ranks' positions.
+pub(super) fn text_without_notes(Report { findings, positions, .. }: &Report) -> String {
+    let mut parts: Vec<String> = findings.iter().map(describe).collect();
+    if !positions.is_empty() {
+        parts.push(format!("When the job was ended:\n  {}", positions.join("\n  ")));
+    }
+    printable(&parts.iter().map(|part| format!("{part}\n")).collect::<String>())
 }
 
 /// One JSON value for all of `reports`.

@@ -7,6 +7,8 @@
 #[cfg(feature = "tracer")]
 mod findings;
 #[cfg(feature = "tracer")]
+mod for_checks;
+#[cfg(feature = "tracer")]
 mod profile;
 #[cfg(feature = "tracer")]
 mod recording;
@@ -17,10 +19,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-#[cfg(feature = "tracer")]
-pub(crate) use self::verbs::library_for_pack;
 #[cfg(not(feature = "tracer"))]
 pub(crate) use self::without_tracer::library_for_pack;
+#[cfg(feature = "tracer")]
+pub(crate) use self::{for_checks::WatchJob, verbs::library_for_pack};
 use crate::programs::Run;
 
 #[derive(Args)]
@@ -60,6 +62,13 @@ struct OutputFlags {
     output: Option<PathBuf>,
 }
 
+#[derive(Args)]
+pub(crate) struct PrepareTracer {
+    /// Build the library for the MPI that builds use, and not for a program with none
+    #[arg(long)]
+    mpi: bool,
+}
+
 #[cfg(not(feature = "tracer"))]
 mod without_tracer {
     use causes::Result;
@@ -74,6 +83,12 @@ mod without_tracer {
     }
 
     impl super::Profile {
+        pub(crate) fn run(self) -> Result {
+            on_demand::hand_over("tracer")
+        }
+    }
+
+    impl super::PrepareTracer {
         pub(crate) fn run(self) -> Result {
             on_demand::hand_over("tracer")
         }

@@ -54,7 +54,7 @@ impl AssignmentChecker {
         let Round { grading, assignment, stage, seed, .. } = *round;
         let folder = make_build_folder(&assignment.catalog)?;
         let staged = stage.lay_out(folder.clone())?;
-        let mut checker = Checker::new(&staged, setting);
+        let mut checker = Checker::new(&staged, setting).with_tracer();
         let simulator = build_simulator(round, &checker, setting);
         if let Some(Ok(simulator)) = &simulator {
             checker = checker.with_simulator(simulator.clone());

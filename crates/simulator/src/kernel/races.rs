@@ -162,7 +162,8 @@ impl<'a> Races<'a> {
     #[inline(always)]
     pub(super) fn check(&mut self, shadow: &mut Shadow, access: Current<'a>) -> Result {
         // Most accesses to global memory are to one whole word that this launch has not written.
-        let is_global_word = access.size == 4 && access.offset.is_multiple_of(4) && shadow.reads.is_empty();
+        let is_global_word =
+            access.size == 4 && access.offset.is_multiple_of(4) && shadow.reads.is_empty();
         let (site, write) = (access.site, &mut shadow.writes[access.offset / 4]);
         if !is_global_word
             || Record(*write).time() >= self.clock.launch_began

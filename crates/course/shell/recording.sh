@@ -1,0 +1,69 @@
+# shellcheck shell=bash disable=SC2154 # check_* come from src/prelude.rs
+# Records the calls of the jobs that `launch` and `on_device` start, and judges that record.
+# The command's side of this is crates/bootcamp/src/tracing/for_checks.rs.
+
+# What the command found in the last job's record. An answer cannot write there.
+readonly _RESULTS=$check_scratch/.check/job
+
+# _run_recorded LAUNCHER COMMAND...: LAUNCHER names the array that starts COMMAND.
+_run_recorded() {
+  local -n _start=$1
+  local typed=("${_start[@]}" "${@:2}") command=("${@:2}")
+  rm -rf "$_RESULTS" .record
+  if [[ ! -f $check_scratch/.check/record.so ]]; then
+    run "${typed[@]}"
+    return
+  fi
+  mkdir -p .record/ranks
+  cp "$check_scratch/.check/record.so" .record/
+  # The path is relative, because LD_PRELOAD cannot hold a space. It goes before any that the check gives.
+  local preload=LD_PRELOAD=.record/record.so
+  _is_recorded=1 _shown=${_shown:-${typed[*]}} _what=${_what:-${typed[0]##*/}} \
+    run "${_start[@]}" env "$preload${LD_PRELOAD:+:$LD_PRELOAD}" \
+    "BOOTCAMP_RECORD=$PWD/.record/ranks" BOOTCAMP_RECORD_MIB=4 \
+    "ASAN_OPTIONS=verify_asan_link_order=0:${ASAN_OPTIONS:-}" "${command[@]/#LD_PRELOAD=/$preload:}"
+}
+
+# _has_record WHAT: whether the last job was recorded. If not, the log says what goes unchecked.
+_has_record() {
+  [[ ! -f $_RESULTS/ending ]] || return 0
+  echo "Not checked, as this machine could not build the tracer: $1."
+  return 1
+}
+
+# _sum_of COLUMN CONDITION: adds up a column of the calls. The columns are kind, count, bytes and name.
+_sum_of() { awk -F '\t' -v names=" ${3:-} " "$2 { sum += \$$1 } END { printf \"%.0f\", sum }" "$_RESULTS/calls"; }
+
+# expect_mpi_moved BYTES: the last job's MPI calls were given at least this much data, on all ranks together.
+expect_mpi_moved() {
+  _has_record "that MPI carried the data" || return 0
+  local bytes
+  # shellcheck disable=SC2016 # for awk
+  bytes=$(_sum_of 3 '$1 == "mpi"')
+  ((bytes >= $1)) || fail "the data must travel through MPI, whose calls moved only $bytes of at least $1 bytes"
+}
+
+# expect_kernels COUNT: the last job launched at least this many kernels, on all ranks together.
+expect_kernels() {
+  _has_record "that a kernel did the work" || return 0
+  local count
+  # shellcheck disable=SC2016 # for awk
+  count=$(_sum_of 2 '$1 == "kernel"')
+  ((count >= $1)) || fail "a kernel must do the work, and only $count of at least $1 were launched"
+}
+
+# expect_called FUNCTION...: the last job called one of these functions of MPI, NCCL or the GPU's runtime.
+expect_called() {
+  local names="$*"
+  _has_record "that ${names// / or } was called" || return 0
+  # shellcheck disable=SC2016 # for awk
+  (($(_sum_of 2 'index(names, " " $4 " ")' "$names") > 0)) || fail "expected a call of ${names// / or }, and none was made"
+}
+
+# expect_no_misuse: `debug` finds no error in the last job.
+expect_no_misuse() {
+  _has_record "that MPI and the GPU were used correctly" || return 0
+  [[ -s $_RESULTS/first-error ]] || return 0
+  cat "$_RESULTS/report"
+  fail "$(< "$_RESULTS/first-error")"
+}
