@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "format.h"
+#include "hash.h"
 
 #define LOAD(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
 #define STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
@@ -21,12 +22,6 @@ void unlock(void);
 enum key_kind { KEY_MODULE = 1, KEY_STACK, KEY_CODE, KEY_TOTAL, KEY_TRAFFIC, KEY_INCIDENT };
 uint32_t table_find(uint64_t key);
 void table_add(uint64_t key, uint32_t value);
-
-static inline uint64_t hash_word(uint64_t hash, uint64_t word) {
-    hash = (hash * 0xff51afd7ed558ccd + word) * 0x9e3779b97f4a7c15;
-    return hash ^ (hash >> 32);
-}
-uint64_t hash_bytes(uint64_t hash, const void* bytes, size_t count);
 
 // ---- file.c
 

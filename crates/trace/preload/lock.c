@@ -70,12 +70,3 @@ void table_add(uint64_t key, uint32_t value) {
     table[index].key = key;
     STORE(table[index].value, value);
 }
-
-uint64_t hash_bytes(uint64_t hash, const void* bytes, size_t count) {
-    for (size_t done = 0; done < count; done += 8) {
-        uint64_t word = 0;
-        memcpy(&word, (const char*)bytes + done, count - done < 8 ? count - done : 8);
-        hash = hash_word(hash, word);
-    }
-    return hash_word(hash, count);
-}

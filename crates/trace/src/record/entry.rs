@@ -1,11 +1,10 @@
 //! An entry as a wrapper wrote it, and what each group of wrappers implements to decode its own.
 
-use std::collections::HashMap;
-
 use bytemuck::Pod;
 
 use super::format::EntryHead;
-use crate::model::{Action, Communicator, CommunicatorId, IncidentKind, Process};
+pub(super) use super::mpi::Communicators;
+use crate::model::{Action, IncidentKind, Process};
 
 /// The bytes that were given to a function of `record.h`, which are taken from the front.
 #[derive(Clone, Copy, Debug)]
@@ -72,9 +71,6 @@ pub(super) fn text(bytes: &[u8]) -> String {
     let bytes = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
     String::from_utf8_lossy(bytes).replace(char::is_control, " ")
 }
-
-/// The communicators of the whole job.
-pub(super) type Communicators = HashMap<CommunicatorId, Communicator>;
 
 /// Decodes one process's entries of one range of kinds. It gets all definitions before the rest.
 ///

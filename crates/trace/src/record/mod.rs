@@ -53,11 +53,12 @@ fn record_files(folder: &Path) -> Result<Vec<PathBuf>> {
 
 fn read(folder: &Path, depth: Depth) -> Result<Job> {
     let mut job = Job::default();
+    let mut communicators = mpi::Communicators::default();
     for path in record_files(folder)? {
         let name = files::name_of(&path);
         match RecordFile::open(&path) {
             Ok(mut file) => {
-                let decoded = process::decode(&mut file, depth, &mut job.communicators);
+                let decoded = process::decode(&mut file, depth, &mut communicators);
                 if decoded.is_damaged {
                     job.unreadable.push(format!("The record {name} is damaged."));
                 }
@@ -69,6 +70,7 @@ fn read(folder: &Path, depth: Depth) -> Result<Job> {
             }
         }
     }
+    job.communicators = communicators.by_id;
     job.processes.sort_by_key(|process| process.rank.unwrap_or(u32::MAX));
     Ok(job)
 }

@@ -9,7 +9,7 @@ use super::{
     file::RecordFile,
     format::*,
     incidents::IncidentDecoder,
-    mpi::MpiDecoder,
+    mpi::{self, MpiDecoder},
 };
 use crate::model::*;
 
@@ -211,8 +211,9 @@ impl Reader<'_> {
         }
         let head: CallHead = entry.take()?;
         let call = Call { end: Some(head.end.max(head.start)), ..call(&head) };
-        if entry.bytes.is_empty() {
+        if entry.bytes.is_empty() || entries(entry.bytes).any(mpi::is_refusal) {
             self.process.log.push(Event { call, action: Action::Other });
+            return Some(());
         }
         for entry in entries(entry.bytes) {
             let action = self.action(entry)?;

@@ -1,0 +1,3 @@
+#include "calls.h"
+void announce_process(void) {}
+void synchronize_clocks(int rank, int size) { (void)rank, (void)size; }

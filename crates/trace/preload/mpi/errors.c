@@ -1,0 +1,118 @@
+// Records MPI's errors, and MPI_Abort.
+//
+// Wherever the program has MPI_ERRORS_ARE_FATAL, MPI has our handler instead. With any other handler
+// MPI returns the error, and the wrapper records it then.
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "calls.h"
+
+// A program may provoke errors in a loop, and they must not use up the room for incidents.
+enum { MAX_RETURNED_ERRORS = 16 };
+
+static MPI_Errhandler fatal_handler;
+static atomic_bool has_fatal_handler;
+static _Thread_local bool are_errors_ignored;
+
+void ignore_errors(bool should_ignore) { are_errors_ignored = should_ignore; }
+
+static const char* class_name(int code) {
+#define CLASS(name) {MPI_ERR_##name, "MPI_ERR_" #name}
+    static const struct {
+        int class;
+        const char* name;
+    } classes[] = {CLASS(BUFFER),   CLASS(COUNT),   CLASS(TYPE),   CLASS(TAG),       CLASS(COMM),
+                   CLASS(RANK),     CLASS(REQUEST), CLASS(ROOT),   CLASS(GROUP),     CLASS(OP),
+                   CLASS(TOPOLOGY), CLASS(DIMS),    CLASS(ARG),    CLASS(TRUNCATE),  CLASS(INTERN),
+                   CLASS(PENDING),  CLASS(KEYVAL),  CLASS(NO_MEM), CLASS(IN_STATUS), CLASS(INFO),
+                   CLASS(WIN),      CLASS(SIZE),    CLASS(DISP),   CLASS(RMA_SYNC),  CLASS(RMA_RANGE),
+                   CLASS(FILE),     CLASS(IO),      CLASS(ACCESS), CLASS(AMODE),     CLASS(NO_SUCH_FILE)};
+    int class = MPI_ERR_OTHER;
+    INNER(Error_class)(code, &class);
+    for (size_t i = 0; i < sizeof classes / sizeof *classes; i++) {
+        if (classes[i].class == class) return classes[i].name;
+    }
+    return "MPI_ERR_OTHER";
+}
+
+static void record_error(int code, uint32_t stack, bool is_fatal) {
+    struct error_entry error = {.stack = stack, .is_fatal = is_fatal};
+    char text[MPI_MAX_ERROR_STRING] = "";
+    int length;
+    INNER(Error_string)(code, text, &length);
+    snprintf(error.class_name, sizeof error.class_name, "%s", class_name(code));
+    snprintf(error.text, sizeof error.text, "%.*s", (int)sizeof error.text - 1, text);
+    record_incident(ENTRY_MPI_ERROR, &error, sizeof error);
+}
+
+void record_returned_error(struct mpi_call* call, int code) {
+    static atomic_uint stacks[MAX_RETURNED_ERRORS], count;
+    unsigned known = count;
+    if (known >= MAX_RETURNED_ERRORS || !is_mpi_running) return;
+    for (unsigned i = 0; i < known; i++) {
+        if (stacks[i] == call->call.stack) return;
+    }
+    stacks[count++ % MAX_RETURNED_ERRORS] = call->call.stack;
+    record_error(code, call->call.stack, false);
+}
+
+static void handle_fatal_error(MPI_Comm* comm, int* code, ...) {
+    if (are_errors_ignored) return;
+    record_error(*code, record_stack(NULL), true);
+    record_hold_for_reader();
+#ifdef OPEN_MPI
+    // Open MPI adds the name of the failed function, which its own handler prints.
+    void (*fatal)(MPI_Comm*, int*, ...) = next_symbol("ompi_mpi_errors_are_fatal_comm_handler");
+    va_list more;
+    va_start(more, code);
+    if (fatal) fatal(comm, code, va_arg(more, const char*), NULL);
+    va_end(more);
+#endif
+    INNER(Comm_set_errhandler)(*comm, MPI_ERRORS_ARE_FATAL);
+    INNER(Comm_call_errhandler)(*comm, *code);
+}
+
+static void replace_if_fatal(MPI_Comm comm) {
+    MPI_Errhandler handler;
+    INNER(Comm_get_errhandler)(comm, &handler);
+    if (handler == MPI_ERRORS_ARE_FATAL) INNER(Comm_set_errhandler)(comm, fatal_handler);
+    INNER(Errhandler_free)(&handler);
+}
+
+// New communicators inherit the handler.
+void catch_fatal_errors(void) {
+    if (INNER(Comm_create_errhandler)(handle_fatal_error, &fatal_handler) != MPI_SUCCESS) return;
+    has_fatal_handler = true;
+    replace_if_fatal(MPI_COMM_WORLD);
+#ifdef OPEN_MPI
+    // MPICH uses the world's handler for MPI_COMM_SELF until that is given one, and programs rely on it.
+    replace_if_fatal(MPI_COMM_SELF);
+#endif
+}
+
+DEFINE(Comm_set_errhandler, MPI_Comm comm, MPI_Errhandler handler) {
+    if (has_fatal_handler && handler == MPI_ERRORS_ARE_FATAL) handler = fatal_handler;
+    return FORWARD(Comm_set_errhandler, comm, handler);
+}
+
+DEFINE(Comm_get_errhandler, MPI_Comm comm, MPI_Errhandler* handler) {
+    int result = FORWARD(Comm_get_errhandler, comm, handler);
+    if (result != MPI_SUCCESS || !has_fatal_handler || *handler != fatal_handler) return result;
+    // The program will free what it gets, so MPI must have counted that reference.
+    INNER(Errhandler_free)(handler);
+    INNER(Comm_set_errhandler)(comm, MPI_ERRORS_ARE_FATAL);
+    INNER(Comm_get_errhandler)(comm, handler);
+    return INNER(Comm_set_errhandler)(comm, fatal_handler);
+}
+
+// A program's own error handler calls it inside the call that failed, so the incident is always recorded.
+DEFINE(Abort, MPI_Comm comm, int code) {
+    static atomic_flag has_aborted = ATOMIC_FLAG_INIT;
+    struct mpi_call call;
+    BEGIN(&call, Abort);
+    if (!atomic_flag_test_and_set(&has_aborted)) {
+        record_incident(ENTRY_MPI_ABORT, &code, sizeof code);
+        record_hold_for_reader();
+    }
+    return end_call(&call, FORWARD(Abort, comm, code));
+}
