@@ -20,6 +20,9 @@ static __thread struct {
 static struct thread_slot* free_slots[MAX_THREADS];
 static size_t free_slot_count;
 
+// The thread that has each slot.
+static pid_t slot_owners[MAX_THREADS];
+
 static pthread_key_t thread_end;
 
 // The first call that started after the log was full.
@@ -31,11 +34,22 @@ static void advance(struct thread_slot* slot) {
     __atomic_thread_fence(__ATOMIC_RELEASE);
 }
 
+static struct thread_slot* slots(void) {
+    return (struct thread_slot*)area_start(AREA_THREADS);
+}
+
+bool is_thread_inside_call(pid_t id) {
+    for (size_t i = 0; i < MAX_THREADS; i++)
+        if (LOAD(slot_owners[i]) == id) return LOAD(slots()[i].sequence) % 2 == 1;
+    return false;
+}
+
 static void release_thread(void* unused) {
     (void)unused;
     if (thread.is_inside_call) advance(thread.slot);
     if (thread.is_slot_in_file) {
         lock();
+        STORE(slot_owners[thread.slot - slots()], 0);
         free_slots[free_slot_count++] = thread.slot;
         unlock();
     } else {
@@ -49,6 +63,8 @@ static void release_thread(void* unused) {
 static void start_process(void) {
     pthread_key_create(&thread_end, release_thread);
     watchdog_start();
+    const char* lines = "a release of Python whose lines cannot be read";
+    if (python_is_unknown()) record_incident(ENTRY_UNFOLLOWED, lines, strlen(lines));
 }
 
 static bool start_thread(void) {
@@ -61,7 +77,9 @@ static bool start_thread(void) {
                                       : area_take(AREA_THREADS, sizeof *thread.slot, false);
     unlock();
     thread.is_slot_in_file = thread.slot != NULL;
-    if (!thread.slot) {
+    if (thread.slot) {
+        STORE(slot_owners[thread.slot - slots()], thread_id());
+    } else {
         ADD(header->dropped_operations, 1);
         thread.slot = calloc(1, sizeof *thread.slot);
     }
@@ -89,6 +107,8 @@ static void name_function(struct function* function) {
 }
 
 bool call_begin(struct call* call, struct function* function, void* return_address, void* frame) {
+    // The threads of MPI and NCCL poll the device for their own ends.
+    if (function->layer != LAYER_MPI && is_library_thread()) return false;
     if (thread.is_inside_call || !file_open()) return false;
     if (!thread.slot && !start_thread()) return false;
     if (LOAD(function->id) == 0) name_function(function);

@@ -1,6 +1,8 @@
 // What the files behind record.h share. Wrappers need none of it.
 #pragma once
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "format.h"
 #include "hash.h"
@@ -19,7 +21,7 @@ void lock(void);
 void unlock(void);
 
 // A hash table from keys to numbers other than 0. Finding needs no lock, and adding needs it.
-enum key_kind { KEY_MODULE = 1, KEY_STACK, KEY_CODE, KEY_TOTAL, KEY_TRAFFIC, KEY_INCIDENT };
+enum key_kind { KEY_MODULE = 1, KEY_STACK, KEY_CODE, KEY_PYTHON_STACK, KEY_TOTAL, KEY_TRAFFIC, KEY_INCIDENT };
 uint32_t table_find(uint64_t key);
 void table_add(uint64_t key, uint32_t value);
 
@@ -33,6 +35,9 @@ const char* record_folder(void);
 
 // Makes the file if there is none yet. Returns whether this process records.
 bool file_open(void);
+
+// As file_open, and false also in a child that shares this process's memory, as that of vfork does.
+bool file_is_own(void);
 
 // Sends all later writes to private memory, so that the file stays as it is.
 void file_detach(void);
@@ -68,6 +73,8 @@ size_t entry_write(void* place, size_t room, uint16_t kind, const void* data, si
 // Fills a new file's header with what is known of this process.
 void process_describe(struct header* new_header);
 
+void sleep_for(uint64_t nanoseconds);
+
 // Reads the start of a small file as a string. It is safe in a signal handler.
 bool read_text(const char* path, char* text, size_t size);
 
@@ -79,6 +86,8 @@ void append_number(char* text, size_t size, uint64_t number);
 
 // The slot of the call that this thread is inside, or NULL.
 const struct thread_slot* current_call(void);
+
+bool is_thread_inside_call(pid_t id);
 
 // ---- totals.c
 
@@ -93,10 +102,56 @@ uint32_t stack_of_call(void* return_address, void* frame);
 // Frees what this thread remembers of its stacks.
 void stacks_forget(void);
 
+// Whether one of the nearest callers is in a library whose file name starts with one of these, which
+// end with NULL.
+bool is_called_from(const char* const* libraries);
+
+// ---- python.c
+
+enum { PYTHON_FRAMES = 8 };
+
+// The addresses of the interpreter's objects, and the instruction's offset in the code.
+struct python_frame {
+    uintptr_t code, file, name;
+    intptr_t offset;
+};
+
+// Fills in this thread's innermost frames, and returns their number.
+size_t python_frames(struct python_frame frames[PYTHON_FRAMES], bool is_interrupted);
+bool python_resolve(const struct python_frame* python, struct frame* frame);
+
+// Whether the program is a Python whose frames cannot be read.
+bool python_is_unknown(void);
+
 // ---- modules.c
+
+// The loader's name for the module that holds an address. It is NULL for this library's own.
+const char* module_name(uintptr_t address);
 
 // Turns an address of this process into one in a module's file. It fails for this library's own.
 bool module_resolve(uintptr_t address, struct frame* frame);
+
+// ---- threads.c
+
+static inline pid_t thread_id(void) {
+    return syscall(SYS_gettid);
+}
+
+// Whether MPI, a GPU's runtime or this library has started the thread, and not the program.
+bool is_library_thread(void);
+bool is_library_thread_id(pid_t id);
+
+void start_own_thread(void* (*routine)(void*));
+
+// ---- positions.c
+
+// The program's threads that are in no recorded call and could still make one, or NOT_COUNTED.
+uint32_t count_free_threads(void);
+
+// Stops each of the program's threads, and records the stack of those that are in no recorded call.
+void sample_threads(void);
+
+bool is_only_watchdog_left(void);
 
 // ---- watchdog.c
 

@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "record.h"
 
@@ -17,9 +16,6 @@ struct crash {
     uint64_t address;
     uint32_t stack, padding;
 };
-
-// A stack overflow leaves no room for a handler, so it runs on a stack of this size.
-enum { HANDLER_STACK_BYTES = 256 << 10 };
 
 static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS};
 
@@ -113,12 +109,6 @@ EXPORTED sighandler_t signal(int number, sighandler_t handler) {
 }
 
 __attribute__((constructor)) static void watch_fatal_signals(void) {
-    stack_t stack;
-    if (sigaltstack(NULL, &stack) == 0 && stack.ss_flags & SS_DISABLE) {
-        int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK;
-        void* memory = mmap(NULL, HANDLER_STACK_BYTES, PROT_READ | PROT_WRITE, flags, -1, 0);
-        if (memory != MAP_FAILED) sigaltstack(&(stack_t){.ss_sp = memory, .ss_size = HANDLER_STACK_BYTES}, NULL);
-    }
     for (size_t i = 0; i < sizeof fatal_signals / sizeof *fatal_signals; i++) {
         int number = fatal_signals[i];
         struct sigaction current;

@@ -41,6 +41,7 @@ static struct {
 static enum { UNOPENED, OPEN, OFF } state;
 static char folder[PATH_MAX - 128], path[PATH_MAX];
 static size_t mapped_bytes;
+static pid_t owner;
 static bool has_read_settings, has_own_limit, can_grow = true, is_on_network;
 
 // A child shares its parent's mapping, and must not write in it.
@@ -154,6 +155,7 @@ static bool make_file(void) {
     if (!*record_folder() || reader_has_asked_to_freeze()) return false;
     static struct header about;
     process_describe(&about);
+    owner = about.pid;
     int file = create_file(&about);
     int error = file < 0 ? errno : map_file(file, &about);
     if (file >= 0) close(file);
@@ -168,6 +170,10 @@ bool file_open(void) {
         unlock();
     }
     return LOAD(state) == OPEN;
+}
+
+bool file_is_own(void) {
+    return file_open() && getpid() == owner;
 }
 
 void file_detach(void) {

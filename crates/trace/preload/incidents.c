@@ -2,6 +2,7 @@
 #include "core.h"
 
 static bool write_incident(uint16_t kind, const void* incident, size_t bytes, bool is_urgent) {
+    if (!file_is_own()) return false;
     const struct thread_slot* slot = current_call();
     struct incident_head head = {.time = record_now(), .is_inside_call = slot != NULL};
     size_t action_bytes = slot ? slot->action_bytes : 0;

@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
-#include <time.h>
 
 #include "core.h"
 
@@ -22,8 +21,7 @@ void lock(void) {
     sigset_t all, mask;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &mask);
-    while (__atomic_test_and_set(&is_locked, __ATOMIC_ACQUIRE))
-        nanosleep(&(struct timespec){.tv_nsec = 20 * 1000}, NULL);
+    while (__atomic_test_and_set(&is_locked, __ATOMIC_ACQUIRE)) sleep_for(MILLISECOND / 50);
     depth = 1;
     saved_mask = mask;
     saved_errno = error;

@@ -30,6 +30,12 @@ static int find_module(struct dl_phdr_info* module, size_t size, void* data) {
     return 1;
 }
 
+const char* module_name(uintptr_t address) {
+    struct module module = {.address = address};
+    dl_iterate_phdr(find_module, &module);
+    return module.name;
+}
+
 static uintptr_t parse_hexadecimal(const char** text) {
     uintptr_t number = 0;
     for (; **text && strchr("0123456789abcdef", **text); ++*text)
@@ -96,12 +102,6 @@ static int name_nth_module(struct dl_phdr_info* module, size_t size, void* data)
     return 1;
 }
 
-static bool is_in_another_module(void* symbol) {
-    struct module module = {.address = (uintptr_t)symbol};
-    dl_iterate_phdr(find_module, &module);
-    return module.name != NULL;
-}
-
 void* next_symbol(const char* name) {
     void* symbol = dlsym(RTLD_NEXT, name);
     // RTLD_NEXT misses a library that was opened with RTLD_LOCAL, as Python opens its extensions.
@@ -112,7 +112,7 @@ void* next_symbol(const char* name) {
         void* library = dlopen(module.name, RTLD_LAZY | RTLD_NOLOAD);
         if (!library) continue;
         symbol = dlsym(library, name);
-        if (symbol && !is_in_another_module(symbol)) symbol = NULL;
+        if (symbol && !module_name((uintptr_t)symbol)) symbol = NULL;
         // The library that has the symbol stays open, as the caller keeps its address.
         if (!symbol) dlclose(library);
     }

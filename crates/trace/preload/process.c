@@ -1,4 +1,5 @@
 // What the header says of the process: its rank, its clock, its phase and its exit.
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,6 +11,7 @@
 #include "core.h"
 
 static uint64_t loaded_at;
+static void (*next_exit)(int);
 
 // It is kept here too, as the header of a frozen record reads as zeros.
 static enum phase phase;
@@ -22,6 +24,11 @@ static uint64_t read_clock(clockid_t clock) {
 
 uint64_t record_now(void) {
     return read_clock(CLOCK_MONOTONIC);
+}
+
+void sleep_for(uint64_t nanoseconds) {
+    // Unlike nanosleep, the bare system call is no point at which a thread can be cancelled.
+    syscall(SYS_nanosleep, &(struct timespec){nanoseconds / SECOND, nanoseconds % SECOND}, NULL);
 }
 
 bool read_text(const char* path, char* text, size_t size) {
@@ -106,26 +113,44 @@ void record_clock(uint64_t time_here, uint64_t time_on_rank_0) {
     STORE(header->has_clock_offset, 1);
 }
 
-static void record_exit(int status, void* unused) {
-    (void)unused;
-    if (!LOAD(header) || !file_open()) return;
-    bool is_early = phase == PHASE_INITIALIZED || phase == PHASE_FINALIZING;
+static void record_exit(int status, bool flushes) {
+    if (!LOAD(header) || !file_is_own()) return;
+    header->heartbeat = record_now();
+    header->exit_status = status & 0xff;
+    // MPI's own threads end a rank when they lose the launcher, which is not the program's doing.
+    bool is_early = (phase == PHASE_INITIALIZED || phase == PHASE_FINALIZING) && !is_library_thread();
     if (is_early) {
         // The job may be ended while this process holds, and its output must not be lost.
-        fflush(NULL);
+        if (flushes) fflush(NULL);
         uint32_t stack = record_stack(NULL);
         record_incident(ENTRY_EXIT, &stack, sizeof stack);
     }
-    header->heartbeat = record_now();
-    header->exit_status = status & 0xff;
     STORE(header->has_exited, 1);
     file_flush();
-    if (is_early) record_hold_for_reader();
+    if (is_early && !is_inside_call()) record_hold_for_reader();
+}
+
+static void on_normal_exit(int status, void* unused) {
+    (void)unused;
+    record_exit(status, true);
+}
+
+// Without these two, a process that skips its exit handlers would seem to have been killed.
+EXPORTED void _exit(int status) {
+    record_exit(status, false);
+    // A sanitizer has its own, which sets the status.
+    if (next_exit) next_exit(status);
+    for (;;) syscall(SYS_exit_group, status);
+}
+
+EXPORTED void _Exit(int status) {
+    _exit(status);
 }
 
 // Exit handlers run in reverse order. This one is registered before the program starts, so it runs
 // after every atexit handler and static destructor that might still call MPI_Finalize.
 __attribute__((constructor)) static void watch_for_exit(void) {
     loaded_at = record_now();
-    on_exit(record_exit, NULL);
+    next_exit = dlsym(RTLD_NEXT, "_exit");
+    on_exit(on_normal_exit, NULL);
 }

@@ -9,7 +9,7 @@
 
 #include "core.h"
 
-enum { CALL_FRAMES = 24, INCIDENT_FRAMES = 64, MAX_STACKS = 8192 };
+enum { CALL_FRAMES = 24, INCIDENT_FRAMES = 64, NEAREST_CALLERS = 8, MAX_STACKS = 8192 };
 enum { BUCKETS = 128, MAX_REMEMBERED = 512 };
 
 struct return_slot {
@@ -23,6 +23,8 @@ struct walk {
     uintptr_t addresses[INCIDENT_FRAMES];
     struct return_slot* slots;  // It is set to NULL if one is not found.
     uintptr_t callee_stack_pointer;
+    size_t python_count;
+    const struct python_frame* python;
 };
 
 struct remembered {
@@ -89,15 +91,18 @@ static uint32_t name_stack(const struct frame* frames, size_t count, bool is_urg
 }
 
 static uint32_t name_walk(const struct walk* walk, bool is_urgent) {
-    struct frame frames[INCIDENT_FRAMES];
+    struct frame frames[PYTHON_FRAMES + INCIDENT_FRAMES];
     size_t count = 0;
+    for (size_t i = 0; i < walk->python_count; i++) count += python_resolve(&walk->python[i], &frames[count]);
     for (size_t i = 0; i < walk->count; i++) count += module_resolve(walk->addresses[i], &frames[count]);
     return name_stack(frames, count, is_urgent);
 }
 
 uint32_t record_stack(void* context) {
-    if (!file_open()) return NO_STACK;
-    struct walk walk = {.limit = INCIDENT_FRAMES};
+    if (!file_is_own()) return NO_STACK;
+    struct python_frame python[PYTHON_FRAMES];
+    struct walk walk = {.limit = INCIDENT_FRAMES, .python = python};
+    walk.python_count = python_frames(python, context != NULL);
 #ifdef __x86_64__
     if (context) walk.first = ((ucontext_t*)context)->uc_mcontext.gregs[REG_RIP];
 #else
@@ -106,6 +111,18 @@ uint32_t record_stack(void* context) {
     _Unwind_Backtrace(visit_frame, &walk);
     if (walk.count == 0) walk.addresses[walk.count++] = walk.first;
     return name_walk(&walk, true);
+}
+
+bool is_called_from(const char* const* libraries) {
+    struct walk walk = {.limit = NEAREST_CALLERS};
+    _Unwind_Backtrace(visit_frame, &walk);
+    for (size_t i = 0; i < walk.count; i++) {
+        const char* path = module_name(walk.addresses[i]);
+        const char* slash = path ? strrchr(path, '/') : NULL;
+        for (const char* const* name = libraries; slash && *name; name++)
+            if (strncmp(slash + 1, *name, strlen(*name)) == 0) return true;
+    }
+    return false;
 }
 
 void stacks_forget(void) {
@@ -157,10 +174,37 @@ static bool is_same_stack(const struct remembered* known) {
     return true;
 }
 
-uint32_t stack_of_call(void* return_address, void* frame) {
+static uint32_t native_stack(void* return_address, void* frame) {
     const struct remembered* known = cache ? cache->buckets[bucket_of(return_address, frame)] : NULL;
     for (; known; known = known->next)
         if (known->return_address == return_address && known->frame == frame && is_same_stack(known))
             return known->stack;
     return unwind_call(return_address, frame);
+}
+
+// All of a script's calls have much the same native stack, so its frames are compared as well.
+static __attribute__((noinline)) uint32_t python_stack(void* return_address, uint32_t native,
+                                                       const struct python_frame* python, size_t count) {
+    static uint32_t known;
+    uint64_t key = hash_bytes(hash_word(KEY_PYTHON_STACK, native), python, count * sizeof *python);
+    uint32_t found = table_find(key);
+    if (found != 0) return found - 1;
+    if (LOAD(known) >= MAX_STACKS) return native;
+    struct walk walk = {
+        .first = (uintptr_t)return_address, .limit = CALL_FRAMES, .python = python, .python_count = count};
+    _Unwind_Backtrace(visit_frame, &walk);
+    uint32_t stack = name_walk(&walk, false);
+    if (stack == NO_STACK) stack = native;
+    lock();
+    if (table_find(key) == 0) table_add(key, stack + 1);
+    ADD(known, 1);
+    unlock();
+    return stack;
+}
+
+uint32_t stack_of_call(void* return_address, void* frame) {
+    uint32_t native = native_stack(return_address, frame);
+    struct python_frame python[PYTHON_FRAMES];
+    size_t count = native == NO_STACK ? 0 : python_frames(python, false);
+    return count == 0 ? native : python_stack(return_address, native, python, count);
 }

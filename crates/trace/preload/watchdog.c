@@ -1,33 +1,46 @@
 // A thread that shows the reader that this process lives, and serves the reader's request.
 //
-// The reader keeps a file named `reader` in the folder, and writes `freeze` in it before it ends the
-// job. The file is opened anew each time, as only that makes NFS look for a change.
+// The reader keeps an empty file named `reader` in the folder. Before it ends the job, it makes that
+// file longer, which works even on a full disk. Each process then samples its threads, and freezes
+// its record.
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
-#include <pthread.h>
-#include <signal.h>
-#include <time.h>
+#include <poll.h>
+#include <stdio.h>
+#include <sys/stat.h>
 
 #include "core.h"
 
 enum reader { READER_ABSENT, READER_WATCHING, READER_ASKS_TO_FREEZE };
 
-static bool is_frozen;
+// Threads are counted when no call has started or ended for this long, and again at this interval.
+enum { COUNTING_PERIOD = 150 * MILLISECOND };
+
+static bool is_frozen, is_holding;
 
 static enum reader look_for_reader(void) {
-    char path[PATH_MAX] = "", request[8];
+    char path[PATH_MAX] = "";
     append_text(path, sizeof path, record_folder());
     append_text(path, sizeof path, "/reader");
-    if (!read_text(path, request, sizeof request)) return READER_ABSENT;
-    return strcmp(request, "freeze") == 0 ? READER_ASKS_TO_FREEZE : READER_WATCHING;
+    // Only opening a file makes NFS ask its server whether the file has changed.
+    int file = file_is_on_network() ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+    if (file >= 0) close(file);
+    struct stat about;
+    if (stat(path, &about) != 0) return READER_ABSENT;
+    return about.st_size > 0 ? READER_ASKS_TO_FREEZE : READER_WATCHING;
 }
 
 bool reader_has_asked_to_freeze(void) {
     return look_for_reader() == READER_ASKS_TO_FREEZE;
 }
 
-static void sleep_for(uint64_t nanoseconds) {
-    nanosleep(&(struct timespec){nanoseconds / SECOND, nanoseconds % SECOND}, NULL);
+// What the program has printed into a pipe would otherwise be lost when the job is ended.
+static void flush_output(void) {
+    struct pollfd output = {.fd = STDOUT_FILENO, .events = POLLOUT};
+    if (poll(&output, 1, 0) != 1 || output.revents != POLLOUT || ftrylockfile(stdout) != 0) return;
+    fflush_unlocked(stdout);
+    funlockfile(stdout);
 }
 
 static void freeze(void) {
@@ -42,40 +55,63 @@ static void freeze(void) {
     unlock();
 }
 
-// A file server gets about 2,000 heartbeats a second at most, however many ranks there are.
+// A file server gets at most 2,000 heartbeats a second, however many ranks there are.
 static uint64_t heartbeat_period(void) {
     if (!file_is_on_network()) return 50 * MILLISECOND;
     uint64_t period = (uint64_t)LOAD(header->world_size) * MILLISECOND / 2;
     return period < 250 * MILLISECOND ? 250 * MILLISECOND : period;
 }
 
+// The count is valid only as long as no call starts or ends, so it says when it was taken.
+static void count_threads_if_stalled(uint64_t now) {
+    static uint64_t last_progress, last_change;
+    uint64_t started = LOAD(header->calls_started), ended = LOAD(header->calls_ended);
+    if (started + ended != last_progress || started == ended) {
+        last_progress = started + ended;
+        last_change = now;
+    } else if (now - last_change >= COUNTING_PERIOD) {
+        STORE(header->free_threads, count_free_threads());
+        STORE(header->free_threads_progress, last_progress);
+        last_change = now;
+    }
+}
+
 static void* watch(void* unused) {
     while (!reader_has_asked_to_freeze()) {
-        uint64_t period = heartbeat_period();
+        // A program whose main thread has called pthread_exit ends with its last thread.
+        if (is_only_watchdog_left()) return unused;
+        uint64_t now = record_now(), period = heartbeat_period();
+        count_threads_if_stalled(now);
         header->heartbeat_period = period;
-        STORE(header->heartbeat, record_now());
+        STORE(header->heartbeat, now);
         file_flush();
         sleep_for(period);
     }
+    flush_output();
+    // Where a failing process is, its incident has told already.
+    if (!LOAD(is_holding)) sample_threads();
     freeze();
     return unused;
 }
 
 void watchdog_start(void) {
-    // The new thread inherits the lock's mask, so it takes none of the program's signals.
-    lock();
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, watch, NULL) == 0) pthread_detach(thread);
-    unlock();
+    start_own_thread(watch);
 }
 
 void record_hold_for_reader(void) {
     static uint64_t deadline;
-    if (!file_open()) return;
+    if (!file_is_own()) return;
     int error = errno;
+    STORE(header->heartbeat, record_now());
     file_flush();
-    if (LOAD(deadline) == 0) STORE(deadline, record_now() + 2ull * SECOND);
-    while (!LOAD(is_frozen) && record_now() < LOAD(deadline) && look_for_reader() != READER_ABSENT)
-        sleep_for(20 * MILLISECOND);
+    if (!__atomic_exchange_n(&is_holding, true, __ATOMIC_ACQ_REL)) {
+        STORE(deadline, record_now() + 2ull * SECOND + 2 * heartbeat_period());
+        flush_output();
+    }
+    // It holds on after the freeze, as the launcher would otherwise report it before it is ended.
+    for (enum reader reader; record_now() < LOAD(deadline) && (reader = look_for_reader()) != READER_ABSENT;) {
+        if (reader == READER_ASKS_TO_FREEZE) freeze();
+        sleep_for(file_is_on_network() ? heartbeat_period() : 10 * MILLISECOND);
+    }
     errno = error;
 }

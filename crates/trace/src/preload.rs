@@ -60,9 +60,12 @@ const SOURCES: &[(&str, &str)] = embed![
     "mpi/unfollowed.c",
     "mpi/waits.c",
     "pending.c",
+    "positions.c",
     "process.c",
+    "python.c",
     "record.h",
     "stacks.c",
+    "threads.c",
     "totals.c",
     "watchdog.c",
 ];

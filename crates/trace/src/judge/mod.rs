@@ -2,6 +2,7 @@
 
 mod crashes;
 mod folding;
+mod gaps;
 mod gpu;
 pub(crate) mod hangs;
 pub(crate) mod matching;
@@ -50,6 +51,6 @@ pub fn judge(job: &Job, ending: Ending, symbols: &Symbols) -> Report {
     if sites.any(|site| site.location.line.is_none()) {
         report.notes.push(NO_LINES.into());
     }
-    report.notes.extend(job.unreadable.iter().cloned());
+    report.notes.extend(gaps::notes(job, ending, symbols));
     report
 }

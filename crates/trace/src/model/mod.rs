@@ -28,7 +28,9 @@ pub struct Job {
     pub(crate) world_size: u32,
     /// Each communicator once, however many ranks have it.
     pub(crate) communicators: HashMap<CommunicatorId, Communicator>,
-    /// A sentence for each file that could not be read, or only in part.
+    /// How many records are of another MPI job, and were left out.
+    pub(crate) other_jobs_processes: usize,
+    /// A sentence for each file that could not be read.
     pub(crate) unreadable: Vec<String>,
 }
 

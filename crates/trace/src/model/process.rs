@@ -32,6 +32,8 @@ pub(crate) struct Process {
     pub(crate) started: Time,
     /// When it was last known to be alive.
     pub(crate) heartbeat: Time,
+    /// The nanoseconds between two heartbeats, which are more on a network file system.
+    pub(crate) heartbeat_period: u64,
     /// Whether it has stopped recording at the reader's request, after it sampled its threads.
     pub(crate) is_frozen: bool,
     /// Grows whenever one of its calls starts or ends.
@@ -56,6 +58,8 @@ pub(crate) struct Process {
     pub(crate) totals: Vec<Total>,
     /// What it sent to each rank, over the whole run.
     pub(crate) traffic: Vec<Traffic>,
+    /// Whether some of its file made no sense. Each count in `dropped` is then at least 1.
+    pub(crate) is_damaged: bool,
     /// What did not fit.
     pub(crate) dropped: Dropped,
 
@@ -302,6 +306,8 @@ pub(crate) struct Dropped {
     pub(crate) operations: u64,
     /// Stacks, datatypes, communicators, totals and incidents for which there was no room.
     pub(crate) definitions: u64,
+    /// The actions of current calls and pending operations whose lists of counts were left out.
+    pub(crate) cut_actions: u64,
     /// The `errno` with which the file could not grow, if that and no limit was the reason.
     pub(crate) write_error: Option<i32>,
 }

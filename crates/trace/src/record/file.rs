@@ -11,7 +11,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{
     entry::{Entry, rows},
-    format::{Area, EntryHead, FORMAT, Header, MAGIC, MAX_ENTRY_BYTES},
+    format::{Area, EntryHead, FORMAT, Header, MAGIC, MAX_ENTRY_BYTES, MAX_RANKS, UNKNOWN},
 };
 
 /// An open record. NFS shows another node's writes only to a file that is opened anew.
@@ -50,6 +50,10 @@ impl RecordFile {
             let format = self.header.format;
             let why = format!("it has format {format}, and this release reads format {FORMAT}");
             return Err(io::Error::other(why));
+        }
+        let Header { rank, world_size, .. } = self.header;
+        if world_size > MAX_RANKS || (MAX_RANKS..UNKNOWN).contains(&rank) {
+            return Err(io::Error::other(format!("it is of a job with over {MAX_RANKS} ranks")));
         }
         Ok(())
     }

@@ -5,6 +5,10 @@ use bytemuck::{Pod, Zeroable};
 pub(super) const MAGIC: [u8; 8] = *b"bootcamp";
 pub(super) const FORMAT: u32 = 1;
 pub(super) const MAX_ENTRY_BYTES: usize = 16 << 20;
+pub(super) const MAX_FRAMES: usize = 72;
+
+/// The judges keep tables by rank, so a header's word is not taken for more ranks than this.
+pub(super) const MAX_RANKS: u32 = 1 << 20;
 
 /// Stands for no rank, and for threads that have not been counted.
 pub(super) const UNKNOWN: u32 = u32::MAX;

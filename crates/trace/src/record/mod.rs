@@ -2,86 +2,126 @@
 //!
 //! The files are not trusted: the program that is judged can write anything in them.
 
+mod clocks;
 mod device;
 mod entry;
 mod file;
 mod format;
+mod header;
 mod incidents;
+mod log;
 mod mpi;
 mod process;
+mod ranks;
+mod requests;
 
 use std::{
-    fs,
+    fs, io,
     path::{Path, PathBuf},
 };
 
 use causes::{Failure, Result};
+pub(crate) use requests::{announce_reader, ask_to_freeze};
 
-use self::file::RecordFile;
-use crate::model::Job;
+use self::{
+    file::RecordFile,
+    format::{Area, Header},
+};
+use crate::model::{Job, Process};
+
+/// The events that are read of all logs together, which take 2 GiB of memory at most.
+const MAX_EVENTS: usize = (2 << 30) / size_of::<crate::model::Event>();
 
 /// How much of each record is read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Depth {
-    /// All but the log, the totals and the traffic.
+    /// All but the stacks, the log, the totals and the traffic.
     Live,
-    Whole,
+    /// All, but no more than so many events of the log.
+    Whole { max_events: usize },
 }
 
 impl Job {
     /// Reads the records in `folder`. A file that cannot be read is left out, and noted.
     pub fn read(folder: &Path) -> Result<Self> {
-        read(folder, Depth::Whole)
+        read(folder, |records| Depth::Whole { max_events: MAX_EVENTS / records.max(1) })
     }
 
-    /// Reads what a running job's processes are doing now, with no log, totals or traffic.
+    /// Reads what a running job's processes are doing now, with no stacks, log, totals or traffic.
     pub(crate) fn read_live(folder: &Path) -> Result<Self> {
-        read(folder, Depth::Live)
+        read(folder, |_| Depth::Live)
     }
+}
+
+/// What one small read of a record tells.
+pub(crate) struct Glance {
+    /// It has only the fields that are no lists. Its times are on its own clock.
+    pub(crate) process: Process,
+    /// Grows with each incident.
+    pub(crate) incident_bytes: u64,
+}
+
+/// Reads only the header of each record that has one, in the same order each time.
+pub(crate) fn glance(folder: &Path) -> Vec<Glance> {
+    let paths = record_files(folder).unwrap_or_default();
+    let files = paths.iter().filter_map(|path| RecordFile::open(path).ok());
+    let glance = |file: RecordFile| Glance {
+        process: header::process(&file.header),
+        incident_bytes: file.used(Area::Incidents),
+    };
+    files.map(glance).collect()
 }
 
 fn record_files(folder: &Path) -> Result<Vec<PathBuf>> {
     let listing = fs::read_dir(folder).map_err(|error| {
         Failure::usage(format!("cannot read the record in {}: {error}", folder.display()))
     })?;
-    let paths = listing.flatten().map(|entry| entry.path());
-    let mut paths: Vec<_> =
-        paths.filter(|path| path.extension() == Some("record".as_ref())).collect();
+    let mut paths: Vec<PathBuf> = listing.flatten().map(|entry| entry.path()).collect();
+    paths.retain(|path| path.extension() == Some("record".as_ref()));
     paths.sort();
     Ok(paths)
 }
 
-fn read(folder: &Path, depth: Depth) -> Result<Job> {
+fn read(folder: &Path, depth_for: impl Fn(usize) -> Depth) -> Result<Job> {
     let mut job = Job::default();
-    let mut communicators = mpi::Communicators::default();
+    // The headers come first, as they say which records belong to the job. No file stays open, as
+    // a job can have more ranks than a process can have descriptors.
+    let (mut paths, mut headers) = (Vec::new(), Vec::<Header>::new());
     for path in record_files(folder)? {
-        let name = files::name_of(&path);
         match RecordFile::open(&path) {
-            Ok(mut file) => {
-                let decoded = process::decode(&mut file, depth, &mut communicators);
-                if decoded.is_damaged {
-                    job.unreadable.push(format!("The record {name} is damaged."));
-                }
-                job.world_size = job.world_size.max(file.header.world_size);
-                job.processes.push(decoded.process);
+            Ok(file) => {
+                headers.push(file.header);
+                paths.push(path);
             }
-            Err(error) => {
-                job.unreadable.push(format!("The record {name} cannot be read: {error}."))
-            }
+            Err(error) => job.unreadable.push(cannot_read(&path, &error)),
         }
     }
+    let world = ranks::assign(&headers);
+    job.world_size = world.size;
+    job.other_jobs_processes = headers.len() - world.members.len();
+    let offsets = clocks::offsets(world.members.iter().map(|member| &headers[member.index]));
+    let depth = depth_for(world.members.len());
+
+    let mut communicators = mpi::Communicators::default();
+    for (member, offset) in world.members.iter().zip(offsets) {
+        let path = &paths[member.index];
+        let mut file = match RecordFile::open(path) {
+            Ok(file) => file,
+            Err(error) => {
+                job.unreadable.push(cannot_read(path, &error));
+                continue;
+            }
+        };
+        let mut process = process::decode(&mut file, depth, &mut communicators);
+        process.rank = member.rank;
+        clocks::shift(&mut process, offset);
+        job.processes.push(process);
+    }
     job.communicators = communicators.by_id;
-    job.processes.sort_by_key(|process| process.rank.unwrap_or(u32::MAX));
     Ok(job)
 }
 
-/// Tells the ranks that their records are being read, so that one that fails holds for a moment.
-pub(crate) fn announce_reader(folder: &Path) -> Result {
-    files::write(&folder.join("reader"), "watch")
-}
-
-/// Asks each process to sample its threads that are in no call, and then to record nothing more.
-/// It has done so when its `is_frozen` is set.
-pub(crate) fn ask_to_freeze(folder: &Path) -> Result {
-    files::write(&folder.join("reader"), "freeze")
+fn cannot_read(path: &Path, error: &io::Error) -> String {
+    let name = entry::text(files::name_of(path).as_bytes());
+    format!("The record {name} cannot be read: {error}.")
 }

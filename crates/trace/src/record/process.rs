@@ -5,35 +5,37 @@ use std::{collections::HashMap, ffi::OsStr, io, os::unix::ffi::OsStrExt};
 use super::{
     Depth,
     device::DeviceDecoder,
-    entry::{Communicators, Decoder, Entry, entries, text},
+    entry::{Communicators, Decoder, Entry, entries},
     file::RecordFile,
     format::*,
+    header,
     incidents::IncidentDecoder,
+    log,
     mpi::{self, MpiDecoder},
 };
 use crate::model::*;
 
-/// A process, and whether any of its file made no sense.
-pub(super) struct Decoded {
-    pub(super) process: Process,
-    pub(super) is_damaged: bool,
-}
+/// What a few bytes of a file can make the reader copy is limited to this much for each file.
+const MAX_COPIED_BYTES: usize = 16 << 20;
 
 pub(super) fn decode(
     file: &mut RecordFile,
     depth: Depth,
     communicators: &mut Communicators,
-) -> Decoded {
+) -> Process {
     let mut reader = Reader {
         process: Process::default(),
         communicators,
         decoders: Decoders::default(),
         python_code: Vec::new(),
         awaited: HashMap::new(),
+        depth,
+        first_dropped: u64::MAX,
+        copied_bytes: 0,
         is_damaged: false,
     };
-    reader.read(file, depth);
-    Decoded { process: reader.process, is_damaged: reader.is_damaged }
+    reader.read(file);
+    reader.process
 }
 
 #[derive(Default)]
@@ -62,17 +64,22 @@ struct Reader<'a> {
     python_code: Vec<(String, String)>,
     /// The pending operations that each call waits for, by the call's number.
     awaited: HashMap<u64, Vec<usize>>,
+    depth: Depth,
+    /// The number of the first call that the log lacks.
+    first_dropped: u64,
+    copied_bytes: usize,
     is_damaged: bool,
 }
 
 impl Reader<'_> {
-    fn read(&mut self, file: &mut RecordFile, depth: Depth) {
+    fn read(&mut self, file: &mut RecordFile) {
         // The slots come first and the header again after them, so that all that they refer to is
         // read too, and so that `progress` counts every change to them.
         let threads: Vec<ThreadSlot> = self.or_damaged(file.steady_slots(Area::Threads));
         let pending: Vec<PendingSlot> = self.or_damaged(file.steady_slots(Area::Pending));
         self.or_damaged(file.read_header());
-        self.process = from_header(&file.header);
+        self.process = header::process(&file.header);
+        self.first_dropped = file.header.first_dropped_call;
 
         self.each_entry(file, Area::Names, Self::name);
         self.each_entry(file, Area::Definitions, Self::definition);
@@ -86,11 +93,24 @@ impl Reader<'_> {
         }
         self.process.current.sort_by_key(|current| current.call.number);
         self.each_entry(file, Area::Incidents, Self::incident);
-        if depth == Depth::Whole {
+        if self.depth != Depth::Live {
             self.sums(file);
             self.each_entry(file, Area::Log, Self::log_entry);
-            self.finish_log(file.header.first_dropped_call);
+            log::complete(&mut self.process, self.first_dropped);
         }
+        // The judges must not take what is missing for something that never happened.
+        if self.is_damaged {
+            let Dropped { calls, operations, definitions, .. } = &mut self.process.dropped;
+            for count in [calls, operations, definitions] {
+                *count = (*count).max(1);
+            }
+            self.process.is_damaged = true;
+        }
+    }
+
+    fn may_copy(&mut self, bytes: usize) -> bool {
+        self.copied_bytes = self.copied_bytes.saturating_add(bytes);
+        self.copied_bytes <= MAX_COPIED_BYTES
     }
 
     fn or_damaged<T: Default>(&mut self, result: io::Result<T>) -> T {
@@ -122,21 +142,27 @@ impl Reader<'_> {
             }
             ENTRY_MODULE => self.process.modules.push(OsStr::from_bytes(entry.bytes).into()),
             ENTRY_PYTHON_CODE => self.python_code.push((entry.take_text(), entry.take_text())),
+            ENTRY_STACK if self.depth == Depth::Live => {}
             ENTRY_STACK => {
-                let frames = entry.take_rest().into_iter().map(|frame| self.frame(frame));
-                self.process.stacks.push(frames.flatten().collect());
+                let frames = entry.take_rest().into_iter().take(MAX_FRAMES);
+                let frames = frames.filter_map(|frame| self.frame(frame)).collect();
+                self.process.stacks.push(frames);
             }
             _ => return None,
         }
         Some(())
     }
 
-    fn frame(&self, frame: StackFrame) -> Option<Frame> {
+    fn frame(&mut self, frame: StackFrame) -> Option<Frame> {
         if frame.is_python == 0 {
             self.process.modules.get(frame.module as usize)?;
             return Some(Frame::Native { module: frame.module, address: frame.address });
         }
-        let (file, function) = self.python_code.get(frame.module as usize)?.clone();
+        let (file, function) = self.python_code.get(frame.module as usize)?;
+        if !self.may_copy(file.len() + function.len()) {
+            return None;
+        }
+        let (file, function) = self.python_code[frame.module as usize].clone();
         Some(Frame::Python { file, line: frame.address as u32, function })
     }
 
@@ -148,6 +174,7 @@ impl Reader<'_> {
         let decoder = self.decoders.of(entry);
         let action = decoder.and_then(|decoder| decoder.action(entry, self.communicators));
         self.is_damaged |= action.is_none() && !entry.is_cut;
+        self.process.dropped.cut_actions += u64::from(entry.is_cut);
         action
     }
 
@@ -164,10 +191,12 @@ impl Reader<'_> {
     }
 
     fn current_call(&mut self, head: &CallHead, actions: &[u8]) -> CurrentCall {
+        let awaited = self.awaited.get(&head.number).map_or(0, |list| size_of_val(&list[..]));
+        let awaited = self.may_copy(awaited).then(|| self.awaited.get(&head.number).cloned());
         CurrentCall {
             call: call(head),
             actions: entries(actions).filter_map(|entry| self.action(entry)).collect(),
-            awaited: self.awaited.get(&head.number).cloned().unwrap_or_default(),
+            awaited: awaited.flatten().unwrap_or_default(),
         }
     }
 
@@ -210,6 +239,12 @@ impl Reader<'_> {
             return self.decoders.of(entry)?.measurement(entry, &mut self.process);
         }
         let head: CallHead = entry.take()?;
+        if matches!(self.depth, Depth::Whole { max_events } if self.process.log.len() >= max_events)
+        {
+            self.first_dropped = self.first_dropped.min(head.number);
+            self.process.dropped.calls = self.process.dropped.calls.saturating_add(1);
+            return Some(());
+        }
         let call = Call { end: Some(head.end.max(head.start)), ..call(&head) };
         if entry.bytes.is_empty() || entries(entry.bytes).any(mpi::is_refusal) {
             self.process.log.push(Event { call, action: Action::Other });
@@ -220,33 +255,6 @@ impl Reader<'_> {
             self.process.log.push(Event { call, action });
         }
         Some(())
-    }
-
-    /// The file has calls in the order of their ends, and lacks those that have not returned.
-    fn finish_log(&mut self, first_dropped: u64) {
-        let Process { log, current, pending, dropped, .. } = &mut self.process;
-        log.sort_by_key(|event| event.call.number);
-        let logged = |log: &[Event], number| {
-            let index = log.binary_search_by_key(&number, |event| event.call.number);
-            index.ok().map(|index| log[index].call)
-        };
-        for operation in pending {
-            operation.call.end = logged(log, operation.call.number).and_then(|call| call.end);
-        }
-        // A process may have been stopped after it logged a call, and before it cleared the slot.
-        current.retain(|current| logged(log, current.call.number).is_none());
-        for CurrentCall { call, actions, .. } in current.iter() {
-            let none = actions.is_empty().then_some(Action::Other);
-            let actions = actions.iter().cloned().chain(none);
-            log.extend(actions.map(|action| Event { call: *call, action }));
-        }
-        log.sort_by_key(|event| event.call.number);
-
-        let past_gap =
-            log.split_off(log.partition_point(|event| event.call.number < first_dropped));
-        let calls = past_gap.chunk_by(|a, b| a.call.number == b.call.number).count();
-        dropped.calls = dropped.calls.saturating_add(calls as u64);
-        log.shrink_to_fit();
     }
 }
 
@@ -263,43 +271,5 @@ fn call(head: &CallHead) -> Call {
         thread: head.thread,
         start: head.start,
         end: None,
-    }
-}
-
-/// A process with only what its header says.
-pub(super) fn from_header(header: &Header) -> Process {
-    let is_count_fresh =
-        header.free_threads != UNKNOWN && header.free_threads_progress == header.progress();
-    let first_line = header.mpi_library.split(|&byte| byte == b'\n').next().unwrap_or_default();
-    Process {
-        rank: (header.rank != UNKNOWN).then_some(header.rank),
-        host: text(&header.host),
-        pid: header.pid,
-        mpi_library: text(first_line),
-        thread_level: match header.thread_level {
-            0 => ThreadLevel::Single,
-            1 => ThreadLevel::Funneled,
-            2 => ThreadLevel::Serialized,
-            _ => ThreadLevel::Multiple,
-        },
-        phase: match header.phase {
-            0 => Phase::Started,
-            1 => Phase::Initialized,
-            2 => Phase::Finalizing,
-            _ => Phase::Finalized,
-        },
-        exit_status: (header.has_exited != 0).then_some(header.exit_status),
-        started: header.started,
-        heartbeat: header.heartbeat,
-        is_frozen: header.is_frozen != 0,
-        progress: header.progress(),
-        free_threads: is_count_fresh.then_some(header.free_threads),
-        dropped: Dropped {
-            calls: header.dropped_calls,
-            operations: header.dropped_operations,
-            definitions: header.dropped_definitions,
-            write_error: (header.write_error != 0).then_some(header.write_error),
-        },
-        ..Process::default()
     }
 }
