@@ -49,6 +49,7 @@ mod memory;
 mod modules;
 mod pointers;
 mod properties;
+mod recording;
 mod streams;
 
 use crate::runtime::{self, Api, Error, Result, Session, this_thread};

@@ -28,7 +28,10 @@ pub(super) struct Wait {
 impl Wait {
     pub(super) fn new() -> Self {
         let now = Instant::now();
-        Self { note_at: Some(now + LONG_WAIT), probe_at: now + PROBE_INTERVAL }
+        // `debug` explains a deadlock with the lines of the calls, so it gets time to do that first.
+        let is_recorded = std::env::var_os("BOOTCAMP_RECORD").is_some();
+        let first_probe = if is_recorded { LONG_WAIT } else { PROBE_INTERVAL };
+        Self { note_at: Some(now + LONG_WAIT), probe_at: now + first_probe }
     }
 }
 

@@ -14,6 +14,8 @@ const INTERPROCESS: u32 = 4;
 pub(super) struct Event {
     pub(super) device: usize,
     is_timed: bool,
+    /// Whether an idle stream reaches it only when the work after it runs.
+    is_always_queued: bool,
     /// Its latest record, if that had to be queued.
     ticket: Option<Ticket>,
     /// When its stream reached the latest record. It is `None` if it has never been recorded.
@@ -30,7 +32,16 @@ impl Session {
             return Err(Error::InvalidValue);
         }
         let handle = new_handle();
-        self.events.insert(handle, Event { device, is_timed, ticket: None, reached: None });
+        let event =
+            Event { device, is_timed, is_always_queued: false, ticket: None, reached: None };
+        self.events.insert(handle, event);
+        Ok(handle)
+    }
+
+    /// Makes an event for `profile`, whose times leave out how long work lay in the queue.
+    pub(crate) fn create_timer(&mut self) -> Result<Handle> {
+        let handle = self.create_event(0)?;
+        self.events.entry(handle).and_modify(|event| event.is_always_queued = true);
         Ok(handle)
     }
 
@@ -51,7 +62,8 @@ impl Session {
         let reached = Arc::new(OnceLock::new());
         let time = reached.clone();
         let mark = move || _ = time.set(Instant::now());
-        let ticket = if self.queue.are_done(&self.predecessors(stream)) {
+        let is_idle = self.queue.are_done(&self.predecessors(stream));
+        let ticket = if is_idle && !event.is_always_queued {
             mark();
             None
         } else {
@@ -93,6 +105,8 @@ impl Session {
         // Programs wait only for the later event, since a GPU has passed the earlier one by then.
         self.advance(start.ticket.as_slice());
         let started = started.get().ok_or(Error::NotReady)?;
-        Ok(stopped.saturating_duration_since(*started).as_secs_f32() * 1000.0)
+        // As on a GPU, it is negative if the events were reached in the other order.
+        let since = |late: &Instant, early: &Instant| late.duration_since(*early).as_secs_f32();
+        Ok((since(stopped, started) - since(started, stopped)) * 1000.0)
     }
 }

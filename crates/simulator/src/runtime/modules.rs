@@ -35,7 +35,7 @@ pub(crate) struct Function {
     pub(crate) version: u32,
     pub(crate) max_dynamic_shared_bytes: usize,
     module: Handle,
-    symbol: CString,
+    pub(crate) symbol: CString,
 }
 
 impl State {

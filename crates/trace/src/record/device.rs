@@ -5,6 +5,7 @@ use causes::Cause;
 use super::{
     entry::{Communicators, Decoder, Entry, text},
     format::DEVICE_ENTRIES,
+    nccl::nccl_action,
 };
 use crate::{
     Location,
@@ -53,7 +54,7 @@ impl Decoder for DeviceDecoder {
     }
 
     fn action(&self, entry: Entry, _: &Communicators) -> Option<Action> {
-        device_action(entry).map(Action::Device)
+        device_action(entry).map(Action::Device).or_else(|| nccl_action(entry).map(Action::Nccl))
     }
 
     fn incident(&self, mut entry: Entry) -> Option<IncidentKind> {

@@ -11,6 +11,7 @@ mod header;
 mod incidents;
 mod log;
 mod mpi;
+mod nccl;
 mod process;
 mod ranks;
 mod requests;
