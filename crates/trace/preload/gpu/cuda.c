@@ -63,7 +63,7 @@ struct copy_3d {
 
 static struct layout layout_3d(const struct side_3d* side, bool* is_on_device) {
     struct side_2d slice = {0, 0, side->memory_type, side->host, side->device, side->array, side->pitch};
-    struct layout whole = layout_of(&slice);
+    struct layout whole = layout_of_side(&slice);
     whole.rows_per_slice = side->rows_per_slice;
     *is_on_device = is_device_side(&slice);
     return from_corner(whole, side->x, side->y, side->z);

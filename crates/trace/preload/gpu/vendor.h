@@ -237,7 +237,7 @@ void fill_box(struct gpu_call* call, struct layout to, struct extent extent, han
 struct layout from_corner(struct layout whole, size_t x, size_t y, size_t z);
 
 // The driver's description of one side, and whether that is on a device.
-struct layout layout_of(const struct side_2d* side);
+struct layout layout_of_side(const struct side_2d* side);
 bool is_device_side(const struct side_2d* side);
 
 enum memory { DEVICE_ONLY, HOST_VISIBLE };

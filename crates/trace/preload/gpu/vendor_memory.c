@@ -70,7 +70,7 @@ struct layout from_corner(struct layout whole, size_t x, size_t y, size_t z) {
 // The values of CUmemorytype.
 enum { HOST_MEMORY = 1, DEVICE_MEMORY = 2, ARRAY_MEMORY = 3 };
 
-struct layout layout_of(const struct side_2d* side) {
+struct layout layout_of_side(const struct side_2d* side) {
     if (side->memory_type == ARRAY_MEMORY) return ROWS(0, 0);
     return ROWS(side->memory_type == HOST_MEMORY ? side->host : side->device, side->pitch);
 }
@@ -81,7 +81,7 @@ void copy_2d(struct gpu_call* call, const struct copy_2d* copy, handle stream) {
     if (!copy) return;
     const struct side_2d *to = &copy->to, *from = &copy->from;
     int direction = is_device_side(to) * TO_DEVICE | is_device_side(from) * FROM_DEVICE;
-    copy_box(call, from_corner(layout_of(to), to->x, to->y, 0), from_corner(layout_of(from), from->x, from->y, 0),
+    copy_box(call, from_corner(layout_of_side(to), to->x, to->y, 0), from_corner(layout_of_side(from), from->x, from->y, 0),
              AREA(copy->width, copy->height), direction, stream);
 }
 
