@@ -14,7 +14,6 @@ run rm "input-$unlucky.txt"
 # Through files, as MPICH's launcher now and then drops what a rank printed just before an abort.
 printf '#!/bin/sh\nexec ./program 2> "errors-$$.txt"\n' > logged-program
 chmod +x logged-program
-limit=6
 try launch "$size" ./logged-program
 expect_failure "input-$unlucky.txt is missing, and the job exited with status 0"
 expect_unsaid Total: "the job printed a total, though an input is missing"

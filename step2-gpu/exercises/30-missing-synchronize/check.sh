@@ -7,3 +7,4 @@ lines=()
 for thread in 0 1 2 3; do lines+=("Hello from device thread $thread, ticket $((ticket + thread))"); done
 expect_lines "Hello from device" "${lines[@]}"
 [[ $out == *$'\n'"Goodbye from the CPU" ]] || fail "the CPU's goodbye must be the last line"
+expect_kernels 1
