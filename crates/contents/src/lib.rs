@@ -47,9 +47,20 @@ const PARTS: &[&str] = &[
 /// A folder that holds one of these files was written by Cargo, CMake or `dist`, or is another course.
 const MARKER_FILES: &[&str] = &["CACHEDIR.TAG", "CMakeCache.txt", "dist.toml", "bootstrap"];
 
-/// The suffixes of backups, and of the output of compilers and batch jobs.
-const STRAY_SUFFIXES: &[&str] =
-    &["~", "#", ".bak", ".orig", ".rej", ".log", ".out", ".mod", ".new"];
+/// The suffixes of backups, and of the output of compilers, batch jobs and `profile`.
+const STRAY_SUFFIXES: &[&str] = &[
+    "~",
+    "#",
+    ".bak",
+    ".orig",
+    ".rej",
+    ".log",
+    ".out",
+    ".mod",
+    ".new",
+    "-profile.html",
+    ".trace.json",
+];
 
 /// The magic numbers of executables, object files and libraries.
 const BINARY_MAGIC: &[&[u8]] = &[b"\x7fELF", b"!<arch>\n"];

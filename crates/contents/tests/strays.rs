@@ -31,6 +31,8 @@ const STRAYS: &[(&str, &str)] = &[
     ("crates/causes/.lib.rs.swp", ""),
     ("step0-hello/README.md~", ""),
     ("step0-hello/slurm-7.out", ""),
+    ("step0-hello/hello-profile.html", ""),
+    ("step0-hello/hello-profile.trace.json", ""),
     ("step0-hello/cpp/hello", "\x7fELF"),
     ("step0-hello/cpp/libgreet.a", "!<arch>\n"),
     ("step0-hello/build/7a/CMakeCache.txt", ""),

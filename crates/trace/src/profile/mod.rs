@@ -73,9 +73,10 @@ impl<'a> Profile<'a> {
         let logged_seconds = log_end.map(|log_end| units::seconds_between(start, log_end));
 
         let calls = Calls::of(processes, symbols);
-        let ranks: Vec<RankTime> = processes.iter().map(RankTime::of).collect();
         let matching = Matching::of(job);
         let waits = Waits::of(job, &matching, log_end.unwrap_or(Time::MAX));
+        let ranks: Vec<RankTime> =
+            processes.iter().zip(&waits.0).map(|(it, waits)| RankTime::of(it, waits)).collect();
         Self {
             program: "the program".into(),
             seconds: units::seconds_between(start, end),

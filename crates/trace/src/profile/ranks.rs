@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::{
     calls::{Kind, totals_of},
     units::{seconds, seconds_between},
+    waits::Wait,
 };
 use crate::model::{Call, Process, Time};
 
@@ -15,9 +16,9 @@ pub(super) struct RankTime {
     pub(super) host: String,
     /// From its start to its end.
     pub(super) seconds: f64,
-    /// In `MPI_Init` and `MPI_Finalize`.
+    /// In `MPI_Init` and `MPI_Finalize`, apart from waiting there for a rank that is still at work.
     pub(super) startup_seconds: f64,
-    /// In all other MPI calls.
+    /// All its other time in MPI.
     pub(super) mpi_seconds: f64,
     /// In the calls of CUDA, HIP, OpenCL and NCCL, which is mostly waiting for the device.
     pub(super) gpu_call_seconds: f64,
@@ -31,7 +32,7 @@ pub(super) struct RankTime {
 }
 
 impl RankTime {
-    pub(super) fn of(process: &Process) -> Self {
+    pub(super) fn of(process: &Process, waits: &[Wait]) -> Self {
         let (mut startup, mut mpi, mut gpu_calls, mut device) = (0.0, 0.0, 0.0, 0.0);
         for total in totals_of(process) {
             let part = match Kind::of(process, total.function) {
@@ -41,6 +42,12 @@ impl RankTime {
             };
             *part += seconds(total.nanoseconds);
             device += seconds(total.device_nanoseconds);
+        }
+        if let Some(last) = waits.last()
+            && Kind::of(process, last.call.function) == Kind::Startup
+        {
+            let in_finalize = seconds(last.nanoseconds()).min(startup);
+            (startup, mpi) = (startup - in_finalize, mpi + in_finalize);
         }
         let run = seconds_between(process.started, end_of(process));
         let overlap = seconds(overlap_of_threads(process));

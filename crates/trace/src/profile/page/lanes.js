@@ -78,14 +78,19 @@ function drawBars(context, lane, colours) {
       waited[column] += (overlap * bar.waited) / length;
     }
   }
-  const bottom = lane.top + laneHeight - 1;
-  for (const [shares, fill, least] of [[covered, colours[lane.activity], 2], [waited, colours.wait, 0]]) {
-    context.fillStyle = fill;
-    shares.forEach((share, column) => {
-      const height = clamp(Math.round(share * (laneHeight - 1)), least, laneHeight - 1);
-      if (share > 0) context.fillRect(view.left + column, bottom - height, 1, height);
-    });
-  }
+  // A faint tick shows even the shortest call.
+  fillColumns(context, lane, covered.map(Math.sign), `${colours[lane.activity]}44`);
+  fillColumns(context, lane, covered, colours[lane.activity]);
+  fillColumns(context, lane, waited, colours.wait);
+}
+
+// Fills each column of a lane's pixels from the bottom, up to its share of the lane's height.
+function fillColumns(context, lane, shares, fill) {
+  context.fillStyle = fill;
+  shares.forEach((share, column) => {
+    const height = Math.round(Math.min(share, 1) * (laneHeight - 1));
+    if (height > 0) context.fillRect(view.left + column, lane.top + laneHeight - 1 - height, 1, height);
+  });
 }
 
 function drawBar(context, lane, bar, colours) {
@@ -96,7 +101,7 @@ function drawBar(context, lane, bar, colours) {
   const [, waitEnd] = fillTime(context, lane, bar.start, bar.start + bar.waited);
   if (right - left < 8) return;
   // A hairline parts it from the next call.
-  context.clearRect(right - 0.5, lane.top, 0.5, laneHeight - 1);
+  context.clearRect(right - 1, lane.top, 1, laneHeight - 1);
   if (laneHeight < 14 || right - left < 40) return;
   const fits = (text) => context.measureText(text).width + 8 < right - left;
   const label = [`${bar.call.name}  ${bar.call.at}`, bar.call.name, bar.call.name.split(/[(<]/)[0]].find(fits);

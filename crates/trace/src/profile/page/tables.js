@@ -72,7 +72,7 @@
     { title: "Start-up", key: (rank) => rank.startup_seconds, cell: (rank) => duration(rank.startup_seconds) },
     ...ifGpu(part("On the device", null, "device_seconds")),
   ];
-  const rankLegend = [...data.ranks_legend, ...(hosts.size === 1 ? [`The node is ${[...hosts][0]}.`] : [])];
+  const rankLegend = [...data.ranks_legend, ...(hosts.size === 1 ? [`The job ran on ${[...hosts][0]}.`] : [])];
   table("#ranks", rankColumns, data.ranks, data.ranks.length > MAX_ROWS ? "Elsewhere" : "Rank", rankLegend);
 
   const calls = data.calls.filter((call) => call.count > 0 && call.kind !== "startup");

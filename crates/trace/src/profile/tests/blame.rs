@@ -78,6 +78,8 @@ fn a_balanced_run_blames_nobody() {
 fn ranks_that_finish_early_wait_in_finalize() {
     let job = steps(MadeUp::new(2), Some(0), |_| ());
     assert_has(&profile(&job).to_string(), "900 ms in MPI_Finalize (heat.py:99), on rank 1");
+    let early = &json_of(&job)["ranks"][1];
+    assert_eq!([ms(&early["mpi_seconds"]), ms(&early["startup_seconds"])], [900, 300]);
 }
 
 #[test]
