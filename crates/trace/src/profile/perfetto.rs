@@ -3,7 +3,7 @@
 //! Each rank is a process, with a track for each thread and stream. Each message is an arrow.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     io::{self, Write},
 };
 
@@ -22,6 +22,8 @@ const MAX_CALLS: usize = 500_000;
 /// The work of an out-of-order queue overlaps, and needs several tracks.
 const MAX_TRACKS_FOR_A_STREAM: usize = 64;
 const MAX_NAME: usize = 200;
+/// An arrow's ends lie so many nanoseconds inside their slices, so that rounding cannot move them out.
+const INSET: u64 = 3;
 
 /// What every trace begins with.
 pub(super) fn opening() -> String {
@@ -43,7 +45,8 @@ enum Event<'a> {
         tid: usize,
         ts: f64,
         dur: f64,
-        args: Args<'a>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        args: Option<Args<'a>>,
     },
     #[serde(rename = "s")]
     ArrowTail(ArrowEnd),
@@ -155,10 +158,9 @@ impl Trace<'_> {
         let simulated = if profile.is_simulated { "simulated " } else { "" };
         self.last_id += 1;
         let pid = self.last_id;
-        let mut name = format!("rank {} on {}", rank.rank, shortened(&rank.host, MAX_NAME));
-        if profile.is_simulated {
-            name += ", with simulated GPUs";
-        }
+        // Perfetto puts its own number after each name, so a name does not end in one.
+        let gpus = if profile.is_simulated { ", simulated GPUs" } else { "" };
+        let name = format!("rank {} ({}{gpus})", rank.rank, shortened(&rank.host, MAX_NAME));
         let named = |name| serde_json::json!({ "name": name });
         self.add(Event::Metadata { name: "process_name", pid, tid: pid, args: named(name) })?;
         let args = serde_json::json!({ "sort_index": index });
@@ -171,10 +173,10 @@ impl Trace<'_> {
         let mut streams = HashMap::new();
         for (track, spans) in tracks {
             let name = match track {
-                Track::Thread(thread) => format!("thread {thread}"),
+                Track::Thread(thread) => format!("host (thread {thread})"),
                 Track::Stream(stream) => {
                     let next = streams.len();
-                    format!("{simulated}stream {}", streams.entry(stream).or_insert(next))
+                    format!("{simulated}device (stream {})", streams.entry(stream).or_insert(next))
                 }
             };
             self.last_id += 1;
@@ -199,11 +201,15 @@ impl Trace<'_> {
             unfinished: span.is_unfinished.then_some(true),
         };
         let (ts, dur) = (self.microseconds(span.start), (span.end - span.start) as f64 / 1e3);
-        self.add(Event::Slice { name, cat: span.activity, pid, tid, ts, dur, args })
+        self.add(Event::Slice { name, cat: span.activity, pid, tid, ts, dur, args: Some(args) })
     }
 
     /// An arrow goes from the start of a send to the end of the call that completed its receive.
+    ///
+    /// Perfetto turns an arrow round if its head is in the slice that started first, as a receive
+    /// that waited did. So the head is in a tiny slice of its own, at the receive's end.
     fn add_arrows(&mut self) -> io::Result<()> {
+        let mut marked = HashSet::new();
         for (id, (send, receive)) in self.profile.matching.pairs().enumerate() {
             let Some((completer, _)) = receive.completion.filter(|_| send.is_certain) else {
                 continue;
@@ -213,13 +219,18 @@ impl Trace<'_> {
                 let ts = self.microseconds(time);
                 Some(ArrowEnd { name: "message", cat: "mpi", bp: "e", id, pid, tid, ts })
             };
-            // Both ends lie just inside their slices, so that rounding cannot move them out.
-            let sent = send.call.start.saturating_add(2);
-            let received = completer.end.unwrap_or(0).saturating_sub(2);
-            if sent < received
+            let sent = send.call.start.saturating_add(INSET);
+            let mark = completer.end.unwrap_or(0).saturating_sub(3 * INSET);
+            if sent < mark
                 && let Some(tail) = end_in(send.rank, send.call, sent)
-                && let Some(head) = end_in(receive.rank, completer, received)
+                && let Some(head) = end_in(receive.rank, completer, mark + INSET)
             {
+                if marked.insert((receive.rank, completer.number)) {
+                    let ArrowEnd { pid, tid, .. } = head;
+                    let (ts, dur) = (self.microseconds(mark), 2.0 * INSET as f64 / 1e3);
+                    let (name, cat) = ("received", Activity::Mpi);
+                    self.add(Event::Slice { name, cat, pid, tid, ts, dur, args: None })?;
+                }
                 self.add(Event::ArrowTail(tail))?;
                 self.add(Event::ArrowHead(head))?;
             }

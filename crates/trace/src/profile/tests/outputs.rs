@@ -76,11 +76,12 @@ fn calls_too_many_to_draw_are_merged_and_none_is_lost() {
 fn the_trace_has_a_slice_for_each_call_and_an_arrow_for_each_message_up_to_its_limit() {
     let job = steps(MadeUp::new(2), Some(1), MadeUp::exchange);
     let whole = trace(&profile(&job), 44);
-    assert_eq!(["X", "s", "f"].map(|phase| events(&whole, phase).len()), [44, 20, 20]);
+    // The head of each arrow has a slice too.
+    assert_eq!(["X", "s", "f"].map(|phase| events(&whole, phase).len()), [44 + 20, 20, 20]);
     assert!(!whole.contains("only the first"));
 
     let cut = trace(&profile(&job), 10);
-    assert_eq!(["X", "s", "f"].map(|phase| events(&cut, phase).len()), [10, 4, 4]);
+    assert_eq!(["X", "s", "f"].map(|phase| events(&cut, phase).len()), [10 + 4, 4, 4]);
     assert_has(&cut, "The trace holds only the first 10 calls, which is 510 ms.");
 }
 
