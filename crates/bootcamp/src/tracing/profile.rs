@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::Read,
+    io::{ErrorKind, Read},
     path::{Path, PathBuf},
 };
 
@@ -63,10 +63,7 @@ impl Outputs {
             print(&format!("\n{profile}"))?;
         }
 
-        // The job itself may have written a file of that name.
-        self.check_replaceable()?;
-        files::write_with(&self.page, |output| profile.write_page(output))?;
-        files::write_with(&self.trace, |output| profile.write_trace(output))?;
+        self.write_files(&profile)?;
         note(format!(
             "\nOpen {} in a browser, for the timeline and the messages.",
             self.page.display()
@@ -74,6 +71,13 @@ impl Outputs {
         note(format!("Open {} at https://ui.perfetto.dev, for every call.", self.trace.display()));
         profile.trace_limit().into_iter().for_each(note);
         Ok(())
+    }
+
+    fn write_files(&self, profile: &Profile) -> Result {
+        // The job itself may have written a file of that name.
+        self.check_replaceable()?;
+        files::write_with(&self.page, |output| profile.write_page(output))?;
+        files::write_with(&self.trace, |output| profile.write_trace(output))
     }
 
     fn check_replaceable(&self) -> Result {
@@ -84,7 +88,7 @@ impl Outputs {
                     return Err(Failure::usage(what)
                         .fix("move it, or choose another name with --output PATH"));
                 }
-                Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
+                Err(error) if error.kind() != ErrorKind::NotFound => {
                     let what = format!("cannot write {}: {error}", path.display());
                     return Err(Failure::usage(what).fix("choose another name with --output PATH"));
                 }
@@ -101,4 +105,53 @@ fn is_earlier_profile(path: &Path) -> bool {
     path.is_file()
         && File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start)).is_ok()
         && Profile::is_earlier_output(&start)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use causes::Status;
+
+    use super::*;
+
+    fn resolve(output: PathBuf) -> Result<Outputs> {
+        OutputFlags { output: Some(output) }.resolve("heat")
+    }
+
+    #[test]
+    fn the_output_may_be_a_folder_a_page_or_the_start_of_both_names() {
+        let folder = tempfile::tempdir().unwrap();
+        for (given, stem) in
+            [("", "heat-profile"), ("new/", "new/heat-profile"), ("a.html", "a"), ("v1.2", "v1.2")]
+        {
+            let outputs = resolve(folder.path().join(given)).unwrap();
+            assert_eq!(outputs.page, folder.path().join(format!("{stem}.html")));
+            assert_eq!(outputs.trace, folder.path().join(format!("{stem}.trace.json")));
+        }
+    }
+
+    #[test]
+    fn only_an_earlier_profile_is_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let (job, path) = (Job::default(), folder.path().join("heat"));
+        let outputs = resolve(path.clone()).unwrap();
+        for _ in 0..2 {
+            outputs.write_files(&Profile::new(&job, &Symbols::default())).unwrap();
+        }
+
+        fs::write(&outputs.trace, "{}").unwrap();
+        let failure = resolve(path).err().unwrap();
+        assert!(failure.what().ends_with("heat.trace.json exists, and is not an earlier profile"));
+        assert_eq!(outputs.write_files(&Profile::new(&job, &Symbols::default())), Err(failure));
+        assert_eq!(fs::read(&outputs.trace).unwrap(), b"{}");
+    }
+
+    #[test]
+    fn a_place_that_cannot_be_written_is_refused_at_once() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let status = |path| resolve(path).err().map(|failure| failure.status());
+        assert_eq!(status(file.path().join("heat")), Some(Status::Unavailable));
+        assert_eq!(status(file.path().with_file_name("long".repeat(100))), Some(Status::Usage));
+    }
 }
