@@ -108,6 +108,10 @@ pub fn compiler_arguments(sources: &Path, library: &Path, with_mpi: bool) -> Vec
     arguments
 }
 
+/// With this environment variable, a rank also times its kernels and copies on the device. A profile
+/// needs that, and it slows each launch a little.
+pub const TIME_DEVICE: &str = "BOOTCAMP_TIME_DEVICE";
+
 /// The environment variables with which a rank loads `library` and records into `folder`.
 ///
 /// They are for the ranks, not for the launcher. The folder must exist, on every node.

@@ -4,7 +4,7 @@ mod support;
 
 use serde_json::{Value, json};
 use support::{Launch, Mpi, Run, line_of};
-use trace::{Ending, Profile, Symbols};
+use trace::{Ending, Profile, Symbols, preload};
 
 fn run(case: &str, ranks: u32) -> Run {
     Launch::new(Mpi::Default, "profile.c").ranks(ranks).arg(case).run()
@@ -75,7 +75,7 @@ fn a_deadlocked_job_has_the_calls_that_never_returned() {
 #[test]
 fn an_opencl_program_has_its_kernels_and_copies() {
     let program = support::compile(Mpi::None, "profile_opencl.c", &["-lOpenCL"]);
-    let run = Launch::of_program(Mpi::None, program).run();
+    let run = Launch::of_program(Mpi::None, program).env(preload::TIME_DEVICE, "1").run();
     assert!(run.status.success(), "{run}");
     let profile = profile(&run);
     let json = serde_json::to_value(&profile).unwrap();

@@ -35,6 +35,7 @@ pub(crate) struct Recorded {
 /// A monitor that gives each job's record to `on_end`.
 pub(crate) struct Recorder<F> {
     kept_folder: Option<PathBuf>,
+    times_device: bool,
     running: Option<Recording>,
     on_end: F,
 }
@@ -52,7 +53,12 @@ impl<F: FnMut(Recorded) -> Result> Recorder<F> {
     /// The records go into `kept_folder`, or else into a temporary folder.
     pub(crate) fn new(kept_folder: Option<PathBuf>, on_end: F) -> Result<Self> {
         let kept_folder = kept_folder.as_deref().map(unused_folder).transpose()?;
-        Ok(Self { kept_folder, running: None, on_end })
+        Ok(Self { kept_folder, times_device: false, running: None, on_end })
+    }
+
+    /// Has the ranks time their kernels and copies too.
+    pub(crate) fn timing_device(self) -> Self {
+        Self { times_device: true, ..self }
     }
 }
 
@@ -77,6 +83,9 @@ impl<F: FnMut(Recorded) -> Result> Monitor for Recorder<F> {
         let mut variables = preload::environment(&library, &folder);
         // `runner` sets this one, in a way that suits the launcher and the library's path.
         variables.retain(|&(name, _)| name != "LD_PRELOAD");
+        if self.times_device {
+            variables.push((preload::TIME_DEVICE, "1".into()));
+        }
         let watch = Watch::new(&folder);
         self.running = Some(Recording { folder, _temporary, watch, ending: None });
         Ok(Preload { library, variables })

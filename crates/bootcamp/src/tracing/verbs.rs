@@ -46,7 +46,7 @@ impl Profile {
                 .fix("`run step7 --cmake` prints the path of each, which you can profile"));
         };
         let (outputs, json) = (self.output.resolve(&program.short_name())?, self.results.json);
-        let mut recorder = Recorder::new(self.results.keep_record, |recorded: Recorded| {
+        let recorder = Recorder::new(self.results.keep_record, |recorded: Recorded| {
             let Recorded { record, ending, job, blind_spot } = &recorded;
             job.verdict.iter().for_each(|line| note(printable(line)));
             if json || record.coverage().processes > 0 || blind_spot.is_none() {
@@ -60,7 +60,7 @@ impl Profile {
             judgement.text().lines().for_each(note);
             judgement.verdict.map(drop)
         })?;
-        program.run_monitored(&setting, &mut recorder)
+        program.run_monitored(&setting, &mut recorder.timing_device())
     }
 }
 

@@ -35,7 +35,7 @@ fn capped(mut notes: Vec<String>, what: &str) -> Vec<String> {
 }
 
 /// The ranks of which `holds` is true, if there are any. A program with no MPI is rank 0.
-fn ranks_where(job: &Job, holds: impl Fn(&Process) -> bool) -> Option<RankList> {
+pub(crate) fn ranks_where(job: &Job, holds: impl Fn(&Process) -> bool) -> Option<RankList> {
     let processes = job.processes.iter().filter(|process| holds(process));
     let ranks: RankList = processes.map(|process| process.rank.unwrap_or_default()).collect();
     (!ranks.ranks().is_empty()).then_some(ranks)

@@ -2,7 +2,7 @@
 
 mod crashes;
 mod folding;
-mod gaps;
+pub(crate) mod gaps;
 mod gpu;
 pub(crate) mod hangs;
 pub(crate) mod matching;

@@ -83,7 +83,7 @@ impl<'a> Profile<'a> {
             logged_seconds,
             is_simulated: false,
             blame: Blame::of(&waits, &ranks, &calls),
-            notes: notes::on_record(job, processes, logged_seconds, &calls),
+            notes: notes::on_record(job, logged_seconds, &calls),
             ranks,
             calls,
             processes,

@@ -120,10 +120,10 @@
 
   if (cells.size > 0) {
     const binned = ranksPerCell > 1 ? ` Each row and each column is the sum of ${count(ranksPerCell)} ranks.` : "";
-    find("#matrix .quiet").append(`Point-to-point messages over the whole run. Collectives are not in it.${binned}`);
+    find("#matrix .quiet").append(`Sends, gathers, scatters and all-to-alls, over the whole run. Broadcasts and reductions are not in it.${binned}`);
     keepDrawn(draw);
   } else {
     for (const part of ["canvas", ".scale", ".buttons"]) find(`#matrix ${part}`).hidden = true;
-    find("#matrix .quiet").append("No rank sent a point-to-point message. Collectives are in the table of calls.");
+    find("#matrix .quiet").append("No rank sent a message to another. Broadcasts and reductions are only in the table of calls.");
   }
 }
