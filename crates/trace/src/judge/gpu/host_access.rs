@@ -31,7 +31,8 @@ struct Given<'a> {
 pub(super) fn mpi_not_gpu_aware(job: &Job, symbols: &Symbols) -> Option<Finding> {
     let given: Vec<Given> = job.processes.iter().flat_map(|it| unfinished(job, it)).collect();
     given.first()?;
-    let (first, outcome) = match first_failure(job) {
+    let failure = first_failure(job);
+    let (first, outcome) = match failure {
         Some((process, incident)) => explain(&given, process, incident, symbols)?,
         None => {
             let is_refused =
@@ -60,6 +61,9 @@ pub(super) fn mpi_not_gpu_aware(job: &Job, symbols: &Symbols) -> Option<Finding>
         details.push(format!("the buffer is from {allocated}"));
         sites.insert(1, allocated);
     }
+    let failed = failure.and_then(|(process, incident)| Some((process, incident.during.as_ref()?)));
+    let failed = failed.map(|(process, current)| Site::of(process, &current.call, symbols));
+    sites.extend(failed.filter(|site| !sites.contains(site)));
     let library = first.process.mpi_library.split_whitespace().collect::<Vec<_>>().join(" ");
     details.push(match first.process.is_mpi_gpu_aware.filter(|_| first.has_vendor()) {
         Some(false) => format!("the MPI says that its GPU support is absent or off: {library}"),

@@ -16,21 +16,34 @@ use causes::Cause;
 
 use crate::{Finding, Symbols, model::Job};
 
+/// The causes that say no more than that a rank ended.
+const ENDINGS: [Cause; 2] = [Cause::RankCrashed, Cause::MpiNotFinalized];
+
 /// Adds the GPU's faults to the other `findings`, and removes those that only follow from them.
 pub(super) fn add(job: &Job, symbols: &Symbols, findings: &mut Vec<Finding>) {
     if let Some(unaware) = host_access::mpi_not_gpu_aware(job, symbols) {
         // MPI's own error, at that call or at its wait, says less.
-        let follows = [Cause::RankCrashed, Cause::MpiNotFinalized, Cause::MpiBadArgument];
-        findings.retain(|it| !follows.contains(&it.cause));
+        findings.retain(|it| match it.cause {
+            Cause::MpiBadArgument => !starts_at_a_call_of(it, &unaware),
+            cause => !ENDINGS.contains(&cause),
+        });
         findings.push(unaware);
     }
     if let Some(fault) = kernel_faults::find(job, symbols) {
         // A program answers such an error with `exit`, `MPI_Abort` or an exception.
-        findings.retain(|it| ![Cause::RankCrashed, Cause::MpiNotFinalized].contains(&it.cause));
+        findings.retain(|it| !ENDINGS.contains(&it.cause));
         findings.push(fault);
     }
     for crash in findings.iter_mut().filter(|it| it.cause == Cause::RankCrashed) {
         host_access::explain_crash(job, crash, symbols);
     }
-    findings.extend(unsynchronized::find(job, symbols));
+    for fault in unsynchronized::find(job, symbols) {
+        // It is the queued work that changed the buffer of that send.
+        findings.retain(|it| it.cause != Cause::MpiBufferInUse || !starts_at_a_call_of(it, &fault));
+        findings.push(fault);
+    }
+}
+
+fn starts_at_a_call_of(finding: &Finding, other: &Finding) -> bool {
+    finding.sites.first().is_some_and(|site| other.sites.contains(site))
 }

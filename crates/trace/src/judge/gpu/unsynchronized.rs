@@ -17,6 +17,9 @@ use crate::{
     model::{Job, Process},
 };
 
+/// No more faults than this are put into words.
+const MAX_FAULTS: usize = 100;
+
 pub(super) fn find(job: &Job, symbols: &Symbols) -> Vec<Finding> {
     let mut kernels = Kernels::default();
     let mut all = Vec::new();
@@ -50,7 +53,7 @@ pub(super) fn find(job: &Job, symbols: &Symbols) -> Vec<Finding> {
     }
     let finding =
         |(process, conflict, sites)| finding(process, conflict, sites, &mut kernels, symbols);
-    faults.into_iter().map(finding).collect()
+    faults.into_iter().take(MAX_FAULTS).map(finding).collect()
 }
 
 fn finding<'a>(
