@@ -23,6 +23,7 @@ const LIBRARY_SOURCES: &[&str] = &[
     "/include/cccl/",
     "/include/cuda_runtime",
     "/include/CL/",
+    "/include/simulator/",
     "/boost/mpi/",
     "/ompi/mpi/cxx/",
     "/mpicxx.h",
