@@ -15,6 +15,8 @@ mod positions;
 mod ranks;
 mod replay;
 mod sentence;
+#[cfg(test)]
+mod tests;
 mod unbuffered;
 mod waits;
 
