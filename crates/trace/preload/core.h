@@ -21,7 +21,7 @@ void lock(void);
 void unlock(void);
 
 // A hash table from keys to numbers other than 0. Finding needs no lock, and adding needs it.
-enum key_kind { KEY_MODULE = 1, KEY_STACK, KEY_CODE, KEY_PYTHON_STACK, KEY_TOTAL, KEY_TRAFFIC, KEY_INCIDENT };
+enum key_kind { KEY_MODULE = 1, KEY_STACK, KEY_CODE, KEY_PYTHON_STACK, KEY_TOTAL, KEY_TRAFFIC, KEY_CHANNEL, KEY_INCIDENT };
 uint32_t table_find(uint64_t key);
 void table_add(uint64_t key, uint32_t value);
 
@@ -146,7 +146,7 @@ void start_own_thread(void* (*routine)(void*));
 // ---- positions.c
 
 // The program's threads that are in no recorded call and could still make one, or NOT_COUNTED.
-uint32_t count_free_threads(void);
+uint32_t count_free_threads(bool is_in_call);
 
 // Stops each of the program's threads, and records the stack of those that are in no recorded call.
 void sample_threads(void);

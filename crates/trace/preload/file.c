@@ -32,6 +32,7 @@ static struct {
     [AREA_PENDING] = {.limit = 16384 * sizeof(struct pending_slot), .first = 8 * KIB},
     [AREA_TOTALS] = {.limit = 384 * KIB, .urgent = 32 * KIB, .first = 4 * KIB},
     [AREA_TRAFFIC] = {.limit = 384 * KIB, .first = 4 * KIB},
+    [AREA_CHANNELS] = {.limit = 384 * KIB, .urgent = 320 * KIB, .first = 4 * KIB},
     [AREA_INCIDENTS] = {.limit = 256 * KIB, .urgent = 64 * KIB, .first = 12 * KIB},
     [AREA_NAMES] = {.limit = 2 * MIB, .urgent = 128 * KIB, .first = 16 * KIB},
     [AREA_DEFINITIONS] = {.limit = 4 * MIB, .first = 8 * KIB},

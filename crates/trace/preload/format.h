@@ -14,6 +14,7 @@ enum area {
     AREA_PENDING,      // struct pending_slot
     AREA_TOTALS,       // struct total
     AREA_TRAFFIC,      // struct traffic
+    AREA_CHANNELS,     // struct channel
     AREA_INCIDENTS,    // This one and the next three hold entries.
     AREA_NAMES,        // Functions, modules and stacks
     AREA_DEFINITIONS,  // What the wrappers define
@@ -30,6 +31,7 @@ struct header {
     uint32_t has_exited;
     int32_t exit_status, write_error;
     uint32_t free_threads, is_frozen, has_clock_offset;
+    uint32_t has_dropped_tags, has_dropped_channels;
     uint64_t clock_id;          // It is the same in processes that read the same monotonic clock.
     int64_t clock_offset;       // From that clock to rank 0's
     int64_t wall_clock_offset;  // From that clock to the time of day
@@ -103,4 +105,9 @@ struct total {
 
 struct traffic {
     uint64_t destination, messages, bytes;
+};
+
+struct channel {
+    uint64_t communicator, count;
+    uint32_t kind, rank, detail, unused;
 };

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <time.h>
 
 #include "core.h"
@@ -17,7 +18,7 @@ enum { MAX_PROGRAM_THREADS = 4096, MAX_SAMPLES = 32 };
 static pid_t threads[MAX_PROGRAM_THREADS];
 
 // Returns how many there are, or 0 if they cannot all be listed.
-static size_t list_program_threads(void) {
+static size_t list_threads(bool with_libraries) {
     DIR* folder = opendir("/proc/self/task");
     if (!folder) return 0;
     size_t count = 0;
@@ -25,7 +26,7 @@ static size_t list_program_threads(void) {
     for (struct dirent* entry; count < MAX_PROGRAM_THREADS && (entry = readdir(folder));) {
         pid_t id = atoi(entry->d_name);
         has_found_self |= id == thread_id();
-        if (id > 0 && !is_library_thread_id(id)) threads[count++] = id;
+        if (id > 0 && id != thread_id() && (with_libraries || !is_library_thread_id(id))) threads[count++] = id;
     }
     closedir(folder);
     // The numbers in /proc are those of another PID namespace if this thread is not among them.
@@ -76,13 +77,23 @@ static uint64_t cpu_time(pid_t id) {
     return (uint64_t)time.tv_sec * SECOND + time.tv_nsec;
 }
 
-uint32_t count_free_threads(void) {
+// A timer's signal handler could wake a thread.
+static bool has_timer(void) {
+    char timers[8] = "";
+    read_text("/proc/self/timers", timers, sizeof timers);
+    struct itimerval alarm;
+    return *timers || (getitimer(ITIMER_REAL, &alarm) == 0 && timerisset(&alarm.it_value));
+}
+
+// With no thread in a call, 0 means that the process will never run again. So the libraries' threads
+// count too then, as one of them could still call the program back.
+uint32_t count_free_threads(bool is_in_call) {
     static uint64_t parked_before;
-    size_t count = list_program_threads();
+    size_t count = list_threads(!is_in_call);
     if (count == 0) return NOT_COUNTED;
     uint32_t free_threads = 0;
     uint64_t parked = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && (is_in_call || free_threads == 0); i++) {
         pid_t id = threads[i];
         if (is_thread_inside_call(id) || (id == getpid() && has_main_thread_ended())) continue;
         if (is_parked(id, count)) parked = hash_word(hash_word(parked, id), cpu_time(id));
@@ -91,7 +102,7 @@ uint32_t count_free_threads(void) {
     // Threads that wake each other can each be seen asleep, but not twice with the same CPU time.
     bool has_run = parked != 0 && parked != parked_before;
     parked_before = parked;
-    return free_threads == 0 && has_run ? 1 : free_threads;
+    return free_threads == 0 && (has_run || (!is_in_call && has_timer())) ? 1 : free_threads;
 }
 
 static size_t answers;
@@ -141,7 +152,7 @@ static void interrupt(const pid_t* ids, size_t count, int signal) {
 }
 
 void sample_threads(void) {
-    size_t count = list_program_threads();
+    size_t count = list_threads(false);
     int signal = claim_signal();
     if (signal == 0) return;
     interrupt(&(pid_t){getpid()}, 1, signal);

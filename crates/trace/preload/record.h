@@ -75,6 +75,22 @@ void pending_remove(uint32_t slot);
 // Counts a message to a rank of MPI_COMM_WORLD.
 void record_traffic(uint32_t destination, uint64_t bytes);
 
+// A series of operations that are matched in order. Their counts tell whether a wait has a partner.
+enum channel_kind {
+    CHANNEL_SENDS,             // Those started. `rank` is the destination, and `detail` the tag.
+    CHANNEL_RECEIVES,          // Those completed. `rank` is the source.
+    CHANNEL_COLLECTIVES,       // Those started.
+    CHANNEL_NCCL_JOINS,        // In NCCL, `rank` is this process's own.
+    CHANNEL_NCCL_COLLECTIVES,  // Those queued.
+    CHANNEL_NCCL_SENDS,        // `detail` is the peer.
+    CHANNEL_NCCL_RECEIVES,
+};
+enum { ALL_TAGS = UINT32_MAX };
+void record_on_channel(enum channel_kind kind, uint64_t communicator, uint32_t rank, uint32_t detail);
+
+// Counts a send or a receive for its tag, and for all tags. `peer` is a rank of MPI_COMM_WORLD.
+void record_message(enum channel_kind kind, uint64_t communicator, uint32_t peer, uint32_t tag);
+
 // Adds the device's time for one piece of work to the totals of the call site that queued it.
 void record_device_time(uint32_t function, uint32_t stack, uint64_t nanoseconds);
 

@@ -66,11 +66,11 @@ static uint64_t heartbeat_period(void) {
 static void count_threads_if_stalled(uint64_t now) {
     static uint64_t last_progress, last_change;
     uint64_t started = LOAD(header->calls_started), ended = LOAD(header->calls_ended);
-    if (started + ended != last_progress || started == ended) {
+    if (started + ended != last_progress) {
         last_progress = started + ended;
         last_change = now;
     } else if (now - last_change >= COUNTING_PERIOD) {
-        STORE(header->free_threads, count_free_threads());
+        STORE(header->free_threads, count_free_threads(started != ended));
         STORE(header->free_threads_progress, last_progress);
         last_change = now;
     }

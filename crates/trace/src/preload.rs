@@ -15,6 +15,7 @@ macro_rules! embed {
 /// Those under `mpi/` are compiled only for a program that has MPI.
 const SOURCES: &[(&str, &str)] = embed![
     "calls.c",
+    "channels.c",
     "core.h",
     "crash.c",
     "file.c",

@@ -79,6 +79,7 @@ static uint64_t hash_of(const struct unique_id* id) { return hash_bytes(0, id, s
 static void add_init(struct gpu_call* call, const struct joining* joining) {
     const uint64_t words[] = {joining->id, joining->rank, joining->size};
     call_add(&call->call, ENTRY_NCCL_INIT, words, sizeof words);
+    record_on_channel(CHANNEL_NCCL_JOINS, joining->id, joining->rank, 0);
 }
 
 static void add_joining(struct joining joining) {
@@ -200,6 +201,10 @@ static void queue(struct gpu_call* call, const struct operation* given) {
     communicator->used_functions |= function;
     nccl_queue(&call->call, &operation, &stream, is_first);
     add_stream(&stream);
+    enum channel_kind channel = is_collective                  ? CHANNEL_NCCL_COLLECTIVES
+                                : given->kind == NCCL_RECEIVE ? CHANNEL_NCCL_RECEIVES
+                                                              : CHANNEL_NCCL_SENDS;
+    record_on_channel(channel, communicator->id, communicator->rank, is_collective ? 0 : given->other);
 
     call_add(&call->call, ENTRY_NCCL_OPERATION, &operation, sizeof operation);
     call->work.bytes = part_bytes(given);

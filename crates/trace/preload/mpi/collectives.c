@@ -192,6 +192,7 @@ static void add(struct mpi_call* call, const struct collective* collective, stru
 
     size_t bytes = sizeof *entry + (entry->send_blocks + entry->receive_blocks) * sizeof *draft.blocks;
     call_add(&call->call, ENTRY_MPI_COLLECTIVE, &draft, bytes);
+    record_on_channel(CHANNEL_COLLECTIVES, communicator.id, 0, 0);
     if (request) {
         uint32_t slot = pending_add(&call->call, ENTRY_MPI_COLLECTIVE, &draft, bytes);
         call->operation = (struct operation){.kind = OTHER_OPERATION, .id = request, .slot = slot};

@@ -42,6 +42,12 @@ void count_send(const struct message_entry* message, uint64_t bytes) {
     if (message->peer.world >= 0) record_traffic(message->peer.world, bytes);
 }
 
+// A send is on its channel from its start, as the receiver may take it before the call returns.
+static void open_send(const struct message_entry* send) {
+    if (send->peer.world < 0 || send->tag_kind != TAG_VALUE) return;
+    record_message(CHANNEL_SENDS, send->communicator, send->peer.world, send->tag);
+}
+
 // Has the send counted once MPI has accepted it.
 static void expect_send(struct mpi_call* call) {
     call->sent = call->operation.message;
@@ -51,6 +57,7 @@ static void expect_send(struct mpi_call* call) {
 void add_send(struct mpi_call* call, struct message message, enum send_mode mode) {
     describe(&call->operation, OPERATION_SEND, message, mode);
     call_add(&call->call, ENTRY_MPI_SEND, &call->operation.message, sizeof(struct message_entry));
+    open_send(&call->operation.message);
     expect_send(call);
     call->bytes += call->sent_bytes;
 }
@@ -66,6 +73,7 @@ static void start(struct mpi_call* call, struct operation* operation, uint64_t i
     uint16_t kind = operation->kind == OPERATION_SEND ? ENTRY_MPI_SEND : ENTRY_MPI_RECEIVE;
     message->request = operation->id = id;
     call_add(&call->call, kind, message, sizeof *message);
+    if (operation->kind == OPERATION_SEND) open_send(message);
     operation->slot = pending_add(&call->call, kind, message, sizeof *message);
     call->bytes += bytes_of(operation);
     operation->has_checksum = operation->kind == OPERATION_SEND && message->peer.world != PEER_NULL &&

@@ -117,6 +117,9 @@ uint64_t complete_operation(struct mpi_call* call, struct operation* operation, 
     if (status && operation->id && has_cancelled) INNER(Test_cancelled)(status, &is_cancelled);
     bool has_envelope = operation->kind == OPERATION_RECEIVE || operation->kind == OPERATION_PROBE;
     if (status && has_envelope && !is_cancelled) read_envelope(operation, status, &completion);
+    if (operation->kind == OPERATION_RECEIVE && completion.source >= 0) {
+        record_message(CHANNEL_RECEIVES, operation->message.communicator, completion.source, completion.tag);
+    }
     completion.is_cancelled = is_cancelled;
     completion.is_buffer_changed = has_buffer_changed(operation);
     call_add(&call->call, ENTRY_MPI_COMPLETE, &completion, sizeof completion);

@@ -1,6 +1,6 @@
 //! One process's record.
 
-use std::{collections::HashMap, path::PathBuf};
+use std::{collections::HashMap, path::PathBuf, time::Duration};
 
 use super::{
     Counts, Datatype, DatatypeId, DeviceAction, DeviceSpan, KernelFault, KernelId, MpiAction,
@@ -76,6 +76,16 @@ pub(crate) struct Process {
 }
 
 impl Process {
+    /// The time between two of its heartbeats, within a bound that no record can move.
+    pub(crate) fn heartbeat_interval(&self) -> Duration {
+        Duration::from_nanos(self.heartbeat_period).min(Duration::from_secs(5))
+    }
+
+    /// Whether it is in no recorded call, and each of its threads waits for another of them.
+    pub(crate) fn is_parked(&self) -> bool {
+        self.current.is_empty() && self.free_threads == Some(0) && self.exit_status.is_none()
+    }
+
     /// The name of a wrapped function, such as `MPI_Send`.
     pub(crate) fn name_of(&self, function: FunctionId) -> &str {
         self.functions.get(function.0 as usize).map_or("an unrecorded call", |known| &known.name)

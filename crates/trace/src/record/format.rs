@@ -34,6 +34,7 @@ pub(super) enum Area {
     Pending,
     Totals,
     Traffic,
+    Channels,
     Incidents,
     Names,
     Definitions,
@@ -46,7 +47,7 @@ impl Area {
         let kib = match self {
             Self::Threads => 1024,
             Self::Pending | Self::Definitions => 4096,
-            Self::Totals | Self::Traffic => 384,
+            Self::Totals | Self::Traffic | Self::Channels => 384,
             Self::Incidents => 256,
             Self::Names => 2048,
             Self::Log => 4096 * 1024,
@@ -78,6 +79,8 @@ pub(super) struct Header {
     pub(super) free_threads: u32,
     pub(super) is_frozen: u32,
     pub(super) has_clock_offset: u32,
+    pub(super) has_dropped_tags: u32,
+    pub(super) has_dropped_channels: u32,
     pub(super) clock_id: u64,
     pub(super) clock_offset: i64,
     pub(super) wall_clock_offset: i64,
@@ -91,7 +94,7 @@ pub(super) struct Header {
     pub(super) dropped_calls: u64,
     pub(super) dropped_operations: u64,
     pub(super) dropped_definitions: u64,
-    pub(super) areas: [Extent; 8],
+    pub(super) areas: [Extent; 9],
     pub(super) host: [u8; 72],
     pub(super) mpi_library: [u8; 256],
 }
@@ -164,6 +167,17 @@ pub(super) struct TotalRow {
     pub(super) nanoseconds: u64,
     pub(super) device_nanoseconds: u64,
     pub(super) bytes: u64,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct ChannelRow {
+    pub(super) communicator: u64,
+    pub(super) count: u64,
+    pub(super) kind: u32,
+    pub(super) rank: u32,
+    pub(super) detail: u32,
+    unused: u32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

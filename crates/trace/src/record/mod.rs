@@ -2,6 +2,7 @@
 //!
 //! The files are not trusted: the program that is judged can write anything in them.
 
+mod channels;
 mod clocks;
 mod device;
 mod entry;
@@ -58,6 +59,8 @@ impl Job {
 pub(crate) struct Glance {
     /// It has only the fields that are no lists. Its times are on its own clock.
     pub(crate) process: Process,
+    /// Whether any of its threads is inside a recorded call.
+    pub(crate) is_in_call: bool,
     /// Grows with each incident.
     pub(crate) incident_bytes: u64,
 }
@@ -68,6 +71,7 @@ pub(crate) fn glance(folder: &Path) -> Vec<Glance> {
     let files = paths.iter().filter_map(|path| RecordFile::open(path).ok());
     let glance = |file: RecordFile| Glance {
         process: header::process(&file.header),
+        is_in_call: file.header.calls_started != file.header.calls_ended,
         incident_bytes: file.used(Area::Incidents),
     };
     files.map(glance).collect()

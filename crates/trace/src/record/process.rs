@@ -3,7 +3,7 @@
 use std::{collections::HashMap, ffi::OsStr, io, os::unix::ffi::OsStrExt};
 
 use super::{
-    Depth,
+    Depth, channels,
     device::DeviceDecoder,
     entry::{Communicators, Decoder, Entry, entries},
     file::RecordFile,
@@ -77,8 +77,10 @@ impl Reader<'_> {
         // read too, and so that `progress` counts every change to them.
         let threads: Vec<ThreadSlot> = self.or_damaged(file.steady_slots(Area::Threads));
         let pending: Vec<PendingSlot> = self.or_damaged(file.steady_slots(Area::Pending));
+        let channels: Vec<ChannelRow> = self.or_damaged(file.rows(Area::Channels));
         self.or_damaged(file.read_header());
         self.process = header::process(&file.header);
+        self.process.counts = channels::counts(&channels, &file.header);
         self.first_dropped = file.header.first_dropped_call;
 
         self.each_entry(file, Area::Names, Self::name);
@@ -104,6 +106,7 @@ impl Reader<'_> {
             for count in [calls, operations, definitions] {
                 *count = (*count).max(1);
             }
+            self.process.counts.lacks_others = true;
             self.process.is_damaged = true;
         }
     }

@@ -1,10 +1,8 @@
 // Programs that hang, that only seem to, and that would with no buffering. An argument picks one.
 #include <mpi.h>
 #include <pthread.h>
-#include <signal.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define WORLD MPI_COMM_WORLD
@@ -16,14 +14,16 @@ enum { LARGE = 1 << 20, PAUSE_SECONDS = 2 };
 static int rank, size, next, previous;
 static int out[LARGE], in[LARGE];
 
-static void send_one(int to, int tag) { MPI_Send(out, 1, MPI_INT, to, tag, WORLD); /* send one */ }
+static void send_one(int to, int tag) {
+    MPI_Send(out, 1, MPI_INT, to, tag, WORLD);  // send one
+}
 
 static void receive_one(int from, int tag) {
     MPI_Recv(in, 1, MPI_INT, from, tag, WORLD, IGNORE);  // receive one
 }
 
 static void compute_for_ever(void) {
-    for (;;) usleep(1000);  // compute
+    for (puts("computing"), fflush(stdout);;) usleep(1000);  // compute
 }
 
 // Each of these deadlocks.
@@ -56,8 +56,7 @@ static void wrong_tag(void) {
 // The steps fill the log, and have more tags than are counted one by one.
 static void wrong_tag_after_many_steps(void) {
     for (int tag = 100; tag < 30000; tag++)
-        for (int i = 0; i < 8; i++)
-            MPI_Sendrecv(out, 1, MPI_INT, rank, tag, in, 1, MPI_INT, rank, tag, WORLD, IGNORE);
+        MPI_Sendrecv(out, 1, MPI_INT, rank, tag, in, 1, MPI_INT, rank, tag, WORLD, IGNORE);
     if (rank == 0) send_one(1, 8);
     if (rank == 1) receive_one(0, 7);
 }
@@ -79,6 +78,9 @@ static void two_of_three(void) {
 }
 
 static void different_roots(void) { MPI_Bcast(in, 1, MPI_INT, next, WORLD); }
+
+// Rank 1 sends nothing and leaves, so only its log shows what it called.
+static void different_counts(void) { MPI_Reduce(out, in, 1 - rank, MPI_INT, MPI_SUM, 0, WORLD); }
 
 // Each of these is right, though ranks wait for a while.
 
@@ -151,17 +153,13 @@ static void test_then_receive(void) {
     if (!is_done) MPI_Wait(&request, IGNORE);
 }
 
-// These are ended from outside.
+// This one is ended from outside.
 
-// The file tells the test that the ranks are about to take their places.
+// Once rank 0 has the message, rank 1 is surely inside its call.
 static void waits_for_computing_rank(void) {
-    if (rank == 0) compute_for_ever();
-    receive_one(0, 7);
-}
-
-static void aborts(void) {
-    if (rank == 1) MPI_Abort(WORLD, 3);
-    receive_one(1, 7);
+    if (rank == 1) MPI_Sendrecv(out, 1, MPI_INT, 0, 0, in, 1, MPI_INT, 0, 7, WORLD, IGNORE);  // exchange
+    receive_one(1, 0);
+    compute_for_ever();
 }
 
 #define CASE(name) {#name, name}
@@ -169,12 +167,23 @@ static const struct {
     const char* name;
     void (*run)(void);
 } cases[] = {
-    CASE(receive_before_allreduce), CASE(large_ring),      CASE(wrong_tag),
-    CASE(wrong_tag_after_many_steps), CASE(wrong_communicator), CASE(skipped_barrier),
-    CASE(two_of_three),             CASE(different_roots), CASE(waitall_half_done),
-    CASE(slow_reduction),           CASE(thread_sends_late), CASE(small_ring),
-    CASE(ordered_ring),             CASE(broadcast_then_send), CASE(test_then_receive),
-    CASE(waits_for_computing_rank), CASE(aborts),
+    CASE(receive_before_allreduce),
+    CASE(large_ring),
+    CASE(wrong_tag),
+    CASE(wrong_tag_after_many_steps),
+    CASE(wrong_communicator),
+    CASE(skipped_barrier),
+    CASE(two_of_three),
+    CASE(different_roots),
+    CASE(different_counts),
+    CASE(waitall_half_done),
+    CASE(slow_reduction),
+    CASE(thread_sends_late),
+    CASE(small_ring),
+    CASE(ordered_ring),
+    CASE(broadcast_then_send),
+    CASE(test_then_receive),
+    CASE(waits_for_computing_rank),
 };
 
 int main(int argc, char** argv) {

@@ -9,7 +9,10 @@ use super::{
     ranks::Ranks,
 };
 use crate::{
-    judge::matching::{Matching, Part},
+    judge::{
+        matching::{Matching, Part},
+        misuse::{Mismatches, mismatched_collectives},
+    },
     model::{Channel, Collective, CollectiveKind, CommunicatorId, Job, Peer, Process},
 };
 
@@ -35,7 +38,8 @@ pub(super) struct Collectives<'a> {
     job: &'a Job,
     matching: &'a Matching<'a>,
     members: HashMap<CommunicatorId, Members>,
-    differs: HashMap<(CommunicatorId, u64), bool>,
+    /// They are looked for only once a collective has all its ranks.
+    mismatches: Option<Mismatches>,
     /// Whether some ranks have left a collective that others are still in. Only their logs can
     /// tell whether they made the same call.
     pub(super) needs_logs: bool,
@@ -43,7 +47,7 @@ pub(super) struct Collectives<'a> {
 
 impl<'a> Collectives<'a> {
     pub(super) fn new(job: &'a Job, matching: &'a Matching<'a>) -> Self {
-        Self { job, matching, members: HashMap::new(), differs: HashMap::new(), needs_logs: false }
+        Self { job, matching, members: HashMap::new(), mismatches: None, needs_logs: false }
     }
 
     /// Gives nothing for a communicator that is not followed.
@@ -76,8 +80,10 @@ impl<'a> Collectives<'a> {
         let is_inter = communicator.other_group.is_some();
         let absent_count = by_progress.partition_point(|&(started, _)| started <= sequence);
         let Some(&(_, absent)) = by_progress[..absent_count].last() else {
-            let differs = self.differs.entry((id, sequence));
-            let differs = *differs.or_insert_with(|| parts_differ(parts, is_inter));
+            let find = || mismatched_collectives(self.job, self.matching);
+            let mismatches = self.mismatches.get_or_insert_with(find);
+            let latest = mismatches.range((id, 0)..=(id, sequence)).next_back();
+            let differs = latest.is_some_and(|(key, is_in_step)| key.1 == sequence || !is_in_step);
             self.needs_logs |= !differs && parts.len() < by_progress.len();
             return Some(if differs {
                 Arrivals { state: Match::Optional, partners: everyone, awaited: everyone }
@@ -123,14 +129,6 @@ fn needs(part: &Part) -> Option<Needs> {
         (Bcast | Scatter, Some(Peer::Rank { world, .. })) => Some(Needs::Root(*world)),
         _ => None,
     }
-}
-
-fn parts_differ(parts: &[Part], is_inter: bool) -> bool {
-    let outline = |part: &Part| {
-        let Collective { kind, root, request, .. } = *part.collective;
-        (kind, root.filter(|_| !is_inter), request.is_some())
-    };
-    parts.windows(2).any(|pair| outline(&pair[0]) != outline(&pair[1]))
 }
 
 /// An upper estimate of the data that passes through one rank in a collective.

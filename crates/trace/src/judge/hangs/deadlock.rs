@@ -4,17 +4,21 @@ use causes::Cause;
 
 use super::{
     messages::Pattern,
+    positions::{at, sampled_places},
     ranks::rank_of,
     sentence::{Direction, Group, Story, Target, group},
     waits::Waits,
 };
 use crate::{
-    Finding, Severity, Site, Symbols,
+    Finding, Location, Severity, Site, Symbols,
     judge::rank_list::RankList,
     model::{Action, Job, MpiAction, Phase, Process},
 };
 
 pub(super) fn explain(job: &Job, waits: &Waits, symbols: &Symbols) -> Option<Finding> {
+    if let Some(finding) = parked_threads(waits, symbols) {
+        return Some(finding);
+    }
     let mut waiters: Vec<_> = waits.stuck().collect();
     // A rank in `MPI_Finalize` has done its work. It is only named if another waits for it.
     if waiters.iter().any(|waiter| waiter.process.phase != Phase::Finalizing) {
@@ -33,6 +37,33 @@ pub(super) fn explain(job: &Job, waits: &Waits, symbols: &Symbols) -> Option<Fin
     add_departed(&mut finding, job, last, symbols);
     story.chain.iter().rev().find_map(|it| add_near_miss(&mut finding, job, waits, it, symbols));
     Some(finding)
+}
+
+fn parked_threads(waits: &Waits, symbols: &Symbols) -> Option<Finding> {
+    let first = waits.parked().next()?;
+    let ranks: RankList = waits.parked().map(rank_of).collect();
+    let places = sampled_places(first, symbols);
+    let place = places.first().map(|it| format!(" {}", at(it))).unwrap_or_default();
+    let site = |location: &Location| Site {
+        rank: rank_of(first),
+        call: location.function.clone().unwrap_or_default(),
+        location: location.clone(),
+    };
+    let others = places.iter().skip(1).map(|it| format!("another thread waits {}", at(it)));
+    Some(Finding {
+        cause: Cause::MpiDeadlock,
+        severity: Severity::Error,
+        message: format!(
+            "{ranks} {}{place} for a lock, a channel or a thread, and none of {} threads can go on",
+            ranks.verb("waits", "wait"),
+            ranks.verb("its", "their"),
+        ),
+        details: others.collect(),
+        fix: "Start the work that this line waits for before the wait, or in another thread. Take \
+              locks in the same order in all threads."
+            .into(),
+        sites: places.iter().map(site).collect(),
+    })
 }
 
 /// Adds the ranks that `group` waits for and that have finalized or exited.

@@ -37,8 +37,10 @@ pub(crate) const STALL: Duration = Duration::from_millis(800);
 /// The same, once the job is known to be deadlocked. It lets the late arrivals be named too.
 const STALL_IN_DEADLOCK: Duration = Duration::from_millis(100);
 
-/// A process whose heartbeat is this far behind the others' was not running.
-const STALE_HEARTBEAT: Duration = Duration::from_secs(2);
+/// A process that has had no heartbeat for this long is suspended or dead.
+pub(crate) fn stale_after(process: &Process) -> Duration {
+    Duration::from_secs(2) + 2 * process.heartbeat_interval()
+}
 
 /// What a job that we ended was waiting for.
 #[derive(Default)]
@@ -54,8 +56,12 @@ pub(crate) fn explain(job: &Job, ending: Ending, matching: &Matching, symbols: &
         Ending::Exited { .. } | Ending::RankFailed => return Hang::default(),
     };
     let end = job.processes.iter().map(|process| process.heartbeat).max().unwrap_or_default();
-    let is_running = |it: &Process| Duration::from_nanos(end - it.heartbeat) < STALE_HEARTBEAT;
+    let is_running =
+        |it: &Process| it.is_frozen || Duration::from_nanos(end - it.heartbeat) < stale_after(it);
     let stall = |process: &Process| {
+        if process.is_parked() {
+            return is_running(process).then_some(STALL);
+        }
         let latest_start = process.current.iter().map(|current| current.call.start).max()?;
         let stall = Duration::from_nanos(process.heartbeat.saturating_sub(latest_start));
         (stall >= shortest_stall && is_running(process)).then_some(stall)

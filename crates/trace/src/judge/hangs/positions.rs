@@ -8,11 +8,14 @@ use super::{
     waits::{Waits, is_poll},
 };
 use crate::{
-    Site, Symbols,
+    Location, Site, Symbols,
     judge::rank_list::RankList,
     model::{Action, DeviceAction, IncidentKind, Job, Layer, Phase, Process, Work},
     symbols::demangle,
 };
+
+/// A damaged record can claim billions of ranks.
+const MAX_MISSING: usize = 1 << 16;
 
 /// The words that follow the ranks: for one rank, and for several.
 type Predicate = [String; 2];
@@ -53,6 +56,12 @@ pub(super) fn describe(
         others.entry(predicate).or_default().push(rank_of(process));
     }
 
+    let missing = (0..job.world_size).filter(|&rank| job.rank(rank).is_none());
+    for rank in missing.take(MAX_MISSING) {
+        let unknown = agree(["is", "are"], "at an unknown place, with no record".into());
+        others.entry(unknown).or_default().push(rank);
+    }
+
     let mut lines: Vec<(String, RankList)> = Vec::new();
     for ([for_one, for_many], ranks) in others {
         let ranks: RankList = ranks.into_iter().collect();
@@ -79,20 +88,30 @@ fn has_exited(process: &Process) -> Predicate {
 }
 
 fn computes(process: &Process, symbols: &Symbols) -> Predicate {
-    let samples = process.incidents.iter().filter_map(|incident| match incident.kind {
-        IncidentKind::Sample { stack } => Some(symbols.locate(process, stack)),
-        _ => None,
-    });
-    // A thread of a library has no frame of the user's.
-    let mut place = match samples.max_by_key(|at| (at.line.is_some(), at.function.is_some())) {
-        Some(location) if location.line.is_some() => format!("at {location}"),
-        Some(location) => location.to_string(),
-        None => "outside any recorded call".into(),
-    };
+    let place = sampled_places(process, symbols).first().map(at);
+    let mut place = place.unwrap_or_else(|| "outside MPI and the GPU's runtime".into());
     if process.phase == Phase::Finalized {
         place += ", after MPI_Finalize";
     }
     agree(["is", "are"], format!("computing {place}"))
+}
+
+/// Where in the user's code the threads outside a call were, with the main thread first.
+pub(super) fn sampled_places(process: &Process, symbols: &Symbols) -> Vec<Location> {
+    let mut places = Vec::new();
+    for incident in &process.incidents {
+        let IncidentKind::Sample { stack } = incident.kind else { continue };
+        let place = symbols.locate(process, stack);
+        if places.len() < MAX_GROUPS && place != Location::default() && !places.contains(&place) {
+            places.push(place);
+        }
+    }
+    places
+}
+
+/// Such as `at heat.c:30`, or `in solve` with no debug information.
+pub(super) fn at(place: &Location) -> String {
+    if place.line.is_some() { format!("at {place}") } else { place.to_string() }
 }
 
 /// What a rank waits for in a call to the GPU's runtime, unless it is a partner in NCCL.

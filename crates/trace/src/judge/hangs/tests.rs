@@ -22,7 +22,6 @@ fn job(size: u32) -> Job {
         rank: Some(rank),
         phase: Phase::Initialized,
         heartbeat: 10 * SECOND,
-        free_threads: Some(0),
         datatypes: [(BYTE, byte.clone())].into(),
         ..Process::default()
     };
@@ -134,6 +133,7 @@ impl Process {
     /// Enters a call, which waits for all that is pending too.
     fn enter(&mut self, name: &str, actions: &[Action]) -> &mut Self {
         let call = self.make_call(name, actions);
+        self.free_threads = Some(0);
         let awaited = (0..self.pending.len()).collect();
         self.current.push(CurrentCall { call, actions: actions.into(), awaited });
         self
@@ -244,10 +244,12 @@ fn a_send_that_may_be_buffered_is_not_blamed_while_a_large_transfer_may_still_ru
 
 #[test]
 fn a_collective_that_a_rank_has_left_is_stuck_only_if_its_log_shows_another_call() {
-    for (kind, is_stuck) in [(CollectiveKind::Reduce, false), (CollectiveKind::Bcast, true)] {
+    let calls =
+        [("MPI_Reduce", CollectiveKind::Reduce, false), ("MPI_Bcast", CollectiveKind::Bcast, true)];
+    for (name, kind, is_stuck) in calls {
         let mut job = job(2);
         job.processes[0].enter("MPI_Reduce", &[collective(CollectiveKind::Reduce)]);
-        job.processes[1].pass("MPI_Other", &[collective(kind)]).phase = Phase::Finalized;
+        job.processes[1].pass(name, &[collective(kind)]).phase = Phase::Finalized;
         assert_eq!(deadlock(&job).is_some(), is_stuck);
     }
 }
@@ -335,6 +337,7 @@ fn positions_name_every_rank_with_those_that_do_not_wait_first() {
         "rank 3 polls with MPI_Test (a.c:5)",
         "rank 4 has been suspended or killed",
         "rank 5 waits in cudaDeviceSynchronize (a.c:5) for the GPU",
+        "rank 6 is at an unknown place, with no record",
         "ranks 0 and 1 wait in MPI_Barrier (a.c:5) for ranks 2 to 5",
     ];
     assert_eq!(stop(&job).positions, expected);

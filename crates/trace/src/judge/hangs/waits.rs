@@ -11,10 +11,7 @@ use super::{
 };
 use crate::{
     judge::matching::Matching,
-    model::{
-        Action, Call, CurrentCall, IncidentKind, Job, Layer, MpiAction, NcclAction, Process,
-        ThreadLevel,
-    },
+    model::{Action, Call, CurrentCall, Job, Layer, MpiAction, NcclAction, Process, ThreadLevel},
 };
 
 /// A transfer that has its partner is taken to be over when it would be at this rate. That counts
@@ -49,7 +46,14 @@ impl<'a> Waits<'a> {
     }
 
     pub(crate) fn has_deadlock(&self) -> bool {
-        self.stuck().next().is_some()
+        self.stuck().next().is_some() || self.parked().next().is_some()
+    }
+
+    /// Each process whose threads wait for each other for ever, outside any recorded call.
+    pub(super) fn parked(&self) -> impl Iterator<Item = &'a Process> {
+        let processes = self.job.processes.iter().enumerate();
+        let stuck = processes.filter(|&(index, _)| self.graph.is_stuck(self.ranks.process(index)));
+        stuck.map(|(_, process)| process).filter(|process| process.is_parked())
     }
 
     /// Each process that is in a call for ever, with the operation that holds it.
@@ -86,7 +90,8 @@ impl<'a> Builder<'a> {
         stall: Option<Duration>,
     ) -> Vec<(&'a CurrentCall, Vec<Operation<'a>>)> {
         let node = self.ranks.process(index);
-        if process.exit_status.is_some() && process.current.is_empty() {
+        let has_exited = process.exit_status.is_some() && process.current.is_empty();
+        if has_exited || (process.is_parked() && stall.is_some()) {
             return Vec::new();
         }
         if process.current.is_empty() || has_free_thread(process) {
@@ -94,8 +99,6 @@ impl<'a> Builder<'a> {
         }
         // A cancelled receive finishes with no message.
         let may_cancel = process.functions.iter().any(|function| function.name == "MPI_Cancel");
-        let may_hide_requests = process.dropped.operations > 0
-            || process.incidents.iter().any(|it| matches!(it.kind, IncidentKind::Unfollowed(_)));
 
         let mut calls = Vec::new();
         for current in &process.current {
@@ -104,7 +107,7 @@ impl<'a> Builder<'a> {
             let actions = own.map(|action| (&current.call, action));
             let actions = actions.chain(awaited.map(|event| (&event.call, &event.action)));
             let mut operations = Vec::new();
-            let mut is_followed = current.awaited.is_empty() || !may_hide_requests;
+            let mut is_followed = current.awaited.is_empty() || process.dropped.operations == 0;
             for (call, action) in actions {
                 match self.operation(process, call, action) {
                     Some(operation) => operations.push(operation),

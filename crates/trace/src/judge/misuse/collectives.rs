@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use causes::Cause;
 
-use super::{Checker, argument_rules::Arguments, communicator_name, counted, rule};
+use super::{Checker, Mismatches, argument_rules::Arguments, communicator_name, counted, rule};
 use crate::{
     Severity, Site,
     judge::{
@@ -95,18 +95,20 @@ impl<'a, T: Copy> Split<'a, T> {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn check_collectives(&mut self) {
+    pub(super) fn check_collectives(&mut self) -> Mismatches {
+        let mut mismatches = Mismatches::new();
         let mut all = self.matching.collectives.iter().peekable();
         while let Some(&(&(id, _), _)) = all.peek() {
             let members = self.job.communicators.get(&id).map(Members::of);
             let (mut is_in_step, mut had_all_members) = (true, true);
-            while let Some((_, parts)) = all.next_if(|(key, _)| key.0 == id) {
+            while let Some((&key, parts)) = all.next_if(|(key, _)| key.0 == id) {
                 if is_in_step && parts.iter().any(|part| self.has_bad_argument(part)) {
                     is_in_step = false;
                 } else if !is_in_step {
                     continue;
                 } else if self.compare(parts, members.as_ref()) {
                     is_in_step = self.after_mismatch(parts);
+                    mismatches.insert(key, is_in_step);
                 } else if let Some(members) = members.as_ref().filter(|_| had_all_members) {
                     had_all_members = parts.len() >= members.seats.len();
                     if !had_all_members {
@@ -115,6 +117,7 @@ impl<'a> Checker<'a> {
                 }
             }
         }
+        mismatches
     }
 
     fn has_bad_argument(&self, &Part { process, call, collective, .. }: &Part) -> bool {

@@ -15,7 +15,7 @@ mod signatures;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use causes::Cause;
 
@@ -53,6 +53,31 @@ struct Checker<'a> {
     unchecked_messages: u64,
 }
 
+impl<'a> Checker<'a> {
+    fn new(job: &'a Job, ending: Ending, matching: &'a Matching<'a>, symbols: &'a Symbols) -> Self {
+        let errors = Errors::of(job, ending);
+        Self {
+            job,
+            ending,
+            matching,
+            signatures: Signatures::default(),
+            has_failed_rank: errors.first_failure.is_some(),
+            errors,
+            findings: Findings::new(symbols),
+            explained_crashes: HashSet::new(),
+            unchecked_messages: 0,
+        }
+    }
+}
+
+/// The collectives in which the ranks differ, by communicator and sequence. Each has whether the
+/// ranks are still in step afterwards.
+pub(super) type Mismatches = BTreeMap<(CommunicatorId, u64), bool>;
+
+pub(super) fn mismatched_collectives(job: &Job, matching: &Matching) -> Mismatches {
+    Checker::new(job, Ending::Deadlocked, matching, &Symbols::default()).check_collectives()
+}
+
 /// Adds its findings and notes to `report`.
 pub(super) fn find<'a>(
     job: &'a Job,
@@ -61,18 +86,7 @@ pub(super) fn find<'a>(
     symbols: &'a Symbols,
     report: &mut Report,
 ) -> Failures {
-    let errors = Errors::of(job, ending);
-    let mut checker = Checker {
-        job,
-        ending,
-        matching,
-        signatures: Signatures::default(),
-        has_failed_rank: errors.first_failure.is_some(),
-        errors,
-        findings: Findings::new(symbols),
-        explained_crashes: HashSet::new(),
-        unchecked_messages: 0,
-    };
+    let mut checker = Checker::new(job, ending, matching, symbols);
     // What ends a rank comes first, as the later checks leave out what follows from it.
     checker.check_endings();
     checker.check_arguments();
