@@ -14,6 +14,10 @@
 //! The crate starts no process and prints nothing.
 
 mod coverage;
+// The unit tests share tests/support, which names this crate as the other tests do.
+#[cfg(test)]
+extern crate self as trace;
+
 mod finding;
 mod judge;
 #[cfg(test)]

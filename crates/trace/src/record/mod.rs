@@ -16,6 +16,8 @@ mod nccl;
 mod process;
 mod ranks;
 mod requests;
+#[cfg(test)]
+mod tests;
 
 use std::{
     fs, io,

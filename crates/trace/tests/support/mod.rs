@@ -44,13 +44,22 @@ impl Mpi {
 pub fn cached(name: &str, key: impl Hash, make: impl FnOnce(&Path)) -> PathBuf {
     let mut hasher = DefaultHasher::new();
     key.hash(&mut hasher);
-    let folder =
-        Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("trace/{name}-{:x}", hasher.finish()));
+    // This is CARGO_TARGET_TMPDIR, which Cargo does not tell a unit test.
+    let target = std::env::current_exe().unwrap().ancestors().nth(3).unwrap().to_owned();
+    let folder = target.join(format!("tmp/trace/{name}-{:x}", hasher.finish()));
     fs::create_dir_all(&folder).unwrap();
     let lock = File::create(folder.join("lock")).unwrap();
     lock.lock().unwrap();
     let (path, done) = (folder.join(name), folder.join("done"));
     if !done.exists() {
+        // The tests that waited for a build that failed would each fail only after trying it again.
+        let (tried, this_run) = (folder.join("tried"), std::process::id().to_string());
+        assert_ne!(
+            fs::read_to_string(&tried).ok().as_ref(),
+            Some(&this_run),
+            "{name} did not build"
+        );
+        fs::write(tried, this_run).unwrap();
         make(&path);
         fs::write(done, "").unwrap();
     }
@@ -65,15 +74,8 @@ pub fn succeed(command: &mut Command) {
 
 /// The preloaded library for an MPI. A warning fails its build.
 pub fn library(mpi: Mpi) -> PathBuf {
-    library_with(mpi, &[])
-}
-
-/// The library with more C files, named as for [`source`], which may include `record.h`.
-pub fn library_with(mpi: Mpi, more: &[&str]) -> PathBuf {
-    let more: Vec<PathBuf> = more.iter().map(|name| source(name)).collect();
-    let texts: Vec<_> = more.iter().map(|path| fs::read(path).unwrap()).collect();
     let flags = preload::compiler_arguments("".as_ref(), "".as_ref(), mpi != Mpi::None);
-    let key = (mpi, preload::sources().collect::<Vec<_>>(), flags, texts);
+    let key = (mpi, preload::sources().collect::<Vec<_>>(), flags);
     cached("librecord.so", key, |library| {
         let folder = library.with_file_name("preload");
         for (name, text) in preload::sources() {
@@ -81,7 +83,7 @@ pub fn library_with(mpi: Mpi, more: &[&str]) -> PathBuf {
         }
         let arguments = preload::compiler_arguments(&folder, library, mpi != Mpi::None);
         let mut compiler = Command::new(mpi.command("mpicc"));
-        succeed(compiler.args(["-g", "-Wall", "-Wextra", "-Werror"]).args(&more).args(arguments));
+        succeed(compiler.args(["-g", "-Wall", "-Wextra", "-Werror"]).args(arguments));
     })
 }
 
@@ -264,7 +266,7 @@ impl Launch {
 }
 
 /// Kills a launcher that has not been waited for, and all the processes below it.
-fn end(launcher: &mut Child) {
+pub fn end(launcher: &mut Child) {
     let mut family = vec![launcher.id().to_string()];
     let mut next = 0;
     while let Some(parent) = family.get(next).cloned() {
