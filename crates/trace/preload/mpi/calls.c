@@ -45,7 +45,7 @@ static void undo(struct mpi_call* call) {
 
 int end_call(struct mpi_call* call, int result) {
     if (!call->is_recorded) return result;
-    if (result != MPI_SUCCESS) record_returned_error(call, result);
+    if (result != MPI_SUCCESS) record_returned_error(result, call->call.stack);
     if (took_effect(result)) {
         count_send(&call->sent, call->sent_bytes);
         if (call->status) call->bytes += complete_operation(call, &call->operation, call->status);

@@ -80,7 +80,7 @@ bool took_effect(int result);
 void catch_fatal_errors(void);
 
 // Records an error that MPI has returned to the program.
-void record_returned_error(struct mpi_call* call, int code);
+void record_returned_error(int code, uint32_t stack);
 
 // While it is on, this thread's errors are our own questions', and are neither recorded nor fatal.
 void ignore_errors(bool should_ignore);

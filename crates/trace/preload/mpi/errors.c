@@ -1,9 +1,10 @@
 // Records MPI's errors, and MPI_Abort.
 //
-// Wherever the program has MPI_ERRORS_ARE_FATAL, MPI has our handler instead. With any other handler
-// MPI returns the error, and the wrapper records it then.
+// Wherever the program has MPI_ERRORS_ARE_FATAL or a handler of its own, MPI has one of ours that records
+// the error first. With MPI_ERRORS_RETURN, the wrapper records it.
 #include <stdarg.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "calls.h"
 
@@ -13,6 +14,8 @@ enum { MAX_RETURNED_ERRORS = 16 };
 static MPI_Errhandler fatal_handler;
 static atomic_bool has_fatal_handler;
 static _Thread_local bool are_errors_ignored;
+// The error that this thread is in the program's own handler for.
+static _Thread_local int handled_error = MPI_SUCCESS;
 
 void ignore_errors(bool should_ignore) { are_errors_ignored = should_ignore; }
 
@@ -45,31 +48,80 @@ static void record_error(int code, uint32_t stack, bool is_fatal) {
     record_incident(ENTRY_MPI_ERROR, &error, sizeof error);
 }
 
-void record_returned_error(struct mpi_call* call, int code) {
+void record_returned_error(int code, uint32_t stack) {
     static atomic_uint stacks[MAX_RETURNED_ERRORS], count;
     unsigned known = count;
     if (known >= MAX_RETURNED_ERRORS || !is_mpi_running) return;
     for (unsigned i = 0; i < known; i++) {
-        if (stacks[i] == call->call.stack) return;
+        if (stacks[i] == stack) return;
     }
-    stacks[count++ % MAX_RETURNED_ERRORS] = call->call.stack;
-    record_error(code, call->call.stack, false);
+    stacks[count++ % MAX_RETURNED_ERRORS] = stack;
+    record_error(code, stack, false);
 }
+
+// Open MPI passes a handler the name of the failed function, and MPICH a null pointer.
+#define EXTRA_ARGUMENT(last)                           \
+    ({                                                 \
+        va_list more;                                  \
+        va_start(more, last);                          \
+        const char* extra = va_arg(more, const char*); \
+        va_end(more);                                  \
+        extra;                                         \
+    })
 
 static void handle_fatal_error(MPI_Comm* comm, int* code, ...) {
     if (are_errors_ignored) return;
     record_error(*code, record_stack(NULL), true);
     record_hold_for_reader();
-#ifdef OPEN_MPI
-    // Open MPI adds the name of the failed function, which its own handler prints.
-    void (*fatal)(MPI_Comm*, int*, ...) = next_symbol("ompi_mpi_errors_are_fatal_comm_handler");
-    va_list more;
-    va_start(more, code);
-    if (fatal) fatal(comm, code, va_arg(more, const char*), NULL);
-    va_end(more);
-#endif
+    MPI_Comm_errhandler_function* open_mpi_handler = next_symbol("ompi_mpi_errors_are_fatal_comm_handler");
+    if (open_mpi_handler) open_mpi_handler(comm, code, EXTRA_ARGUMENT(code), NULL);
+
+    // With threads, MPICH 4.0 holds a lock here, and fails an assertion at the next call that needs it.
+    // That ends the job too, but would not say why.
+    char text[MPI_MAX_ERROR_STRING] = "";
+    int level, length;
+    INNER(Query_thread)(&level);
+    INNER(Error_string)(*code, text, &length);
+    if (level == MPI_THREAD_MULTIPLE) dprintf(STDERR_FILENO, "Fatal error in MPI: %s\n", text);
     INNER(Comm_set_errhandler)(*comm, MPI_ERRORS_ARE_FATAL);
     INNER(Comm_call_errhandler)(*comm, *code);
+}
+
+// A handler is told nothing of which one it is, so each of the program's needs a function of its own.
+// Any more than these are passed to MPI as they are.
+static MPI_Comm_errhandler_function* _Atomic own_handlers[4];
+
+static void call_own_handler(int index, MPI_Comm* comm, int* code, const char* extra) {
+    if (are_errors_ignored) return;
+    record_returned_error(*code, record_stack(NULL));
+    handled_error = *code;
+    own_handlers[index](comm, code, extra, NULL);
+    handled_error = MPI_SUCCESS;
+}
+
+#define PROXY(index)                                               \
+    static void proxy_##index(MPI_Comm* comm, int* code, ...) {    \
+        call_own_handler(index, comm, code, EXTRA_ARGUMENT(code)); \
+    }
+PROXY(0)
+PROXY(1)
+PROXY(2)
+PROXY(3)
+
+static MPI_Comm_errhandler_function* proxy_for(MPI_Comm_errhandler_function* function) {
+    MPI_Comm_errhandler_function* const proxies[] = {proxy_0, proxy_1, proxy_2, proxy_3};
+    for (size_t i = 0; function && i < sizeof proxies / sizeof *proxies; i++) {
+        MPI_Comm_errhandler_function* known = NULL;
+        if (function == proxies[i]) break;
+        if (atomic_compare_exchange_strong(&own_handlers[i], &known, function) || known == function) {
+            return proxies[i];
+        }
+    }
+    return function;
+}
+
+DEFINE(Comm_create_errhandler, MPI_Comm_errhandler_function* function, MPI_Errhandler* handler) {
+    return FORWARD(Comm_create_errhandler, is_mpi_running ? proxy_for(function) : function, handler);
 }
 
 static void replace_if_fatal(MPI_Comm comm) {
@@ -105,13 +157,15 @@ DEFINE(Comm_get_errhandler, MPI_Comm comm, MPI_Errhandler* handler) {
     return INNER(Comm_set_errhandler)(comm, fatal_handler);
 }
 
-// A program's own error handler calls it inside the call that failed, so the incident is always recorded.
+// It may be called inside another call, so the incident is recorded even if the call is not.
 DEFINE(Abort, MPI_Comm comm, int code) {
     static atomic_flag has_aborted = ATOMIC_FLAG_INIT;
     struct mpi_call call;
     BEGIN(&call, Abort);
     if (!atomic_flag_test_and_set(&has_aborted)) {
-        record_incident(ENTRY_MPI_ABORT, &code, sizeof code);
+        // In the program's own error handler, the fault is the error.
+        if (handled_error != MPI_SUCCESS) record_error(handled_error, record_stack(NULL), true);
+        else record_incident(ENTRY_MPI_ABORT, &code, sizeof code);
         record_hold_for_reader();
     }
     return end_call(&call, FORWARD(Abort, comm, code));

@@ -242,7 +242,7 @@ static void corners(void) {
 static void unfollowed(void) {
     MPI_Win window;
     int* exposed;
-    MPI_Win_allocate(sizeof *exposed, sizeof *exposed, MPI_INFO_NULL, WORLD, &exposed, &window);
+    MPI_Win_allocate(16 * sizeof *exposed, sizeof *exposed, MPI_INFO_NULL, WORLD, &exposed, &window);
     MPI_Win_lock_all(0, window);
     MPI_Rput(&rank, 1, MPI_INT, next, 0, 1, MPI_INT, window, &requests[0]), wait_for(1);
     MPI_Win_unlock_all(window), MPI_Barrier(WORLD);
@@ -290,7 +290,8 @@ int main(int argc, char** argv) {
     const char* name = argv[1];
     int provided, is_right = !strcmp(name, "right");
     if (!strcmp(name, "before-init")) MPI_Comm_rank(WORLD, &rank);  // before-init
-    MPI_Init_thread(&argc, &argv, strcmp(name, "unfollowed") ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE, &provided);
+    int has_threads = is_right || !strcmp(name, "null-type");
+    MPI_Init_thread(&argc, &argv, has_threads ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE, &provided);
     MPI_Comm_rank(WORLD, &rank);
     next = (rank + 1) % RANKS, previous = (rank + RANKS - 1) % RANKS;
     SENT = is_right ? MPI_INT : MPI_FLOAT;
