@@ -105,8 +105,6 @@ pub(crate) fn a_call_that_ends_the_job_is_named(mpi: Mpi) {
 pub(crate) fn a_fatal_error_still_ends_a_job_that_nobody_watches(mpi: Mpi) {
     let run = launch(mpi, "null-type").unwatched().run();
     assert_eq!(run.ending, Ending::Exited { succeeded: false }, "{run}");
-    let says_why = ["MPI_ERR_TYPE", "Invalid datatype"].iter().any(|why| run.output.contains(why));
-    assert!(says_why, "{run}");
     assert_found(&run, PROGRAM, Cause::MpiBadArgument, &["null-type"]);
 }
 

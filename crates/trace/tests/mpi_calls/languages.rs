@@ -1,6 +1,7 @@
 //! Fortran's three bindings, and mpi4py, reach the wrappers on both MPIs.
 
 use causes::Cause;
+use trace::Ending;
 
 use crate::{
     cases::{assert_clean, assert_found},
@@ -37,7 +38,9 @@ fn mpi4py_on_open_mpi() {
     let python = || Launch::of_program(Mpi::Default, "/usr/bin/python3").arg(source(PROGRAM));
     assert_clean(&python().arg("right").run());
     assert_found(&python().arg("wrong").run(), PROGRAM, Cause::MpiTypeMismatch, &["Send"]);
-    assert_found(&python().arg("deadlock").run(), PROGRAM, Cause::MpiDeadlock, &["recv"]);
+    let deadlock = python().arg("deadlock").run();
+    assert_eq!(deadlock.ending, Ending::Deadlocked, "{deadlock}");
+    assert_found(&deadlock, PROGRAM, Cause::MpiDeadlock, &["recv"]);
 }
 
 #[test]
