@@ -48,16 +48,35 @@ pub(super) fn drop_consequences(findings: &mut Vec<Finding>, failures: &Failures
         _ => true,
     });
 
-    let Some(index) = findings.iter().position(|it| it.cause == Cause::MpiDeadlock) else { return };
+    // A count that is too large can take MPI past the end of the buffer.
+    fold_into_cause(findings, Cause::RankCrashed, "After that,", |finding, crash| {
+        let is_about_size = matches!(
+            finding.cause,
+            Cause::MpiMessageTruncated | Cause::MpiTypeMismatch | Cause::MpiCollectiveMismatch
+        );
+        is_about_size && share_a_call(finding, crash)
+    });
+    fold_into_cause(findings, Cause::MpiDeadlock, "The job then hangs:", |finding, deadlock| {
+        match finding.cause {
+            Cause::MpiCollectiveMismatch if share_a_call(finding, deadlock) => true,
+            Cause::MpiBufferInUse | Cause::GpuBufferNotSynchronized => false,
+            _ => failures.has_failed_rank,
+        }
+    });
+}
+
+/// Turns the finding of an `effect` into a detail of the nearest earlier error that `explains` it.
+fn fold_into_cause(
+    findings: &mut Vec<Finding>,
+    effect: Cause,
+    opening: &str,
+    explains: impl Fn(&Finding, &Finding) -> bool,
+) {
+    let Some(index) = findings.iter().position(|it| it.cause == effect) else { return };
     let (earlier, later) = findings.split_at_mut(index);
-    let deadlock = &later[0];
-    let explains = |finding: &Finding| match finding.cause {
-        Cause::MpiCollectiveMismatch => failures.has_failed_rank || share_a_call(finding, deadlock),
-        Cause::MpiBufferInUse | Cause::GpuBufferNotSynchronized => false,
-        _ => failures.has_failed_rank,
-    };
-    if let Some(cause) = earlier.iter_mut().find(|it| is_error(it) && explains(it)) {
-        cause.details.push(format!("The job then hangs: {}", deadlock.message));
+    let effect = &later[0];
+    if let Some(cause) = earlier.iter_mut().rfind(|it| is_error(it) && explains(it, effect)) {
+        cause.details.push(format!("{opening} {}", effect.message));
         findings.remove(index);
     }
 }

@@ -117,7 +117,8 @@ static void* exchange_in_thread(void* argument) {
     MPI_Datatype type = tag == 0 ? MPI_INT : MPI_DOUBLE;
     double sent = 0, received;
     for (int step = 0; step < 20; step++)
-        MPI_Sendrecv(&sent, 1, type, (rank + 1) % 3, tag, &received, 1, type, MPI_ANY_SOURCE, tag, WORLD, IGNORE);
+        MPI_Sendrecv(&sent, 1, type, (rank + 1) % 3, tag, &received, 1, type, MPI_ANY_SOURCE, tag, WORLD,
+                     IGNORE);
     return NULL;
 }
 
@@ -155,8 +156,12 @@ static void buffers(void) {
     MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
 
     MPI_Isend(reals, 8, MPI_DOUBLE, next, 3, WORLD, &requests[0]); // still sending
-    MPI_Recv(reals, 8, MPI_DOUBLE, previous, 3, WORLD, IGNORE); // received into
+    MPI_Recv(reals + 7, 8, MPI_DOUBLE, previous, 3, WORLD, IGNORE); // received into
     MPI_Wait(&requests[0], IGNORE);
+
+    for (int i = 0; i < 2; i++) MPI_Irecv(in, 8, MPI_INT, previous, 4, WORLD, &requests[i]); // scratch
+    for (int i = 0; i < 2; i++) MPI_Send(out, 8, MPI_INT, next, 4, WORLD);
+    MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
 }
 
 static void right_requests(void) {
@@ -238,7 +243,7 @@ static void right_collectives(void) {
     MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, in, counts, offsets, MPI_INT, WORLD);
     MPI_Alltoallv(out, counts, offsets, MPI_INT, in, mine, offsets, MPI_INT, WORLD);
     MPI_Reduce_scatter(out, in, counts, MPI_INT, MPI_SUM, WORLD);
-    MPI_Exscan(out, in, 1, MPI_INT, MPI_SUM, WORLD);
+    MPI_Exscan(out, rank == 0 ? NULL : in, 1, MPI_INT, MPI_SUM, WORLD);
 
     MPI_Datatype each[] = {MPI_INT, MPI_FLOAT, MPI_SHORT}, own[] = {each[rank], each[rank], each[rank]};
     int ones[] = {1, 1, 1};
@@ -261,6 +266,10 @@ static void bad_rank(void) {
 
 static void null_buffer(void) {
     MPI_Allreduce(out, rank == 1 ? NULL : in, 2, MPI_INT, MPI_SUM, WORLD); // null result
+}
+
+static void overrun(void) {
+    MPI_Reduce(in, in + 2, 3, MPI_INT, MPI_SUM, 0, WORLD); // runs over
 }
 
 static void uncommitted(void) {
@@ -314,11 +323,12 @@ static const struct {
     const char* name;
     void (*run)(void);
 } cases[] = {
-    CASE(truncated),      CASE(types),       CASE(unreceived),    CASE(right_messages), CASE(right_threads),
-    CASE(leak),           CASE(buffers),     CASE(right_requests), CASE(order),         CASE(root),
-    CASE(values),         CASE(total_count), CASE(across_groups), CASE(absent),      CASE(right_collectives),
-    CASE(bad_rank),       CASE(null_buffer), CASE(uncommitted),   CASE(returned),       CASE(given_up),
-    CASE(after_finalize), CASE(early_exit),  CASE(aborted),
+    CASE(truncated), CASE(types), CASE(unreceived), CASE(right_messages), CASE(right_threads),
+    CASE(leak), CASE(buffers), CASE(right_requests),
+    CASE(order), CASE(root), CASE(values), CASE(total_count), CASE(across_groups), CASE(absent),
+    CASE(right_collectives),
+    CASE(bad_rank), CASE(null_buffer), CASE(overrun), CASE(uncommitted), CASE(returned), CASE(given_up),
+    CASE(after_finalize), CASE(early_exit), CASE(aborted),
 };
 
 int main(int argc, char** argv) {

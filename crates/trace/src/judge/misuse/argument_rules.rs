@@ -125,8 +125,11 @@ impl Arguments<'_> {
                 return self.rank("root", given, *communicator, same_root);
             }
             Some(Peer::Any) => return self.rank("root", &ANY_SOURCE, *communicator, same_root),
-            Some(Peer::Null | Peer::Root) if !self.may_be_intercommunicator(*communicator) => {
-                return self.rank("root", &NEGATIVE, *communicator, same_root);
+            Some(root @ (Peer::Null | Peer::Root))
+                if !self.may_be_intercommunicator(*communicator) =>
+            {
+                let given = if *root == Peer::Null { PROC_NULL } else { "MPI_ROOT" };
+                return self.rank("root", &given, *communicator, same_root);
             }
             _ => {}
         }
@@ -148,8 +151,9 @@ impl Arguments<'_> {
         let is_shared = collective.operation.is_some() || collective.kind == CollectiveKind::Bcast;
         let count_side = if is_shared { "" } else { side };
         let Some(each) = &blocks.for_each_rank else {
-            // A rank with no neighbours needs no buffer.
-            let is_used = collective.kind != CollectiveKind::Neighbor;
+            // A rank with no neighbours needs no buffer, and MPI_Exscan gives rank 0 no result.
+            let is_used =
+                !matches!(collective.kind, CollectiveKind::Neighbor | CollectiveKind::Exscan);
             return count_and_type(count_side, buffer.count, buffer.datatype)
                 .or_else(|| self.null_buffer(side, buffer, buffer.count, is_used));
         };
@@ -217,13 +221,11 @@ impl Arguments<'_> {
     fn aliased(&self, collective: &Collective) -> Option<Problem> {
         let [send, receive] = [&collective.send, &collective.receive]
             .map(|blocks| Footprint::of_first_block(self.process, collective, blocks.as_ref()?));
-        if !send?.overlaps(&receive?) {
-            return None;
-        }
-        let side = if collective.kind == CollectiveKind::Scatter { "receive" } else { "send" };
-        let on = if collective.root.is_some() { " on the root" } else { "" };
-        let fix = format!("Pass MPI_IN_PLACE as the {side} buffer{on}, or use two buffers.");
-        problem("aliased", "send and receive buffers that overlap", fix)
+        overlap(&send?, &receive?, || {
+            let side = if collective.kind == CollectiveKind::Scatter { "receive" } else { "send" };
+            let on = if collective.root.is_some() { " on the root" } else { "" };
+            format!("Pass MPI_IN_PLACE as the {side} buffer{on}, or use two buffers.")
+        })
     }
 
     pub(super) fn aliased_exchange(&self, send: &Message, receive: &Message) -> Option<Problem> {
@@ -232,17 +234,30 @@ impl Arguments<'_> {
             return None;
         }
         let [send, receive] = [send, receive].map(|it| Footprint::of_message(self.process, it));
-        if !send?.overlaps(&receive?) {
-            return None;
-        }
-        let fix = "Use two buffers, or MPI_Sendrecv_replace.";
-        problem("aliased", "send and receive buffers that overlap", fix)
+        overlap(&send?, &receive?, || "Use two buffers, or MPI_Sendrecv_replace.".into())
     }
 }
 
-/// A program that passes a special rank where none is allowed has mostly computed it.
-const ANY_SOURCE: &str = "MPI_ANY_SOURCE (a negative number, such as -1)";
-const NEGATIVE: &str = "MPI_PROC_NULL or MPI_ROOT (a negative number, such as -1)";
+/// A program that passes a special rank where none is allowed has most often computed -1.
+const ANY_SOURCE: &str = "MPI_ANY_SOURCE (-1 in Open MPI)";
+const PROC_NULL: &str = "MPI_PROC_NULL (-1 in MPICH)";
+
+fn overlap(send: &Footprint, receive: &Footprint, fix: impl Fn() -> String) -> Option<Problem> {
+    if !send.overlaps(receive) {
+        return None;
+    }
+    let (send, receive) = (send.bounds(), receive.bounds());
+    if send.start == receive.start {
+        return problem("aliased", "the same send and receive buffer", fix());
+    }
+    let first = if send.start < receive.start { &send } else { &receive };
+    let what = format!(
+        "send and receive buffers that overlap: the first spans {} bytes, and they start only {} apart",
+        first.end - first.start,
+        counted(send.start.abs_diff(receive.start) as u64, "byte")
+    );
+    problem("overrun", what, "Check that the count and the datatype fit the buffers.")
+}
 
 fn invalid_communicator() -> Option<Problem> {
     problem(

@@ -155,20 +155,23 @@ impl<'a> Checker<'a> {
     }
 
     fn report_overlap(&mut self, process: &'a Process, owner: &Use, new: &Use) {
+        // A partial overlap is a slip in an index or a count. The very same buffer may be meant,
+        // as in a benchmark that never reads what arrives.
+        let is_same = owner.footprint.bounds() == new.footprint.bounds();
+        let severity = if is_same { Severity::Warning } else { Severity::Error };
         let callers = [new, owner].map(|it| Caller::of(process, it.call));
-        let rule = rule(Cause::MpiBufferInUse, Severity::Error, "overlap");
-        self.findings.add(rule, callers, |[later, earlier]| {
+        self.findings.add(rule(Cause::MpiBufferInUse, severity, "overlap"), callers, |[later, earlier]| {
             let does = if new.is_written { "receives into" } else { "sends from" };
             let still = if owner.is_written { "receiving into" } else { "sending from" };
-            Wording::new(
-                format!(
-                    "on rank {}, {later} {does} memory that {earlier} is still {still}",
-                    later.rank
-                ),
-                format!(
-                    "Wait for the request of {earlier} first, or use buffers that do not overlap."
-                ),
-            )
+            let what = if is_same { "the buffer" } else { "memory" };
+            let mut wording = Wording::new(
+                format!("on rank {}, {later} {does} {what} that {earlier} is still {still}", later.rank),
+                format!("Wait for the request of {earlier} first, or use buffers that do not overlap."),
+            );
+            if is_same {
+                wording.details.push("That is harmless only if nothing reads the data.".into());
+            }
+            wording
         });
     }
 }

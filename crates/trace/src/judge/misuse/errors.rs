@@ -13,7 +13,7 @@ use crate::{
     },
     model::{
         Action, Call, CollectiveKind, CurrentCall, Incident, IncidentKind, Job, MpiAction,
-        MpiError, Process, StackId, Time,
+        MpiError, Phase, Process, StackId, Time,
     },
 };
 
@@ -65,6 +65,7 @@ impl<'a> Errors<'a> {
         if let IncidentKind::MpiError(error) = &incident.kind {
             // mpi4py has errors returned, and raises an exception that ends the program.
             let gave_up = ending != Ending::Exited { succeeded: true }
+                && (ending != Ending::Stopped || process.phase >= Phase::Finalizing)
                 && last_exchange.is_none_or(|start| start <= incident.time);
             is_failure = error.is_fatal || gave_up;
             let severity = if is_failure { Severity::Error } else { Severity::Warning };

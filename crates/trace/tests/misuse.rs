@@ -1,19 +1,28 @@
-//! The cases of `programs/misuse.c`, for the MPI that the parent module names.
+//! Each wrong use of MPI gets one finding with its lines, and right uses get none.
+
+mod support;
 
 use causes::Cause::{self, *};
+use support::{Launch, Mpi, Run, compile, line_of};
 use trace::Severity::{self, Error, Warning};
-
-use super::MPI;
-use crate::support::{Launch, Run, compile, line_of};
 
 const PROGRAM: &str = "misuse.c";
 
 /// A finding's cause and severity, the markers of its first sites, and a part of its text.
 type Expected = (Cause, Severity, &'static [&'static str], &'static str);
 
+/// The cluster's suite runs these tests again, on MPICH.
+fn mpi() -> Mpi {
+    if std::env::var("MPICC").is_ok_and(|it| it == "mpicc.mpich") {
+        Mpi::Mpich
+    } else {
+        Mpi::Default
+    }
+}
+
 /// Runs a case, which must have just these findings, in any order.
 fn check(case: &str, expected: &[Expected]) -> Run {
-    let run = Launch::new(MPI, PROGRAM).ranks(3).arg(case).run();
+    let run = Launch::new(mpi(), PROGRAM).ranks(3).arg(case).run();
     assert_eq!(run.report.findings.len(), expected.len(), "{run}");
     for &(cause, severity, markers, text) in expected {
         let lines = markers.iter().map(|marker| Some(line_of(PROGRAM, marker)));
@@ -80,6 +89,7 @@ fn a_buffer_in_flight_is_neither_changed_nor_received_into() {
             (MpiBufferInUse, Error, &["changed send", "late wait"], "on ranks 0 to 2"),
             (MpiBufferInUse, Error, &["column", "row"], "is still receiving into"),
             (MpiBufferInUse, Error, &["received into", "still sending"], "is still sending from"),
+            (MpiBufferInUse, Warning, &["scratch", "scratch"], "only if nothing reads"),
         ],
     );
 }
@@ -154,6 +164,11 @@ fn an_error_that_the_program_survives_is_a_warning() {
 }
 
 #[test]
+fn a_count_that_runs_from_one_buffer_into_the_other_is_blamed() {
+    check("overrun", &[(MpiBadArgument, Error, &["runs over"], "start only 8 bytes apart")]);
+}
+
+#[test]
 fn a_returned_error_after_which_a_rank_gives_up_explains_the_hang() {
     check("given_up", &[(MpiBadArgument, Error, &["raises"], "The job then hangs")]);
 }
@@ -176,8 +191,8 @@ fn a_rank_that_leaves_early_is_named_and_the_others_are_not() {
 
 #[test]
 fn with_no_debug_information_the_function_is_named_and_the_flag_too() {
-    let program = compile(MPI, PROGRAM, &["-g0"]);
-    let run = Launch::of_program(MPI, program).ranks(3).arg("leak").run();
+    let program = compile(mpi(), PROGRAM, &["-g0"]);
+    let run = Launch::of_program(mpi(), program).ranks(3).arg("leak").run();
     assert!(run.report.findings[0].message.contains("MPI_Irecv (in leak)"), "{run}");
     assert!(run.report.notes.iter().any(|note| note.contains("-g")), "{run}");
 }
