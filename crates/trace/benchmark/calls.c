@@ -70,7 +70,8 @@ int main(int argc, char** argv) {
     peer = (rank ^ 1) < size ? rank ^ 1 : rank;
 
     measure_all("log has room");
-    for (int i = 0; i < CALLS_BETWEEN_ROUNDS; i++) MPI_Send(&mine, 1, MPI_DOUBLE, MPI_PROC_NULL, 0, MPI_COMM_WORLD);
+    for (int i = 0; i < CALLS_BETWEEN_ROUNDS; i++)
+        MPI_Send(&mine, 1, MPI_DOUBLE, MPI_PROC_NULL, 0, MPI_COMM_WORLD);
     measure_all("log is full");
     if (rank == 0) print_peak_memory();
     MPI_Finalize();

@@ -10,6 +10,7 @@ static __thread struct {
     struct thread_slot* slot;
     bool is_inside_call, is_slot_in_file;
     uint16_t number;
+    uintptr_t wrappers_frame;
     // The bytes of whole actions in the slot. Those that did not fit wait in `overflow` for the log.
     size_t slot_bytes, overflow_bytes, overflow_capacity;
     char* overflow;
@@ -34,6 +35,12 @@ static void advance(struct thread_slot* slot) {
     __atomic_thread_fence(__ATOMIC_RELEASE);
 }
 
+static void leave_call(void) {
+    thread.is_inside_call = false;
+    advance(thread.slot);
+    ADD(header->calls_ended, 1);
+}
+
 static struct thread_slot* slots(void) {
     return (struct thread_slot*)area_start(AREA_THREADS);
 }
@@ -46,7 +53,7 @@ bool is_thread_inside_call(pid_t id) {
 
 static void release_thread(void* unused) {
     (void)unused;
-    if (thread.is_inside_call) advance(thread.slot);
+    if (thread.is_inside_call) leave_call();
     if (thread.is_slot_in_file) {
         lock();
         STORE(slot_owners[thread.slot - slots()], 0);
@@ -106,9 +113,16 @@ static void name_function(struct function* function) {
     unlock();
 }
 
+// An error handler may throw or longjmp past a wrapper, whose call then never ends. The next call
+// shows that by being no deeper on the stack. One far above is on another stack, such as a coroutine's.
+static bool has_abandoned_call(void* frame) {
+    return thread.is_inside_call && (uintptr_t)frame - thread.wrappers_frame < 64 * KIB;
+}
+
 bool call_begin(struct call* call, struct function* function, void* return_address, void* frame) {
     // The threads of MPI and NCCL poll the device for their own ends.
     if (function->layer != LAYER_MPI && is_library_thread()) return false;
+    if (has_abandoned_call(frame)) leave_call();
     if (thread.is_inside_call || !file_open()) return false;
     if (!thread.slot && !start_thread()) return false;
     if (LOAD(function->id) == 0) name_function(function);
@@ -118,6 +132,7 @@ bool call_begin(struct call* call, struct function* function, void* return_addre
     call->number = ADD(header->calls_started, 1);
     call->start = record_now();
 
+    thread.wrappers_frame = (uintptr_t)frame;
     thread.slot_bytes = thread.overflow_bytes = 0;
     thread.has_overflowed = thread.has_lost_action = false;
     thread.slot->action_bytes = 0;
@@ -179,7 +194,8 @@ static struct entry* take_log_entry(uint64_t number, size_t bytes) {
 
 static void log_call(const struct call* call, uint64_t end) {
     struct call_head head = thread.slot->call;
-    struct entry* entry = take_log_entry(call->number, sizeof head + thread.slot_bytes + thread.overflow_bytes);
+    size_t bytes = sizeof head + thread.slot_bytes + thread.overflow_bytes;
+    struct entry* entry = take_log_entry(call->number, bytes);
     if (!entry) {
         lower(&first_unlogged, call->number);
         lower(&header->first_dropped_call, call->number);
@@ -200,9 +216,7 @@ static void finish(const struct call* call, uint64_t end, uint64_t bytes) {
         ADD(total->nanoseconds, end - call->start);
         if (bytes > 0) ADD(total->bytes, bytes);
     }
-    thread.is_inside_call = false;
-    advance(thread.slot);
-    ADD(header->calls_ended, 1);
+    if (thread.is_inside_call) leave_call();
 }
 
 void call_end(struct call* call, uint64_t bytes) {

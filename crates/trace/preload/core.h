@@ -1,5 +1,6 @@
 // What the files behind record.h share. Wrappers need none of it.
 #pragma once
+#include <signal.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -15,13 +16,18 @@ enum { KIB = 1024, MIB = 1024 * KIB, MILLISECOND = 1000 * 1000, SECOND = 1000 * 
 
 // ---- lock.c
 
+// Blocks all but SIGBUS, which the file may raise, and returns the old mask.
+sigset_t block_signals(void);
+
 // One lock guards all that is done rarely. It may be nested, and it blocks signals while it is held,
 // so a signal handler may take it too. Unlocking restores errno.
 void lock(void);
 void unlock(void);
 
 // A hash table from keys to numbers other than 0. Finding needs no lock, and adding needs it.
-enum key_kind { KEY_MODULE = 1, KEY_STACK, KEY_CODE, KEY_PYTHON_STACK, KEY_TOTAL, KEY_TRAFFIC, KEY_CHANNEL, KEY_INCIDENT };
+enum key_kind {
+    KEY_MODULE = 1, KEY_STACK, KEY_CODE, KEY_PYTHON_STACK, KEY_TOTAL, KEY_TRAFFIC, KEY_CHANNEL, KEY_INCIDENT
+};
 uint32_t table_find(uint64_t key);
 void table_add(uint64_t key, uint32_t value);
 

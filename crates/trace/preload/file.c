@@ -14,6 +14,11 @@
 
 #include "core.h"
 
+// Linux has it since 5.14, and an older one ignores it.
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23
+#endif
+
 enum { RANK_LOG_BYTES = 32 * MIB, JOB_LOG_BYTES = 1024 * MIB, MIN_LOG_BYTES = 256 * KIB };
 enum { MAX_LOG_MIB = 4096, MAX_GROWTH = 1 * MIB };
 
@@ -183,6 +188,12 @@ void file_detach(void) {
     mmap(header, mapped_bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
 }
 
+bool record_has_faulted(const void* address) {
+    if (!LOAD(header) || (uintptr_t)address - (uintptr_t)header >= mapped_bytes) return false;
+    file_detach();
+    return true;
+}
+
 bool file_is_on_network(void) {
     return is_on_network;
 }
@@ -217,8 +228,13 @@ static void grow(enum area area, size_t needed) {
         can_grow = false;
         return;
     }
-    // The log is never read here, so its written pages need not stay in this process's memory.
-    if (area == AREA_LOG) madvise(area_start(area), allocated / PAGE_MULTIPLE * PAGE_MULTIPLE, MADV_DONTNEED);
+    if (area == AREA_LOG) {
+        // The log is never read here, so its written pages need not stay in this process's memory.
+        // Mapping the next ones at once is quicker than a page fault for each.
+        size_t written = allocated / PAGE_MULTIPLE * PAGE_MULTIPLE;
+        madvise(area_start(area), written, MADV_DONTNEED);
+        madvise(area_start(area) + written, size - written, MADV_POPULATE_WRITE);
+    }
     STORE(areas[area].allocated, size);
 }
 

@@ -6,7 +6,8 @@ static bool write_incident(uint16_t kind, const void* incident, size_t bytes, bo
     const struct thread_slot* slot = current_call();
     struct incident_head head = {.time = record_now(), .is_inside_call = slot != NULL};
     size_t action_bytes = slot ? slot->action_bytes : 0;
-    struct entry* entry = entry_take(AREA_INCIDENTS, sizeof head + entry_size(bytes) + action_bytes, is_urgent);
+    size_t all_bytes = sizeof head + entry_size(bytes) + action_bytes;
+    struct entry* entry = entry_take(AREA_INCIDENTS, all_bytes, is_urgent);
     if (!entry) {
         ADD(header->dropped_definitions, 1);
         return false;

@@ -12,15 +12,21 @@ static __thread unsigned depth;
 static sigset_t saved_mask;
 static int saved_errno;
 
+sigset_t block_signals(void) {
+    sigset_t all, old;
+    sigfillset(&all);
+    sigdelset(&all, SIGBUS);
+    pthread_sigmask(SIG_SETMASK, &all, &old);
+    return old;
+}
+
 void lock(void) {
     if (depth > 0) {
         depth++;
         return;
     }
     int error = errno;
-    sigset_t all, mask;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &mask);
+    sigset_t mask = block_signals();
     while (__atomic_test_and_set(&is_locked, __ATOMIC_ACQUIRE)) sleep_for(MILLISECOND / 50);
     depth = 1;
     saved_mask = mask;

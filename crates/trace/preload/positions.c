@@ -26,7 +26,8 @@ static size_t list_threads(bool with_libraries) {
     for (struct dirent* entry; count < MAX_PROGRAM_THREADS && (entry = readdir(folder));) {
         pid_t id = atoi(entry->d_name);
         has_found_self |= id == thread_id();
-        if (id > 0 && id != thread_id() && (with_libraries || !is_library_thread_id(id))) threads[count++] = id;
+        if (id <= 0 || id == thread_id()) continue;
+        if (with_libraries || !is_library_thread_id(id)) threads[count++] = id;
     }
     closedir(folder);
     // The numbers in /proc are those of another PID namespace if this thread is not among them.

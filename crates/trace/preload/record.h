@@ -107,6 +107,10 @@ void record_clock(uint64_t time_here, uint64_t time_on_rank_0);
 // With a handler's `context`, the stack starts at the instruction that was interrupted.
 uint32_t record_stack(void* context);
 
+// Whether a SIGBUS at this address comes from the record's file: it was truncated, or a copy-on-write
+// file system is full. Recording has then stopped, and the handler may return.
+bool record_has_faulted(const void* address);
+
 // Holds a failing process for a moment, so that `debug` reads every rank's record and ends the job
 // before the launcher reports it. It is safe in a signal handler.
 void record_hold_for_reader(void);

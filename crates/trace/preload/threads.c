@@ -13,10 +13,10 @@ enum { HANDLER_STACK_BYTES = 256 * KIB, MAX_LIBRARY_THREADS = 1024 };
 
 // These start threads also in calls that are not recorded.
 static const char* const runtimes[] = {
-    "libmpi.",     "libmpich.",   "libmpi_gnu",  "libmpi_cray",   "libopen-pal.", "libopen-rte.", "libpmix.",
-    "libucs.",     "libfabric.",  "libpsm2.",    "libcuda.",      "libcudart.",   "libnvidia-",   "libnccl.",
-    "libamdhip64", "libamdocl64", "librccl.",    "libhsa-runtime", "libOpenCL.",  "libpocl",      "libigdrcl.",
-    "libze_",      NULL,
+    "libmpi.",    "libmpich.",  "libmpi_gnu",  "libmpi_cray", "libopen-pal.",   "libopen-rte.",
+    "libpmix.",   "libucs.",    "libfabric.",  "libpsm2.",    "libcuda.",       "libcudart.",
+    "libnvidia-", "libnccl.",   "libamdhip64", "libamdocl64", "libhsa-runtime", "librccl.",
+    "libpocl",    "libOpenCL.", "libigdrcl.",  "libze_",      NULL,
 };
 
 static __thread bool is_library;
@@ -103,9 +103,7 @@ EXPORTED int pthread_create(pthread_t* thread, const pthread_attr_t* attributes,
 
 void start_own_thread(void* (*routine)(void*)) {
     // The new thread inherits this mask, so it takes none of the program's signals.
-    sigset_t all, mask;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &mask);
+    sigset_t mask = block_signals();
     pthread_t thread;
     if (create_thread(&thread, NULL, (struct start){routine, NULL, true}) == 0) pthread_detach(thread);
     pthread_sigmask(SIG_SETMASK, &mask, NULL);

@@ -104,12 +104,12 @@ void record_hold_for_reader(void) {
     int error = errno;
     STORE(header->heartbeat, record_now());
     file_flush();
-    if (!__atomic_exchange_n(&is_holding, true, __ATOMIC_ACQ_REL)) {
-        STORE(deadline, record_now() + 2ull * SECOND + 2 * heartbeat_period());
-        flush_output();
-    }
+    if (LOAD(deadline) == 0) STORE(deadline, record_now() + 2ull * SECOND + 2 * heartbeat_period());
+    if (!__atomic_exchange_n(&is_holding, true, __ATOMIC_ACQ_REL)) flush_output();
     // It holds on after the freeze, as the launcher would otherwise report it before it is ended.
-    for (enum reader reader; record_now() < LOAD(deadline) && (reader = look_for_reader()) != READER_ABSENT;) {
+    while (record_now() < LOAD(deadline)) {
+        enum reader reader = look_for_reader();
+        if (reader == READER_ABSENT) break;
         if (reader == READER_ASKS_TO_FREEZE) freeze();
         sleep_for(file_is_on_network() ? heartbeat_period() : 10 * MILLISECOND);
     }

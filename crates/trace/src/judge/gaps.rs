@@ -95,8 +95,7 @@ fn missing_ranks(job: &Job) -> Vec<String> {
     }
     if job.other_jobs_processes > 0 {
         notes.push(
-            "Another MPI job was started, by MPI_Comm_spawn or by a script. Only the first was checked."
-                .into(),
+            "Another MPI job was started, as by a script. Only the first was checked.".into(),
         );
     }
     notes

@@ -1,7 +1,7 @@
 //! Decides which records are the job's ranks.
 //!
-//! A rank's helper programs inherit the launcher's number for it, and `MPI_Comm_spawn` or a script
-//! may start a second MPI job with the same folder.
+//! A rank's helper programs inherit the launcher's number for it, and a script may start a second
+//! MPI job with the same folder.
 
 use std::collections::HashSet;
 

@@ -4,6 +4,7 @@
 #include <mpi.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -99,11 +100,27 @@ static void do_a_bit_of_everything(void) {
     MPI_Comm_split(MPI_COMM_WORLD, 0, -rank, &half);
     MPI_Type_vector(2, 1, 4, MPI_INT, &column);
     MPI_Type_commit(&column);
-    MPI_Sendrecv(values, 1, column, rank, 3, values + 8, 2, MPI_INT, MPI_ANY_SOURCE, 3, half, MPI_STATUS_IGNORE);
+    MPI_Sendrecv(values, 1, column, rank, 3, values + 8, 2, MPI_INT, MPI_ANY_SOURCE, 3, half,
+                 MPI_STATUS_IGNORE);
     MPI_Allgatherv(&rank, 1, MPI_INT, gathered, counts, places, MPI_INT, half);
     MPI_Comm_set_errhandler(half, MPI_ERRORS_RETURN);
     MPI_Send(values, -1, MPI_INT, 0, 0, half);
     wait_for_ever(NULL);
+}
+
+static jmp_buf recovery;
+
+static void jump_out(MPI_Comm* communicator, int* error, ...) {
+    (void)communicator, (void)error;
+    longjmp(recovery, 1);
+}
+
+static void recover_from_an_error(void) {
+    MPI_Errhandler handler;
+    MPI_Comm_create_errhandler(jump_out, &handler);
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
+    if (setjmp(recovery) == 0) send_nowhere(-1);
+    send_nowhere(1);
 }
 
 static void finalize(void) {
@@ -150,6 +167,17 @@ int main(int argc, char** argv) {
     } else if (IS("children")) {
         start_children(argv[0]);
         send_many(3);
+    } else if (IS("longjmp")) {
+        recover_from_an_error();
+    } else if (IS("truncate")) {
+        if (system("for file in record/*.record; do : > $file; done") != 0) abort();
+        send_many(100000);
+    } else if (IS("many-counts")) {
+        static int zeros[4];
+        MPI_Datatype types[] = {MPI_INT, MPI_INT, MPI_INT, MPI_INT};
+        MPI_Request request;
+        MPI_Ialltoallw(data, zeros, zeros, types, data + 500, zeros, zeros, types, MPI_COMM_WORLD, &request);
+        pause();
     } else if (IS("everything")) {
         do_a_bit_of_everything();
     } else if (IS("killed")) {

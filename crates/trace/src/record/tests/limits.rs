@@ -63,3 +63,18 @@ fn with_no_folder_the_program_runs_and_says_once_that_it_is_not_recorded() {
     assert!(run.status.success(), "{run}");
     assert_eq!(run.output.matches("cannot write in /nonexistent/record").count(), 1, "{run}");
 }
+
+#[test]
+fn a_record_that_is_truncated_under_the_program_does_not_end_it() {
+    let run = launch("truncate").run();
+    assert!(run.status.success() && run.report.findings.is_empty(), "{run}");
+    assert!(run.report.notes.concat().contains("cannot be read: it is empty"), "{run}");
+}
+
+#[test]
+fn a_pending_collective_with_many_counts_is_kept_without_them() {
+    let running = Running::start(launch("many-counts").ranks(4));
+    let process = running.until(|process| !process.pending.is_empty());
+    assert!(matches!(process.pending[0].action, Action::Mpi(MpiAction::Collective(_))));
+    assert!(process.dropped.cut_actions > 0 && !process.is_damaged, "{process:?}");
+}

@@ -54,6 +54,17 @@ fn a_late_mpi_finalize_and_pthread_exit_in_main_end_as_they_would_have() {
 }
 
 #[test]
+fn recording_goes_on_after_an_error_handler_has_jumped_out_of_a_call() {
+    let run = launch("longjmp").run();
+    let process = &run.job.processes[0];
+    assert!(
+        sends(process).any(|(call, send)| send.buffer.count == 1 && call.end.is_some()),
+        "{run}"
+    );
+    assert!(process.current.is_empty() && process.phase == Phase::Finalized, "{run}");
+}
+
+#[test]
 fn a_killed_rank_is_said_to_be_so_with_its_last_call() {
     let run = launch("killed").run();
     let place = format!("after MPI_Barrier (recorder.c:{})", line("before the kill").unwrap());
