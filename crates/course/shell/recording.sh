@@ -40,7 +40,7 @@ expect_mpi_moved() {
   local bytes
   # shellcheck disable=SC2016 # for awk
   bytes=$(_sum_of 3 '$1 == "mpi"')
-  ((bytes >= $1)) || fail "the data must travel through MPI, whose calls moved only $bytes of at least $1 bytes"
+  ((bytes >= $1)) || fail "the data must travel through MPI: its calls moved $bytes bytes, and at least $1 are needed"
 }
 
 # expect_kernels COUNT: the last job launched at least this many kernels, on all ranks together.
@@ -49,7 +49,7 @@ expect_kernels() {
   local count
   # shellcheck disable=SC2016 # for awk
   count=$(_sum_of 2 '$1 == "kernel"')
-  ((count >= $1)) || fail "a kernel must do the work, and only $count of at least $1 were launched"
+  ((count >= $1)) || fail "a kernel must do the work: the program launched $count, and must launch at least $1"
 }
 
 # expect_called FUNCTION...: the last job called one of these functions of MPI, NCCL or the GPU's runtime.

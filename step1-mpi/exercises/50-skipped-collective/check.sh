@@ -7,4 +7,4 @@ lowest=${prices[0]} lines=()
 for price in "${prices[@]}"; do lowest=$((price < lowest ? price : lowest)); done
 for ((rank = 0; rank < size; rank++)); do lines+=("Rank $rank: the lowest price is $lowest"); done
 expect_lines "Rank " "${lines[@]}"
-expect_mpi_moved 1
+expect_mpi_moved 4
