@@ -4,9 +4,13 @@
 mod bench;
 #[path = "cluster/cray.rs"]
 mod cray;
+#[path = "debug/on_cluster.rs"]
+mod debug;
 #[path = "doctor/on_cluster.rs"]
 mod doctor;
 mod fixture;
+#[path = "own_program/folder.rs"]
+mod folder;
 #[path = "new/on_cluster.rs"]
 mod new;
 #[path = "own_program/on_cluster.rs"]

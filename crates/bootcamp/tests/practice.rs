@@ -236,3 +236,17 @@ fn where_user_namespaces_are_forbidden_it_points_to_the_simulator() {
     sandbox.args([BOOTCAMP, "practice"]);
     sandbox.ends(3).says("forbids the user namespaces").says("--simulate-gpus");
 }
+
+#[test]
+#[ignore = "needs clang, Slurm, Lmod and micromamba: just test-simulator"]
+fn debug_follows_gpu_aware_ranks_on_two_nodes_of_either_vendor() {
+    let commands = r#""$0" debug "$1/step3-mpi-gpu/cpp/sum.$extension" -N 2 -n 2 --gpu-aware -- --gpu-aware
+        "$0" debug "$1/crates/bootcamp/tests/debug/heat.c" -N 2 -n 2 -- deadlock"#;
+    for (vendor, extension) in [("amd", "hip"), ("nvidia", "cu")] {
+        let commands = format!("extension={extension}; export BOOTCAMP_CACHE=$PWD\n{commands}");
+        on_login_node(vendor, &commands, 1)
+            .says("GPU calls on 2 ranks")
+            .prints("MPI_Recv (heat.c:")
+            .prints("(mpi-deadlock)");
+    }
+}

@@ -22,12 +22,8 @@ static void exchange(double* u, int left, int right) {
     MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
 }
 
-// Never returns. A test stops the job once it reads the line.
-__attribute__((noinline)) static void converge(void) {
-    puts("converging");
-    fflush(stdout);
-    for (;;) usleep(1000); // @slow
-}
+// Never returns. A test stops the job once it reads the text, so all of this is on one line.
+static void converge(void) { puts("converging"); fflush(stdout); for (;;) usleep(1000); } // @slow
 
 int main(int argc, char** argv) {
     MPI_Init(&argc, &argv);
@@ -54,6 +50,7 @@ int main(int argc, char** argv) {
     if (planted("crash") && is_last) *(volatile double*)argv[argc] = heat; // @crash
     if (planted("killed") && is_last) raise(SIGKILL);
     if (planted("slow") && is_last) converge();
+    if (planted("input") && rank == 0 && puts("How hot?") >= 0 && scanf("%lf", &heat) != 1) heat = 0;
     if (planted("unreceived") && is_last) MPI_Send(&heat, 1, MPI_DOUBLE, 0, 9, MPI_COMM_WORLD); // @unreceived
     if (planted("buffered")) {
         MPI_Send(&heat, 1, MPI_DOUBLE, right, 5, MPI_COMM_WORLD); // @buffered

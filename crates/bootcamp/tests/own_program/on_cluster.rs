@@ -1,11 +1,6 @@
 //! A user's program with both MPIs, CMake, Fortran, and a real Slurm.
 
-#[path = "folder.rs"]
-mod folder;
-
-use folder::Folder;
-
-use crate::support::*;
+use crate::{folder::Folder, support::*};
 
 #[test]
 #[ignore = "needs both MPIs: just test-cluster"]

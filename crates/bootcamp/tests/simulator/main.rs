@@ -2,6 +2,7 @@
 
 #[path = "../class/mod.rs"]
 mod class;
+mod debug;
 #[path = "../fixture/mod.rs"]
 mod fixture;
 mod grading;

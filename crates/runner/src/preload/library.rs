@@ -2,7 +2,7 @@
 
 use std::{
     ffi::OsString,
-    fs,
+    fs::{self, File},
     path::{Path, PathBuf},
 };
 
@@ -112,11 +112,17 @@ impl PreloadLibrary {
             return compile_to(self.name.as_ref()).map(|()| library);
         }
 
+        let cannot_write = format!("cannot write in {}", folder.display());
+        fs::create_dir_all(folder).context(&cannot_write)?;
+        // The lock only saves work, and some network file systems have none.
+        let _lock = File::create(folder.join("lock")).inspect(|file| drop(file.lock()));
+        if library.is_file() {
+            return Ok(library);
+        }
         for (path, text) in &self.sources {
             files::write(&folder.join(path), text)?;
         }
         // Another job may be loading the library, or building it too, so it appears by a rename.
-        let cannot_write = format!("cannot write in {}", folder.display());
         let partial = tempfile::tempdir_in(folder).context(&cannot_write)?;
         let output = Path::new(&files::name_of(partial.path())).join(self.name);
         compile_to(&output)?;
