@@ -1,9 +1,6 @@
 //! What an exercise's check shares with `run`: its build folders, its launchers and its tool searches.
 
-use std::{
-    ffi::OsString,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use causes::Result;
 use machine::{BatchSystem, Location, health::Prerequisite};
@@ -12,7 +9,7 @@ use toolkits::{Backend, Mpi};
 #[allow(deprecated)]
 pub use crate::compat::for_checks::*;
 use crate::{
-    Monitor, Options, Program, Setting,
+    Setting,
     binary::Binary,
     build::{seed, steps_folder},
     command_line::CommandLine,
@@ -87,22 +84,6 @@ pub fn launcher_arguments(
     }
     arguments.extend(command.argv.iter().map(|argument| argument.to_string_lossy().into_owned()));
     Ok(arguments)
-}
-
-/// Runs `command` under `monitor`, after `launcher`, which may be the [`launcher_arguments`] or empty.
-///
-/// Its input and output pass through, and its time limit is the setting's.
-pub fn run_monitored(
-    setting: &Setting,
-    launcher: Vec<String>,
-    command: Vec<OsString>,
-    monitor: &mut dyn Monitor,
-) -> Result {
-    let program = Program::from_command(command, Options::default(), setting)?;
-    let binary = program.binary(setting)?;
-    program.run_as_planned(setting, &binary, Some(monitor), |preload| {
-        Ok(LaunchPlan::with_launcher(launcher, program.rank_command(setting, &binary, preload)?))
-    })
 }
 
 /// On a login node, the command that gets a node to work on.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use causes::Result;
 
 use crate::{
-    EndedJob, Monitor, PlannedJob, Preload, Program, Setting,
+    EndedJob, Monitor, PlannedJob, Program, Setting,
     binary::Binary,
     execute::{self, Outcome, Stdout},
     explain::{linkage_check, with_debug_advice},
@@ -34,47 +34,29 @@ impl Program {
         &self,
         setting: &Setting,
         binary: Binary,
-        monitor: Option<&mut (dyn Monitor + '_)>,
-    ) -> Result {
-        let binary = match self.as_course_program() {
-            Some(_) => binary,
-            None => self.checked_as_users_own(setting, binary)?,
-        };
-        self.run_as_planned(setting, &binary, monitor, |preload| {
-            self.plan_with(setting, &binary, preload)
-        })
-    }
-
-    /// Launches `binary` as `plan` says, and judges the job.
-    pub(crate) fn run_as_planned(
-        &self,
-        setting: &Setting,
-        binary: &Binary,
         mut monitor: Option<&mut (dyn Monitor + '_)>,
-        plan: impl FnOnce(Option<&Preload>) -> Result<LaunchPlan>,
     ) -> Result {
-        let is_step = self.as_course_program().is_some();
-        let stdout = if is_step { Stdout::ShowAndCapture } else { Stdout::Interactive };
+        let (binary, stdout) = match self.as_course_program() {
+            Some(_) => (binary, Stdout::ShowAndCapture),
+            None => (self.checked_as_users_own(setting, binary)?, Stdout::Interactive),
+        };
         let preload = match &mut monitor {
             Some(monitor) => {
-                Some(monitor.prepare(setting, &PlannedJob::of(self, setting, binary))?)
+                Some(monitor.prepare(setting, &PlannedJob::of(self, setting, &binary))?)
             }
             None => None,
         };
-        let mut plan = plan(preload.as_ref())?;
-        if monitor.is_some() {
-            plan.let_launcher_stop_at_once(&setting.env, binary.mpi);
-        }
+        let plan = self.plan_with(setting, &binary, preload.as_ref())?;
         let limit = self.time_limit(setting);
         let outcome = execute::run_plan(setting, &plan, stdout, limit, monitor.as_deref_mut())?;
         let Some(outcome) = outcome else { return Ok(()) };
 
-        let verdict = self.verdict(setting, binary, &plan, &outcome);
+        let verdict = self.verdict(setting, &binary, &plan, &outcome);
         let Some(monitor) = monitor else {
             setting.note(verdict.map_err(|failure| with_debug_advice(failure, &outcome))?);
             return Ok(());
         };
-        monitor.conclude(EndedJob::of(self, setting, binary, outcome.ending, verdict))
+        monitor.conclude(EndedJob::of(self, setting, &binary, outcome.ending, verdict))
     }
 
     /// The check comes first, as a user's job may wait for hours, or run and compute nonsense.

@@ -59,7 +59,7 @@ fn python_gets_the_library_for_mpi4py_s_mpi() {
         "solver.py",
         "from mpi4py import MPI\nMPI.COMM_WORLD.Recv(bytearray(1), source=0)\n",
     );
-    let mut debug = debug(&folder, "--timeout 120 -- /usr/bin/python3 solver.py");
+    let mut debug = debug(&folder, "-- /usr/bin/python3 solver.py");
     debug.env("MPICC", "mpicc.mpich").ends(1).says("preload/openmpi-").prints("solver.py:2");
 }
 

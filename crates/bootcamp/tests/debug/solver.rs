@@ -33,7 +33,7 @@ pub fn shell(folder: &Folder, commands: &str) -> Command {
 
 /// `bootcamp debug ARGUMENTS`, on this machine even if it is a login node.
 pub fn debug(folder: &Folder, arguments: &str) -> Command {
-    shell(folder, &format!(r#"exec "$0" debug --launcher local {arguments}"#))
+    shell(folder, &format!(r#"exec "$0" debug --launcher local --timeout 200 {arguments}"#))
 }
 
 /// The number of the line that has this bug's marker.

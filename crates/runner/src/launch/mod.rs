@@ -158,18 +158,6 @@ impl LaunchPlan {
         Ok(Self { command: program.under(launcher), size, scheduler, qsub: None, notes })
     }
 
-    /// A plan to start `program` with a launcher command that is already decided.
-    pub(crate) fn with_launcher(launcher: Vec<String>, program: CommandLine) -> Self {
-        let size = JobSize { ranks: 1, nodes: 1, gpus_per_node: 0 };
-        Self {
-            command: program.under(launcher),
-            size,
-            scheduler: None,
-            qsub: None,
-            notes: Vec::new(),
-        }
-    }
-
     /// Open MPI's `mpirun` otherwise sleeps for a second before each signal that it sends its ranks.
     pub(crate) fn let_launcher_stop_at_once(&mut self, env: &Env, mpi: Option<MpiKind>) {
         const PAUSE: &str = "OMPI_MCA_odls_base_sigkill_timeout";

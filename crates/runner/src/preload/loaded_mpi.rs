@@ -26,7 +26,7 @@ pub struct LoadedMpi {
 
 impl LoadedMpi {
     /// The MPI that an executable or a shared library links.
-    pub fn linked_by(env: &Env, file: &Path) -> Option<Self> {
+    pub(crate) fn linked_by(env: &Env, file: &Path) -> Option<Self> {
         let report = Inspector::new(env.clone()).inspect(file).ok()?;
         let library = report.mpi_library()?;
         let file = library.path().and_then(|file| fs::canonicalize(file).ok());

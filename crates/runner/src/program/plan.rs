@@ -55,21 +55,15 @@ impl Program {
     ) -> Result<LaunchPlan> {
         let workload = self.workload(setting, binary);
         let facts = Facts::probe(setting, &workload, binary);
-        LaunchPlan::new(setting, &workload, &facts, self.rank_command(setting, binary, preload)?)
-    }
-
-    /// What the launcher starts for each rank.
-    pub(crate) fn rank_command(
-        &self,
-        setting: &Setting,
-        binary: &Binary,
-        preload: Option<&Preload>,
-    ) -> Result<CommandLine> {
         let mut command = self.command(setting, binary, as_typed)?;
         if let Some(preload) = preload {
             preload.add_to(&mut command, setting);
         }
-        Ok(command)
+        let mut plan = LaunchPlan::new(setting, &workload, &facts, command)?;
+        if preload.is_some() {
+            plan.let_launcher_stop_at_once(&setting.env, binary.mpi);
+        }
+        Ok(plan)
     }
 
     pub(crate) fn workload(&self, setting: &Setting, binary: &Binary) -> Workload {
