@@ -41,10 +41,7 @@ impl ResultFile {
 
 /// Folders that a job's nodes are likely to share with this one, the likeliest first.
 pub(crate) fn shared_folders(course: Option<&Course>, setting: &Setting) -> Vec<PathBuf> {
-    let request = &setting.request;
-    let stays_here =
-        setting.runs_here() && request.job.launcher_args.is_empty() && request.nodes <= Some(1);
-    let local = stays_here.then(env::temp_dir);
+    let local = setting.stays_on_this_node().then(env::temp_dir);
     // The nodes see the binary of a course's program, and a job starts in the current folder.
     let shared = [course.map(Course::bin_dir), env::current_dir().ok(), setting.env.path("HOME")];
     local.into_iter().chain(shared.into_iter().flatten()).collect()

@@ -247,6 +247,12 @@ impl Setting {
             (Launcher::Local, _) | (Launcher::Mpirun, Location::Workstation)
         )
     }
+
+    /// Whether every rank is sure to run on this machine. A launcher's arguments may name other hosts.
+    pub(crate) fn stays_on_this_node(&self) -> bool {
+        let Request { nodes, job, .. } = &self.request;
+        self.runs_here() && job.launcher_args.is_empty() && nodes.is_none_or(|nodes| nodes == 1)
+    }
 }
 
 pub(crate) fn module_load(modules: &[String]) -> CommandLine {

@@ -2,6 +2,7 @@
 
 use causes::{Context, Failure, Result};
 use linkage::printable;
+use serde::Serialize;
 use trace::{Coverage, Finding, Report, Severity, Symbols};
 
 use super::recording::Recorded;
@@ -29,15 +30,20 @@ impl Judgement {
             }
             (Err(failure), _) => Err(failure.clone()),
             (Ok(_), Some(failure)) => Err(failure.clone()),
-            (Ok(line), None) => Ok(format!("{line}\n{}", checked(record.coverage(), warnings))),
-        };
-        report.notes.extend(blind_spot.iter().map(|failure| {
-            if verdict.as_ref().err() == Some(failure) {
-                failure.what().into()
-            } else {
-                failure.to_string()
+            (Ok(line), None) => {
+                let limits = if report.notes.is_empty() {
+                    ""
+                } else {
+                    " See the notes for what was left out."
+                };
+                Ok(format!("{line}\n{}{limits}", checked(record.coverage(), warnings)))
             }
-        }));
+        };
+        // With some ranks' records, the report has its own note on those that are missing.
+        if let Some(failure) = blind_spot.as_ref().filter(|_| record.coverage().world_size == 0) {
+            let is_verdict = verdict.as_ref().err() == Some(failure);
+            report.notes.push(if is_verdict { failure.what().into() } else { failure.to_string() });
+        }
         Self { report, verdict }
     }
 
@@ -54,21 +60,32 @@ impl Judgement {
 /// The findings, each in the form of an error message, and the ranks' positions.
 pub(super) fn text_without_notes(Report { findings, positions, .. }: &Report) -> String {
     let mut parts: Vec<String> = findings.iter().map(describe).collect();
-    if !positions.is_empty() {
+    let is_in_finding = |position: &String| parts.iter().any(|part| part.contains(position));
+    if !positions.iter().all(is_in_finding) {
         parts.push(format!("When the job was ended:\n  {}", positions.join("\n  ")));
     }
     printable(&parts.iter().map(|part| format!("{part}\n")).collect::<String>())
 }
 
-/// One JSON value for all of `reports`.
-pub(crate) fn json(reports: Vec<Report>) -> Result<String> {
-    let mut all = Report::default();
-    for Report { findings, positions, notes, .. } in reports {
-        all.findings.extend(findings);
-        all.positions.extend(positions);
-        all.notes.extend(notes);
+/// What `debug --json` prints. With `--cmake` it covers several jobs.
+#[derive(Default, Serialize)]
+pub(crate) struct JsonReport {
+    #[serde(flatten)]
+    report: Report,
+    simulated: bool,
+}
+
+impl JsonReport {
+    pub(crate) fn add(&mut self, report: Report, is_simulated: bool) {
+        self.report.findings.extend(report.findings);
+        self.report.positions.extend(report.positions);
+        self.report.notes.extend(report.notes);
+        self.simulated |= is_simulated;
     }
-    Ok(serde_json::to_string_pretty(&all).context("cannot write JSON")? + "\n")
+
+    pub(crate) fn text(&self) -> Result<String> {
+        Ok(serde_json::to_string_pretty(self).context("cannot write JSON")? + "\n")
+    }
 }
 
 fn describe(finding: &Finding) -> String {

@@ -6,7 +6,7 @@ use runner::{PreloadLibrary, Reporter};
 
 use super::{
     Debug, Profile, ResultFlags,
-    findings::{self, Judgement},
+    findings::{JsonReport, Judgement},
     recording::{self, Recorded, Recorder},
 };
 use crate::{
@@ -17,22 +17,23 @@ use crate::{
 
 impl Debug {
     pub(crate) fn run(self) -> Result {
-        let (json, mut reports) = (self.results.json, Vec::new());
-        let mut recorder =
-            Recorder::new(self.results.keep_record.clone(), |recorded: Recorded| {
-                let judgement = Judgement::of(&recorded);
-                if !json {
-                    print(&judgement.text())?;
-                }
-                reports.push(judgement.report);
-                judgement.verdict.map(|lines| note(printable(&lines)))
-            })?;
+        let mut json: Option<JsonReport> = None;
+        let on_end = |recorded: Recorded| {
+            let judgement = Judgement::of(&recorded);
+            if self.results.json {
+                json.get_or_insert_default().add(judgement.report, recorded.job.is_simulated);
+            } else {
+                print(&judgement.text())?;
+            }
+            judgement.verdict.map(|lines| note(printable(&lines)))
+        };
+        let mut recorder = Recorder::new(self.results.keep_record.clone(), on_end)?;
         let result = match self.run.resolve(self.results.reporter())? {
             (Runnable::Program(program), setting) => program.run_monitored(&setting, &mut recorder),
             (Runnable::CppVersions(all), setting) => all.run_monitored(&setting, &mut recorder),
         };
-        if json && !reports.is_empty() {
-            print(&findings::json(reports)?)?;
+        if let Some(json) = json {
+            print(&json.text()?)?;
         }
         result
     }

@@ -20,6 +20,8 @@ use crate::{Monitor, Setting, command_line::CommandLine, explain::explained, lau
 const MAX_KEPT: usize = 64 << 20;
 /// How long a monitored job's output may take to arrive, once the job is to be ended.
 const DRAIN_TIME: Duration = Duration::from_millis(400);
+/// How long a monitored job may take to end, if its launcher has no other node to reach.
+const LOCAL_GRACE_PERIOD: Duration = Duration::from_secs(1);
 const WAITING: &str = "The job is waiting for its nodes. That does not count against the time limit; Ctrl-C cancels it.";
 
 /// Where a command's standard output goes.
@@ -117,12 +119,16 @@ pub(crate) fn run_plan(
     if setting.request.dry_run {
         return Ok(None);
     }
-    let job = Job::new(command.to_command(&setting.env))
+    let mut job = Job::new(command.to_command(&setting.env))
         .time_limit(limit)
         .interactive(stdout == Stdout::Interactive && pbs_job.is_none())
-        .keep_terminal(monitor.is_some())
-        .drain_time(if monitor.is_some() { DRAIN_TIME } else { Duration::ZERO })
         .remote(plan.scheduler.is_some());
+    if monitor.is_some() {
+        job = job.keep_terminal(true).drain_time(DRAIN_TIME);
+        if setting.stays_on_this_node() {
+            job = job.grace_period(LOCAL_GRACE_PERIOD);
+        }
+    }
     let mut watcher = Watcher::new(setting, &plan.command, stdout, Queue::new(plan.scheduler));
     watcher.pbs_job = pbs_job;
     watcher.monitor = monitor.map(|monitor| monitor as _);
