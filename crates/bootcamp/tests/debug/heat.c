@@ -12,14 +12,15 @@ static int planted(const char* name) { return strcmp(bug, name) == 0; }
 
 static void exchange(double* u, int left, int right) {
     MPI_Request requests[2];
+    MPI_Status statuses[2];
     if (planted("deadlock")) {
         MPI_Recv(&u[0], 1, MPI_DOUBLE, left, 7, MPI_COMM_WORLD, MPI_STATUS_IGNORE); // @deadlock
     }
     MPI_Irecv(&u[0], 1, MPI_DOUBLE, left, 0, MPI_COMM_WORLD, &requests[0]);
     MPI_Irecv(&u[CELLS + 1], 1, MPI_DOUBLE, right, 1, MPI_COMM_WORLD, &requests[1]);
-    MPI_Send(&u[CELLS], planted("count") ? 2 : 1, MPI_DOUBLE, right, 0, MPI_COMM_WORLD); // @count
-    MPI_Send(&u[1], 1, MPI_DOUBLE, left, 1, MPI_COMM_WORLD);
-    MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+    MPI_Send(&u[CELLS], 1, MPI_DOUBLE, right, 0, MPI_COMM_WORLD);
+    MPI_Send(&u[1], planted("count") ? 2 : 1, MPI_DOUBLE, left, 1, MPI_COMM_WORLD); // @count
+    MPI_Waitall(2, requests, statuses);
 }
 
 // Never returns. A test stops the job once it reads the text, so all of this is on one line.
@@ -40,6 +41,10 @@ int main(int argc, char** argv) {
 
     double u[CELLS + 2] = {0}, next[CELLS + 2] = {0}, heat = 0, total;
     u[1] = rank == 0 ? 100 : 0;
+    if (planted("input") && rank == 0) {
+        puts("How hot?");
+        if (scanf("%lf", &u[1]) != 1) MPI_Abort(MPI_COMM_WORLD, 2);
+    }
     for (int step = 0; step < STEPS; step++) {
         exchange(u, left, right);
         for (int i = 1; i <= CELLS; i++) next[i] = u[i] + 0.25 * (u[i - 1] - 2 * u[i] + u[i + 1]);
@@ -50,7 +55,6 @@ int main(int argc, char** argv) {
     if (planted("crash") && is_last) *(volatile double*)argv[argc] = heat; // @crash
     if (planted("killed") && is_last) raise(SIGKILL);
     if (planted("slow") && is_last) converge();
-    if (planted("input") && rank == 0 && puts("How hot?") >= 0 && scanf("%lf", &heat) != 1) heat = 0;
     if (planted("unreceived") && is_last) MPI_Send(&heat, 1, MPI_DOUBLE, 0, 9, MPI_COMM_WORLD); // @unreceived
     if (planted("buffered")) {
         MPI_Send(&heat, 1, MPI_DOUBLE, right, 5, MPI_COMM_WORLD); // @buffered

@@ -71,7 +71,10 @@ fn a_failure_that_the_record_does_not_show_is_explained_as_run_would() {
     debug(&folder, "-- sh -c 'echo No space left on device >&2; exit 1'")
         .ends(1)
         .says("(disk-full)");
-    debug(&folder, "heat.c -n 2 -- killed").ends(1).prints("rank 1").never("No fault");
+    debug(&folder, "heat.c -n 2 -- killed")
+        .ends(1)
+        .prints("killed from outside")
+        .says("heat failed");
 }
 
 #[test]

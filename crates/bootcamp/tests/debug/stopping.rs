@@ -9,7 +9,8 @@ use crate::{solver::*, support::*};
 
 /// Starts `command`, calls `act` once it has printed `text`, and returns its status and later output.
 fn once_it_prints(command: &mut Command, text: &str, act: impl FnOnce(&mut Child)) -> Ran {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let mut output = BufReader::new(child.stdout.take().unwrap());
     assert!(output.by_ref().lines().any(|line| line.unwrap().contains(text)), "no {text:?}");
     act(&mut child);
@@ -37,7 +38,7 @@ fn ctrl_c_on_a_terminal_shows_where_a_computing_rank_is() {
 
 #[test]
 fn the_program_reads_what_is_typed() {
-    typing("40\n", "How hot?", "input").prints("total heat 40.").prints("No fault found");
+    typing("40\n", "How hot?", "input").prints("total heat 40.0").prints("No fault found");
 }
 
 #[test]
