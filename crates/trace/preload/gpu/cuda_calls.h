@@ -21,13 +21,14 @@ CALL(cuMemAlloc_v2, cudaMalloc, (handle* address, size_t bytes), (address, bytes
      allocated(call, *address, bytes, DEVICE_ONLY))
 CALL(cuMemAllocPitch_v2, cudaMallocPitch,
      (handle* address, size_t* pitch, size_t width, size_t height, unsigned element_bytes),
-     (address, pitch, width, height, element_bytes), , allocated(call, *address, *pitch * height, DEVICE_ONLY))
+     (address, pitch, width, height, element_bytes), ,
+     allocated(call, *address, *pitch * height, DEVICE_ONLY))
 CALL(cuMemAllocManaged, cudaMallocManaged, (handle* address, size_t bytes, unsigned flags),
      (address, bytes, flags), , allocated(call, *address, bytes, HOST_VISIBLE))
 CALL(cuMemAllocHost_v2, cudaMallocHost, (handle* address, size_t bytes), (address, bytes), ,
      allocated(call, *address, bytes, HOST_VISIBLE))
-CALL(cuMemHostAlloc, cudaMallocHost, (handle* address, size_t bytes, unsigned flags), (address, bytes, flags), ,
-     allocated(call, *address, bytes, HOST_VISIBLE))
+CALL(cuMemHostAlloc, cudaMallocHost, (handle* address, size_t bytes, unsigned flags),
+     (address, bytes, flags), , allocated(call, *address, bytes, HOST_VISIBLE))
 CALL(cuMemHostRegister_v2, cudaHostRegister, (handle address, size_t bytes, unsigned flags),
      (address, bytes, flags), , allocated(call, address, bytes, HOST_VISIBLE))
 STREAM_CALL(cuMemAllocAsync, _ptsz, cudaMallocAsync, (handle* address, size_t bytes, handle stream),
@@ -62,7 +63,8 @@ STREAM_CALL(cuMemcpyPeer, _ptds, cudaMemcpyPeer,
             (to, to_context, from, from_context, bytes), copy(call, to, from, bytes, ON_DEVICE, NOT_ASYNC), )
 STREAM_CALL(cuMemcpyPeerAsync, _ptsz, cudaMemcpyPeerAsync,
             (handle to, handle to_context, handle from, handle from_context, size_t bytes, handle stream),
-            (to, to_context, from, from_context, bytes, stream), copy(call, to, from, bytes, ON_DEVICE, stream), )
+            (to, to_context, from, from_context, bytes, stream),
+            copy(call, to, from, bytes, ON_DEVICE, stream), )
 STREAM_CALL(cuMemcpy2D_v2, _ptds, cudaMemcpy2D, (handle box), (box), copy_2d(call, box, NOT_ASYNC), )
 STREAM_CALL(cuMemcpy2DUnaligned_v2, _ptds, cudaMemcpy2D, (handle box), (box), copy_2d(call, box, NOT_ASYNC), )
 STREAM_CALL(cuMemcpy2DAsync_v2, _ptsz, cudaMemcpy2DAsync, (handle box, handle stream), (box, stream),
@@ -81,7 +83,8 @@ FILL(cuMemsetD32_v2, cuMemsetD32Async, uint32_t)
 
 STREAM_CALL(cuMemsetD2D8_v2, _ptds, cudaMemset2D,
             (handle to, size_t pitch, uint8_t value, size_t width, size_t height),
-            (to, pitch, value, width, height), fill_box(call, ROWS(to, pitch), AREA(width, height), NOT_ASYNC), )
+            (to, pitch, value, width, height),
+            fill_box(call, ROWS(to, pitch), AREA(width, height), NOT_ASYNC), )
 STREAM_CALL(cuMemsetD2D8Async, _ptsz, cudaMemset2DAsync,
             (handle to, size_t pitch, uint8_t value, size_t width, size_t height, handle stream),
             (to, pitch, value, width, height, stream),
@@ -101,7 +104,8 @@ STREAM_CALL(cuLaunchCooperativeKernel, _ptsz, cudaLaunchCooperativeKernel,
             LAUNCH(call, kernel, false, {gx, gy, gz}, {bx, by, bz}, stream, arguments, NULL), )
 STREAM_CALL(cuLaunchKernelEx, _ptsz, cudaLaunchKernelEx,
             (handle configuration, handle kernel, void** arguments, void** extra),
-            (configuration, kernel, arguments, extra), launch_as(call, configuration, kernel, arguments, extra), )
+            (configuration, kernel, arguments, extra),
+            launch_as(call, configuration, kernel, arguments, extra), )
 
 // ---- Streams and events ----
 
@@ -112,7 +116,8 @@ CALL(cuStreamCreateWithPriority, cudaStreamCreateWithPriority, (handle* stream, 
 CALL(cuStreamDestroy_v2, cudaStreamDestroy, (handle stream), (stream), stream_destroyed(stream), )
 STREAM_CALL(cuEventRecord, _ptsz, cudaEventRecord, (handle event, handle stream), (event, stream), ,
             event_recorded(call, event, stream))
-STREAM_CALL(cuEventRecordWithFlags, _ptsz, cudaEventRecordWithFlags, (handle event, handle stream, unsigned flags),
+STREAM_CALL(cuEventRecordWithFlags, _ptsz, cudaEventRecordWithFlags,
+            (handle event, handle stream, unsigned flags),
             (event, stream, flags), , event_recorded(call, event, stream))
 STREAM_CALL(cuStreamWaitEvent, _ptsz, cudaStreamWaitEvent, (handle stream, handle event, unsigned flags),
             (stream, event, flags), , stream_waits(call, stream, event))
@@ -129,8 +134,8 @@ CALL(cuEventSynchronize, cudaEventSynchronize, (handle event), (event), wait_for
 CALL(cuEventQuery, cudaEventQuery, (handle event), (event), , wait_for_event(call, event))
 CALL(cuEventElapsedTime, cudaEventElapsedTime, (float* time, handle start, handle end), (time, start, end), ,
      wait_for_event(call, end))
-CALL(cuEventElapsedTime_v2, cudaEventElapsedTime, (float* time, handle start, handle end), (time, start, end), ,
-     wait_for_event(call, end))
+CALL(cuEventElapsedTime_v2, cudaEventElapsedTime, (float* time, handle start, handle end),
+     (time, start, end), , wait_for_event(call, end))
 
 // ---- What is not followed ----
 

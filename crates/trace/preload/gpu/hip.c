@@ -77,7 +77,8 @@ PER_THREAD_SWITCH(simulated_cudaUsePerThreadDefaultStream)
 
 #define EXPORTED_WRAPPER(symbol, name, runtime, per_thread, parameters, ...) \
     EXPORTED int symbol parameters;                                          \
-    WRAPPER(symbol, parameters, __VA_ARGS__, {name, LAYER_DEVICE, 0}, #symbol, runtime, .is_per_thread = per_thread)
+    WRAPPER(symbol, parameters, __VA_ARGS__, {name, LAYER_DEVICE, 0},        \
+            #symbol, runtime, .is_per_thread = per_thread)
 
 // A row holds the call's name without its prefix, and then what WRAPPER takes.
 #define HIP_CALL(name, ...) EXPORTED_WRAPPER(hip##name, "hip" #name, &hip, false, __VA_ARGS__)

@@ -9,7 +9,8 @@ CALL(DeviceReset, (void), (), (wait_for_device(call, current_device(call)), time
 
 // ---- Memory ----
 
-CALL(Malloc, (handle* address, size_t bytes), (address, bytes), , allocated(call, *address, bytes, DEVICE_ONLY))
+CALL(Malloc, (handle* address, size_t bytes), (address, bytes), ,
+     allocated(call, *address, bytes, DEVICE_ONLY))
 CALL(MallocPitch, (handle* address, size_t* pitch, size_t width, size_t height),
      (address, pitch, width, height), , allocated(call, *address, *pitch * height, DEVICE_ONLY))
 CALL(Malloc3D, (struct pitched* made, struct extent extent), (made, extent), ,
@@ -55,12 +56,15 @@ BOTH_FORMS(HIP_CALL, MemcpyDtoD, (handle to, handle from, size_t bytes), (to, fr
            copy, to, from, bytes, ON_DEVICE)
 BOTH_FORMS(CALL, MemcpyPeer, (handle to, int to_device, handle from, int from_device, size_t bytes),
            (to, to_device, from, from_device, bytes), copy, to, from, bytes, ON_DEVICE)
-BOTH_FORMS(STREAM_CALL, MemcpyToSymbol, (handle symbol, handle from, size_t bytes, size_t offset, int direction),
+BOTH_FORMS(STREAM_CALL, MemcpyToSymbol,
+           (handle symbol, handle from, size_t bytes, size_t offset, int direction),
            (symbol, from, bytes, offset, direction), copy, NULL, from, bytes, direction)
-BOTH_FORMS(STREAM_CALL, MemcpyFromSymbol, (handle to, handle symbol, size_t bytes, size_t offset, int direction),
+BOTH_FORMS(STREAM_CALL, MemcpyFromSymbol,
+           (handle to, handle symbol, size_t bytes, size_t offset, int direction),
            (to, symbol, bytes, offset, direction), copy, to, NULL, bytes, direction)
 BOTH_FORMS(STREAM_CALL, Memcpy2D,
-           (handle to, size_t to_pitch, handle from, size_t from_pitch, size_t width, size_t height, int direction),
+           (handle to, size_t to_pitch, handle from, size_t from_pitch, size_t width, size_t height,
+            int direction),
            (to, to_pitch, from, from_pitch, width, height, direction),
            copy_box, ROWS(to, to_pitch), ROWS(from, from_pitch), AREA(width, height), direction)
 BOTH_FORMS(STREAM_CALL, Memcpy3D, (handle box), (box), copy_3d, box)
@@ -79,11 +83,13 @@ BOTH_FORMS(STREAM_CALL, Memset3D, (struct pitched to, int value, struct extent e
 // ---- Kernels ----
 
 STREAM_CALL(LaunchKernel,
-            (handle stub, struct dim3 grid, struct dim3 block, void** arguments, size_t shared, handle stream),
+            (handle stub, struct dim3 grid, struct dim3 block, void** arguments, size_t shared,
+             handle stream),
             (stub, grid, block, arguments, shared, stream),
             LAUNCH(call, stub, true, grid, block, stream, arguments, NULL), )
 STREAM_CALL(LaunchCooperativeKernel,
-            (handle stub, struct dim3 grid, struct dim3 block, void** arguments, unsigned shared, handle stream),
+            (handle stub, struct dim3 grid, struct dim3 block, void** arguments, unsigned shared,
+             handle stream),
             (stub, grid, block, arguments, shared, stream),
             LAUNCH(call, stub, true, grid, block, stream, arguments, NULL), )
 HIP_CALL(ModuleLaunchKernel,
@@ -100,7 +106,8 @@ CALL(StreamCreateWithFlags, (handle* stream, unsigned flags), (stream, flags), ,
 CALL(StreamCreateWithPriority, (handle* stream, unsigned flags, int priority), (stream, flags, priority), ,
      stream_created(call, *stream, flags))
 CALL(StreamDestroy, (handle stream), (stream), stream_destroyed(stream), )
-STREAM_CALL(EventRecord, (handle event, handle stream), (event, stream), , event_recorded(call, event, stream))
+STREAM_CALL(EventRecord, (handle event, handle stream), (event, stream), ,
+            event_recorded(call, event, stream))
 NEW_HIP_CALL(EventRecordWithFlags, (handle event, handle stream, unsigned flags), (event, stream, flags), ,
              event_recorded(call, event, stream))
 STREAM_CALL(StreamWaitEvent, (handle stream, handle event, unsigned flags), (stream, event, flags), ,
@@ -113,7 +120,8 @@ STREAM_CALL(StreamSynchronize, (handle stream), (stream), wait_for_stream(call, 
 STREAM_CALL(StreamQuery, (handle stream), (stream), , wait_for_stream(call, stream))
 CALL(EventSynchronize, (handle event), (event), wait_for_event(call, event), )
 CALL(EventQuery, (handle event), (event), , wait_for_event(call, event))
-CALL(EventElapsedTime, (float* time, handle start, handle end), (time, start, end), , wait_for_event(call, end))
+CALL(EventElapsedTime, (float* time, handle start, handle end), (time, start, end), ,
+     wait_for_event(call, end))
 
 // ---- What is not followed ----
 
@@ -121,6 +129,11 @@ STREAM_CALL(StreamBeginCapture, (handle stream, int mode), (stream, mode), captu
 NEW_HIP_CALL(StreamBeginCaptureToGraph,
              (handle stream, handle graph, handle after, handle edges, size_t count, int mode),
              (stream, graph, after, edges, count, mode), capture_begins(call), )
+HIP_CALL(ExtLaunchKernel,
+         (handle stub, struct dim3 grid, struct dim3 block, void** arguments, size_t shared, handle stream,
+          handle start, handle end, int flags),
+         (stub, grid, block, arguments, shared, stream, start, end, flags),
+         record_unfollowed(&call->call, "kernels that record their own events"), )
 
 UNFOLLOWED_IN_STREAM(GraphLaunch, "graphs")
 UNFOLLOWED_IN_STREAM(LaunchHostFunc, "host functions in a stream")
@@ -130,7 +143,6 @@ UNFOLLOWED(StreamWaitValue64, "streams that wait for memory or write to it")
 UNFOLLOWED(StreamWriteValue32, "streams that wait for memory or write to it")
 UNFOLLOWED(StreamWriteValue64, "streams that wait for memory or write to it")
 UNFOLLOWED(IpcGetEventHandle, "events that processes share")
-UNFOLLOWED(ExtLaunchKernel, "kernels that record their own events")
 UNFOLLOWED(MemcpyParam2D, "this kind of copy")
 UNFOLLOWED(DrvMemcpy2DUnaligned, "this kind of copy")
 UNFOLLOWED(DrvMemcpy3D, "this kind of copy")

@@ -67,7 +67,8 @@ static void add_communicator(handle made, const struct joining* joining) {
     for (size_t i = 0; exchanges && i < MAX_COMMUNICATORS; i++) {
         if (communicators[i].handle && communicators[i].handle != made) continue;
         free(communicators[i].exchanges);
-        communicators[i] = (struct communicator){made, joining->id, joining->rank, joining->size, 0, 0, exchanges, 0};
+        communicators[i] = (struct communicator){made, joining->id, joining->rank, joining->size, 0, 0,
+                                                 exchanges, 0};
         exchanges = NULL;
     }
     pthread_mutex_unlock(&table_lock);
@@ -171,7 +172,8 @@ static struct range used_range(handle buffer, unsigned use, const struct operati
 static void add_stream(const struct stream* stream) {
     size_t place = 0;
     while (place < group.stream_count && group.lists.streams[place].id != stream->id) place++;
-    if (place == group.stream_count && place < MAX_GROUP_STREAMS) group.lists.streams[group.stream_count++] = *stream;
+    if (place < group.stream_count || place == MAX_GROUP_STREAMS) return;
+    group.lists.streams[group.stream_count++] = *stream;
 }
 
 #define OPERATION(...) queue(call, &(struct operation){communicator, stream, count, type, __VA_ARGS__})
@@ -188,8 +190,8 @@ static void queue(struct gpu_call* call, const struct operation* given) {
     if ((uint32_t)given->other >= communicator->size || (is_collective && given->count == 0)) return;
     if (!find_stream(call, given->stream, &stream)) return;
 
-    uint64_t* sequence = is_collective ? &communicator->collectives
-                                       : &communicator->exchanges[2 * given->other + (given->kind == NCCL_RECEIVE)];
+    size_t exchange = 2 * given->other + (given->kind == NCCL_RECEIVE);
+    uint64_t* sequence = is_collective ? &communicator->collectives : &communicator->exchanges[exchange];
     if (group.number == 0) group.number = call->call.number + 1;
     struct nccl_operation operation = {
         .communicator = communicator->id, .rank = communicator->rank, .size = communicator->size,
@@ -236,7 +238,9 @@ static int end_call(struct gpu_call* call, int status) {
     bool has_failed = status != SUCCESS && status != IN_PROGRESS;
     if (has_failed) device_error(&call->call, status, error_name(status));
     if (group.depth == 0) {
-        for (size_t i = 0; !has_failed && i < group.joining_count; i++) joined(call, &group.lists.joining[i], status);
+        for (size_t i = 0; !has_failed && i < group.joining_count; i++) {
+            joined(call, &group.lists.joining[i], status);
+        }
         // A communicator that does not block launches its operations later, from a thread of its own.
         for (size_t i = 0; i < group.stream_count; i++) {
             timer_stop(call, group.lists.timers[i], status == SUCCESS ? WORK_QUEUED : WORK_REFUSED);

@@ -30,18 +30,23 @@ void nccl_queue(struct call* call, const struct nccl_operation* operation, const
     if (operation_count < MAX_OPERATIONS) {
         uint32_t slot = pending_add(call, ENTRY_NCCL_OPERATION, operation, sizeof *operation);
         operations[operation_count++] =
-            (struct queued){call->number, operation->communicator, operation->group, *stream, slot, may_block};
+            (struct queued){call->number, operation->communicator, operation->group, *stream, slot,
+                            may_block};
     }
     pthread_mutex_unlock(&lock);
 }
 
-static void add_mark(struct mark mark) {
-    size_t place = 0;
-    while (place < mark_count && (marks[place].follower != mark.follower || marks[place].stream != mark.stream)) {
-        place++;
+static struct mark* find_mark(uint64_t follower, uint64_t stream) {
+    for (struct mark* mark = marks; mark < marks + mark_count; mark++) {
+        if (mark->follower == follower && mark->stream == stream) return mark;
     }
-    if (place < mark_count && marks[place].call < mark.call) marks[place] = mark;
-    if (place == mark_count && place < MAX_MARKS) marks[mark_count++] = mark;
+    return NULL;
+}
+
+static void add_mark(struct mark mark) {
+    struct mark* known = find_mark(mark.follower, mark.stream);
+    if (known && known->call < mark.call) *known = mark;
+    if (!known && mark_count < MAX_MARKS) marks[mark_count++] = mark;
 }
 
 // Makes `follower` come after all that `leader` comes after.
@@ -97,10 +102,8 @@ static bool is_waited_for(const struct queued* operation, const void* against) {
     const struct wait* wait = against;
     if (wait->scope == SCOPE_DEVICE) return operation->stream.device == wait->id;
     if (wait->scope == SCOPE_STREAM && is_in_order(operation, &wait->stream)) return true;
-    for (const struct mark* mark = marks; mark < marks + mark_count; mark++) {
-        if (mark->follower == wait->id && mark->stream == operation->stream.id) return operation->call <= mark->call;
-    }
-    return false;
+    const struct mark* mark = find_mark(wait->id, operation->stream.id);
+    return mark && operation->call <= mark->call;
 }
 
 static bool blocks_group(const struct queued* operation, const void* group) {

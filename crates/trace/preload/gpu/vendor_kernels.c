@@ -33,7 +33,8 @@ static struct packed_arguments packed_arguments(void** extra) {
     return packed;
 }
 
-static void add_by_query(struct work* work, const struct launch* launch, const struct kernel_queries* queries) {
+static void add_by_query(struct work* work, const struct launch* launch,
+                         const struct kernel_queries* queries) {
     struct packed_arguments packed = packed_arguments(launch->extra);
     size_t offset, bytes;
     for (uint32_t index = 0; queries->parameter(launch->kernel, index, &offset, &bytes) == SUCCESS; index++) {
@@ -72,7 +73,6 @@ static bool add_by_name(struct work* work, const struct launch* launch, const ch
         char* (*demangle)(const char*, char*, size_t*, int*) = next_symbol("__cxa_demangle");
         char* signature = demangle ? demangle(name, NULL, NULL, NULL) : NULL;
         if (!signature) return false;
-        // A parameter that is an empty struct has its place in the list too.
         pointers_of[work->kernel] = pointers_in_signature(signature) | is_read;
         free(signature);
     }

@@ -30,7 +30,8 @@ static uint64_t bytes_of(struct extent extent) { return extent.width * extent.he
 // The box's addresses, or only its first row's if it has gaps.
 static struct range range_of_box(struct layout layout, struct extent extent) {
     if (layout.address == 0) return NO_RANGE;
-    bool has_gaps = layout.pitch != extent.width || (extent.depth > 1 && layout.rows_per_slice != extent.height);
+    bool has_gaps = layout.pitch != extent.width ||
+                    (extent.depth > 1 && layout.rows_per_slice != extent.height);
     return (struct range){layout.address, layout.address + (has_gaps ? extent.width : bytes_of(extent))};
 }
 
@@ -81,7 +82,8 @@ void copy_2d(struct gpu_call* call, const struct copy_2d* copy, handle stream) {
     if (!copy) return;
     const struct side_2d *to = &copy->to, *from = &copy->from;
     int direction = is_device_side(to) * TO_DEVICE | is_device_side(from) * FROM_DEVICE;
-    copy_box(call, from_corner(layout_of_side(to), to->x, to->y, 0), from_corner(layout_of_side(from), from->x, from->y, 0),
+    copy_box(call, from_corner(layout_of_side(to), to->x, to->y, 0),
+             from_corner(layout_of_side(from), from->x, from->y, 0),
              AREA(copy->width, copy->height), direction, stream);
 }
 

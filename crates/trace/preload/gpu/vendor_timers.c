@@ -58,7 +58,9 @@ static int read_timer(struct runtime* runtime, struct pool* pool, struct timer* 
     float duration = 0, since_anchor = 0;
     bool is_first = pool->anchor_time == 0;
     int status = runtime->elapsed_time(&duration, timer->start, timer->done_at ? timer->start : timer->end);
-    if (status == SUCCESS && !is_first) status = runtime->elapsed_time(&since_anchor, pool->anchor, timer->start);
+    if (status == SUCCESS && !is_first) {
+        status = runtime->elapsed_time(&since_anchor, pool->anchor, timer->start);
+    }
     if (status != SUCCESS) return status;
 
     // The device's clock cannot be read without waiting for it. But work starts after it is queued, and
@@ -118,7 +120,8 @@ struct timer* timer_start(struct gpu_call* call, const struct stream* stream) {
     if (timer) pool->unused = timer->next;
     pthread_mutex_unlock(&lock);
     if (timer) {
-        *timer = (struct timer){timer->start, timer->end, origin_of(&call->call), *stream, record_now(), 0, NULL};
+        *timer = (struct timer){timer->start, timer->end, origin_of(&call->call), *stream, record_now(), 0,
+                                NULL};
         if (call->runtime->record_event(timer->start, stream->handle) == SUCCESS) return timer;
         timer_stop(call, timer, WORK_REFUSED);
     }

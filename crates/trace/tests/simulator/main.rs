@@ -1,6 +1,8 @@
 //! Programs that use CUDA and HIP, on simulated GPUs.
 
+mod calls;
 mod faults;
+mod nccl;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -21,6 +23,11 @@ fn with_simulator(vendor: &str) -> Command {
 
 /// A CUDA file of `tests/programs` on 2 ranks. For AMD it is compiled as HIP, with `AS_HIP` defined.
 fn launch(vendor: &str, name: &str) -> Launch {
+    launch_with(vendor, name, "")
+}
+
+/// As [`launch`], with more flags for the compiler, as a shell would read them.
+fn launch_with(vendor: &str, name: &str, flags: &str) -> Launch {
     let print =
         r#"echo "$LD_LIBRARY_PATH${ROCM_PATH:+:$ROCM_PATH/lib}"; cksum "$(command -v nvcc hipcc)""#;
     let output = with_simulator(vendor).args(["bash", "-c", print]).output().unwrap();
@@ -29,16 +36,13 @@ fn launch(vendor: &str, name: &str) -> Launch {
     let compile = if vendor == "amd" {
         r#"hipcc -g -DAS_HIP --offload-arch=gfx942 -x hip "$1" -o "$2" $(mpicxx -show | cut -d' ' -f2-)"#
     } else {
-        r#"nvcc -g -arch=sm_90 -ccbin mpicxx "$1" -o "$2""#
+        r#"nvcc -g --extended-lambda -arch=sm_90 -ccbin mpicxx "$1" -o "$2""#
     };
-    let program =
-        cached("program", (&toolkit, compile, fs::read(source(name)).unwrap()), |program| {
-            succeed(
-                with_simulator(vendor)
-                    .args(["bash", "-c", compile, "-"])
-                    .arg(source(name))
-                    .arg(program),
-            );
-        });
+    let compile = format!("{compile} {flags}");
+    let texts = [name, "gpu.h"].map(|name| fs::read(source(name)).unwrap());
+    let program = cached("program", (&toolkit, &compile, texts), |program| {
+        let mut shell = with_simulator(vendor);
+        succeed(shell.args(["bash", "-c", &compile, "-"]).arg(source(name)).arg(program));
+    });
     Launch::of_program(Mpi::Default, program).env("LD_LIBRARY_PATH", library_path)
 }

@@ -1,0 +1,18 @@
+//! The library's declarations of CUDA's and NCCL's calls, against the real headers.
+
+mod support;
+
+use std::process::Command;
+
+use support::{source, succeed};
+
+#[test]
+#[ignore = "needs nvcc: just test-cuda"]
+fn each_wrapper_passes_what_the_header_declares() {
+    let toolkit = toolkits::Cuda::find(&toolkits::Env::current()).unwrap();
+    for header in ["-DCHECK_CUDA", "-DCHECK_NCCL"] {
+        let mut compiler = Command::new("nvcc");
+        compiler.args(["-std=c++17", "-c", "-o", "/dev/null", header, "-I"]);
+        succeed(compiler.arg(&toolkit.include_dir).arg(source("prototypes.cpp")));
+    }
+}
