@@ -52,7 +52,8 @@ static void* find_wrapper(void* library, const char* name) {
     void* found = real_dlsym()(library, name);
     if (found == entry->wrapper) {
         // A program that asks whether a GPU's library is loaded must not take this one for it.
-        if (!real_function(entry)) return real_dlsym()(RTLD_NEXT, name);
+        // The second search fails, and leaves the message that dlerror is to give.
+        if (!real_function(entry)) found = real_dlsym()(RTLD_NEXT, name);
     } else if (found && library != RTLD_DEFAULT && library_at(found)) {
         // The wrapper serves one library. A second copy of that library is left as it is.
         void* real = NULL;
