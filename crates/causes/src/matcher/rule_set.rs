@@ -18,7 +18,8 @@ pub(super) static RULES: LazyLock<RuleSet> = LazyLock::new(|| {
         "load.txt",
         "gpu.txt",
         "communicate.txt",
-        "launch.txt"
+        "launch.txt",
+        "debug.txt"
     );
     parser::parse(&files).expect("every test of the matcher parses these same files")
 });
