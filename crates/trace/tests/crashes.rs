@@ -24,8 +24,8 @@ fn crash<'a>(run: &'a Run, marker: &str) -> &'a Finding {
 fn a_null_pointer_is_named_with_its_rank_line_signal_and_stack() {
     let run = run("null");
     let (finding, line) = (crash(&run, "null"), line_of(PROGRAM, "null"));
-    let meaning = "it dereferenced a null pointer, at address 0x0 (signal 11, SIGSEGV)";
-    assert_eq!(finding.message, format!("rank 1 crashed at crashes.c:{line}: {meaning}"));
+    let meaning = "with signal 11, SIGSEGV: it dereferenced a null pointer, at address 0x0";
+    assert_eq!(finding.message, format!("rank 1 crashed at crashes.c:{line} {meaning}"));
     let functions = finding.details[1..].iter().map(|line| line.split_whitespace().next().unwrap());
     assert_eq!(functions.collect::<Vec<_>>(), ["store", "crash", "main"], "{run}");
 }
@@ -68,6 +68,6 @@ fn with_no_reader_the_process_dies_of_its_signal_as_it_would_have() {
 fn with_no_debug_information_the_function_is_named() {
     let program = compile(Mpi::Default, PROGRAM, &["-g0"]);
     let run = Launch::of_program(Mpi::Default, program).arg("null").run();
-    assert!(run.report.findings[0].message.starts_with("rank 1 crashed in store: "), "{run}");
+    assert!(run.report.findings[0].message.starts_with("rank 1 crashed in store with "), "{run}");
     assert!(run.report.notes.iter().any(|note| note.contains("-g")), "{run}");
 }

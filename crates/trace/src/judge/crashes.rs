@@ -45,7 +45,8 @@ pub(super) fn find(job: &Job, symbols: &Symbols) -> Option<Finding> {
     };
     let frames = symbols.frames(first.process, first.stack);
     let (meaning, fix) = first.meaning_and_fix(&frames);
-    let mut message = format!("rank {} crashed {place}: {meaning}", site.rank);
+    let signal = format!("signal {}, {}", first.signal, signal_name(first.signal));
+    let mut message = format!("rank {} crashed {place} with {signal}: {meaning}", site.rank);
     if !others.is_empty() {
         let ranks: RankList = others.iter().map(|other| other.rank).collect();
         message += &format!("; {ranks} then crashed there too");
@@ -88,71 +89,80 @@ impl<'a> Crash<'a> {
     }
 
     fn meaning_and_fix(&self, frames: &[SourceFrame]) -> (String, &'static str) {
-        let Self { signal, address, .. } = *self;
-        let (name, meaning, fix) = match signal {
-            libc::SIGABRT => ("SIGABRT", "it called abort".into(), abort_fix(frames)),
+        let address = self.address;
+        match self.signal {
+            libc::SIGABRT => ("it called abort".into(), abort_fix(frames)),
             // The kernel's own codes are positive.
-            _ if self.code <= 0 => {
-                let fix = "the signal was sent by kill or raise, so look for what sent it";
-                return (format!("it was sent signal {signal}"), fix);
-            }
+            _ if self.code <= 0 => (
+                "the signal came from kill or raise, and not from a fault".into(),
+                "Look for what sent it: the program itself, a library, or another process.",
+            ),
             libc::SIGSEGV if is_endless_recursion(frames) => {
-                ("SIGSEGV", "its stack overflowed".into(), "end the recursion")
+                ("its stack overflowed".into(), "Check the condition that ends the recursion.")
             }
             libc::SIGSEGV if self.code == libc::SI_KERNEL => {
-                ("SIGSEGV", "it used an invalid address".into(), self.pointer_fix())
+                ("it used an invalid address".into(), self.pointer_fix())
             }
             libc::SIGSEGV if address < NULL_PAGES => (
-                "SIGSEGV",
                 format!("it dereferenced a null pointer, at address {address:#x}"),
-                "see that each pointer at that line has been allocated, on this rank too",
+                "Check that each pointer at that line has been allocated, on this rank too.",
             ),
-            libc::SIGSEGV => {
-                ("SIGSEGV", format!("it may not use address {address:#x}"), self.pointer_fix())
-            }
+            libc::SIGSEGV => (format!("it may not use address {address:#x}"), self.pointer_fix()),
             libc::SIGBUS => (
-                "SIGBUS",
                 format!("there is no memory behind address {address:#x}"),
-                "check the pointers at that line, and that /dev/shm and any mapped file have room",
+                "Check the pointers at that line, and that /dev/shm and any mapped file have room.",
             ),
             libc::SIGFPE => (
-                "SIGFPE",
-                "an integer division by zero, or a trapped floating-point exception".into(),
-                "check the divisor and the other values at that line, on this rank",
+                "it divided an integer by zero, or trapped a floating-point exception".into(),
+                "Check the divisor and the other values at that line, on this rank.",
             ),
             libc::SIGILL | libc::SIGTRAP => (
-                if signal == libc::SIGILL { "SIGILL" } else { "SIGTRAP" },
                 "it met a trap, or an instruction that this CPU lacks".into(),
-                "look for a missing return there; if you built with -march=native, build on this kind of node",
+                "Look for a missing return there. If you build with -march=native, build on the \
+                 kind of node that runs the program.",
             ),
-            _ => ("SIGSYS", "a system call was refused".into(), Cause::RankCrashed.fix()),
-        };
-        (format!("{meaning} (signal {signal}, {name})"), fix)
+            _ => ("a system call was refused".into(), Cause::RankCrashed.fix()),
+        }
     }
 
     fn pointer_fix(&self) -> &'static str {
         if self.incident.during.is_some() {
-            "check that each buffer of that call holds as many elements as its count says"
+            "Check that each buffer of that call holds as many elements as its count says."
         } else {
-            "check the indexes and pointers at that line, and that no local array is larger than `ulimit -s`; \
-             -fsanitize=address finds the first bad access"
+            "Check the indexes and pointers at that line, and that no local array is larger than \
+             `ulimit -s`. A build with -fsanitize=address finds the first bad access."
         }
+    }
+}
+
+/// The signals are those that `preload/crash.c` watches.
+fn signal_name(signal: i32) -> &'static str {
+    match signal {
+        libc::SIGSEGV => "SIGSEGV",
+        libc::SIGBUS => "SIGBUS",
+        libc::SIGFPE => "SIGFPE",
+        libc::SIGILL => "SIGILL",
+        libc::SIGABRT => "SIGABRT",
+        libc::SIGTRAP => "SIGTRAP",
+        _ => "SIGSYS",
     }
 }
 
 fn abort_fix(frames: &[SourceFrame]) -> &'static str {
     let passes_through = |names: &[&str]| {
-        let mut functions = frames.iter().filter_map(|frame| frame.location.function.as_deref());
+        let libraries = frames.iter().filter(|frame| !frame.is_own);
+        let mut functions = libraries.filter_map(|frame| frame.location.function.as_deref());
         functions.any(|function| names.iter().any(|name| function.ends_with(name)))
     };
     if passes_through(&["__assert_fail"]) {
-        "an assertion failed there; its condition is printed above"
+        "An assertion failed there. Its condition is printed above."
     } else if passes_through(&["__cxa_throw", "std::terminate()"]) {
-        "an exception was thrown there and never caught; its text is printed above"
-    } else if passes_through(&["free", "malloc", "alloc", "__stack_chk_fail"]) {
-        "an earlier write past an array, or a second free, damaged memory; -fsanitize=address finds it"
+        "An exception was thrown there and never caught. Its text is printed above."
+    } else if passes_through(&["free", "alloc", "__stack_chk_fail"]) {
+        "An earlier write past an array, or a second free, damaged memory. A build with \
+         -fsanitize=address finds it."
     } else {
-        "read what the program printed last, and look at that line"
+        "Read what the program printed last, and look at that line."
     }
 }
 
@@ -174,7 +184,7 @@ fn stack_lines(frames: &[SourceFrame]) -> Vec<String> {
         lines.push("  ...".into());
     }
     if !lines.is_empty() {
-        lines.insert(0, "its stack, with the innermost call first:".into());
+        lines.insert(0, "Its stack, with the innermost call first:".into());
     }
     lines
 }
