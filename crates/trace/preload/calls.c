@@ -247,3 +247,7 @@ bool record_definition(uint16_t kind, const void* definition, size_t bytes) {
     if (!has_room) ADD(header->dropped_definitions, 1);
     return has_room;
 }
+
+void record_dropped_definition(void) {
+    if (file_open()) ADD(header->dropped_definitions, 1);
+}

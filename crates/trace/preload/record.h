@@ -54,6 +54,9 @@ bool is_inside_call(void);
 // Writes what actions refer to, such as a datatype. Returns false if there was no room.
 bool record_definition(uint16_t kind, const void* definition, size_t bytes);
 
+// Counts a definition that a wrapper has left out, at a limit of its own.
+void record_dropped_definition(void);
+
 // Writes something that must survive a full log, such as a crash. It is safe in a signal handler.
 // The time, the thread and the call that the thread is in go with it.
 void record_incident(uint16_t kind, const void* incident, size_t bytes);

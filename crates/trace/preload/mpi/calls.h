@@ -13,8 +13,8 @@ struct operation {
     uint64_t id;
     // Its place among the pending operations, or NO_SLOT.
     uint32_t slot;
-    bool is_persistent, has_checksum;
-    uint64_t checksum;
+    bool is_persistent;
+    struct checksum checksum;
     // The number of the MPI_Start that made a persistent request active.
     uint64_t started_by;
     // These three are for a send, a receive or a probe.
@@ -44,9 +44,9 @@ struct mpi_call {
 extern atomic_bool is_mpi_running;
 
 // Begins the call, and returns whether it is recorded. It must be used in the exported function itself.
-#define BEGIN(call, name)                                                                  \
-    ({                                                                                     \
-        static struct function function = {"MPI_" #name, LAYER_MPI, 0};                    \
+#define BEGIN(call, name)                                                                     \
+    ({                                                                                        \
+        static struct function function = {"MPI_" #name, LAYER_MPI, 0};                       \
         begin_call(call, &function, __builtin_return_address(0), __builtin_frame_address(0)); \
     })
 bool begin_call(struct mpi_call* call, struct function* function, void* return_address, void* frame);

@@ -23,6 +23,9 @@ enum {
 static atomic_uint sends_from_site[1024];
 static atomic_uintptr_t readable_pages[256];
 
+// After one buffer could not be read, as when it was freed in flight, no page is trusted to stay readable.
+static atomic_bool has_met_bad_buffer;
+
 static atomic_uintptr_t* readable_slot(uintptr_t page) {
     return &readable_pages[hash_word(0, page) % (sizeof readable_pages / sizeof *readable_pages)];
 }
@@ -53,17 +56,11 @@ static bool is_one_block(const struct buffer_entry* buffer, const struct datatyp
 static bool is_cheap(const struct buffer_entry* buffer, const struct datatype* type) {
     uint64_t bytes = bytes_in(buffer->count, type);
     uintptr_t start = buffer->address + type->entry.true_lower_bound;
-    return is_one_block(buffer, type) && bytes <= SMALL_BYTES && was_readable(start) &&
-           was_readable(start + bytes - 1);
+    return !has_met_bad_buffer && is_one_block(buffer, type) && buffer->count <= SMALL_BYTES &&
+           bytes <= SMALL_BYTES && was_readable(start) && was_readable(start + bytes - 1);
 }
 
-bool should_checksum(uint32_t stack, const struct buffer_entry* buffer, const struct datatype* type) {
-    if (buffer->memory != MEMORY_HOST || buffer->count <= 0 || type->entry.stripe_count == 0) return false;
-    atomic_uint* counter = &sends_from_site[stack % (sizeof sends_from_site / sizeof *sends_from_site)];
-    unsigned sends = atomic_load_explicit(counter, memory_order_relaxed);
-    atomic_store_explicit(counter, sends + 1, memory_order_relaxed);
-    if (sends < FIRST_SENDS || is_cheap(buffer, type)) return true;
-
+static bool is_sampled(unsigned sends, const struct buffer_entry* buffer, const struct datatype* type) {
     uint64_t cost = bytes_in(buffer->count, type);
     for (int i = 0; i < type->entry.stripe_count && !is_one_block(buffer, type); i++) {
         cost += (uint64_t)BLOCK_COST * buffer->count * type->layout[i].count;
@@ -111,16 +108,35 @@ static bool read_elements(struct reader* reader, const struct buffer_entry* buff
     return true;
 }
 
-bool checksum_of(const struct buffer_entry* buffer, const struct datatype* type, uint64_t* checksum) {
+static struct checksum quick_checksum(const struct buffer_entry* buffer, const struct datatype* type) {
+    const void* start = (const void*)(buffer->address + type->entry.true_lower_bound);
+    return (struct checksum){QUICK_CHECKSUM, hash_bytes(0, start, bytes_in(buffer->count, type))};
+}
+
+static struct checksum careful_checksum(const struct buffer_entry* buffer, const struct datatype* type) {
     uintptr_t start = buffer->address + type->entry.true_lower_bound;
-    uint64_t bytes = bytes_in(buffer->count, type);
-    if (is_cheap(buffer, type)) {
-        *checksum = hash_bytes(0, (const void*)start, bytes);
-        return true;
-    }
     struct reader reader = {.budget = MAX_BYTES};
-    bool is_read = is_one_block(buffer, type) ? read_block(&reader, start, bytes)
+    bool is_read = is_one_block(buffer, type) ? read_block(&reader, start, bytes_in(buffer->count, type))
                                               : read_elements(&reader, buffer, type);
-    *checksum = reader.checksum;
-    return is_read;
+    if (!is_read) has_met_bad_buffer = true;
+    return (struct checksum){is_read ? CAREFUL_CHECKSUM : NO_CHECKSUM, reader.checksum};
+}
+
+struct checksum take_checksum(uint32_t stack, const struct buffer_entry* buffer,
+                              const struct datatype* type) {
+    const struct checksum none = {NO_CHECKSUM, 0};
+    if (buffer->memory != MEMORY_HOST || buffer->count <= 0 || type->entry.stripe_count == 0) return none;
+    atomic_uint* counter = &sends_from_site[stack % (sizeof sends_from_site / sizeof *sends_from_site)];
+    unsigned sends = atomic_load_explicit(counter, memory_order_relaxed);
+    atomic_store_explicit(counter, sends + 1, memory_order_relaxed);
+    if (sends < FIRST_SENDS) return careful_checksum(buffer, type);
+    if (is_cheap(buffer, type)) return quick_checksum(buffer, type);
+    return is_sampled(sends, buffer, type) ? careful_checksum(buffer, type) : none;
+}
+
+bool has_changed(struct checksum before, const struct buffer_entry* buffer, const struct datatype* type) {
+    if (before.kind == NO_CHECKSUM) return false;
+    if (before.kind == QUICK_CHECKSUM) return quick_checksum(buffer, type).value != before.value;
+    struct checksum now = careful_checksum(buffer, type);
+    return now.kind != NO_CHECKSUM && now.value != before.value;
 }

@@ -7,11 +7,12 @@
 // The counts of a `v` or `w` form are recorded for at most so many ranks.
 enum { MAX_BLOCKS = 256 };
 
-// On how many ranks' data each side of the collective acts here.
+// How many blocks this rank sends and receives.
 enum { IGNORED = -1 };
 struct shape {
     int sends, receives;
 };
+#define NO_DATA ((struct shape){IGNORED, IGNORED})
 
 static bool has_root(enum collective_kind kind) {
     return kind == BCAST || kind == GATHER || kind == SCATTER || kind == REDUCE;
@@ -22,8 +23,10 @@ static bool is_reduction(enum collective_kind kind) {
 }
 
 static uint16_t reduction_of(MPI_Op op) {
-    const MPI_Op predefined[] = {MPI_SUM,  MPI_MAX,  MPI_MIN,  MPI_PROD,   MPI_LAND,   MPI_LOR,     MPI_LXOR,
-                                 MPI_BAND, MPI_BOR,  MPI_BXOR, MPI_MAXLOC, MPI_MINLOC, MPI_REPLACE, MPI_NO_OP};
+    const MPI_Op predefined[] = {
+        MPI_SUM, MPI_MAX, MPI_MIN, MPI_PROD, MPI_LAND, MPI_LOR, MPI_LXOR,
+        MPI_BAND, MPI_BOR, MPI_BXOR, MPI_MAXLOC, MPI_MINLOC, MPI_REPLACE, MPI_NO_OP,
+    };
     for (size_t i = 0; i < sizeof predefined / sizeof *predefined; i++) {
         if (op == predefined[i]) return PREDEFINED_REDUCTIONS + i;
     }
@@ -48,7 +51,7 @@ static struct shape neighbors_of(MPI_Comm comm, int rank) {
 static struct shape shape_of(const struct collective* collective, const struct communicator* communicator) {
     int all = communicator->peer_count, root = collective->root;
     // Without its members we cannot tell which arguments count.
-    if (!communicator->peers) return (struct shape){IGNORED, IGNORED};
+    if (!communicator->peers) return NO_DATA;
     bool is_root = communicator->is_inter ? root == MPI_ROOT : root == communicator->rank;
     // In an intercommunicator, the root's own group has no other part.
     int each = communicator->is_inter && root < 0 ? IGNORED : 1;
@@ -63,9 +66,9 @@ static struct shape shape_of(const struct collective* collective, const struct c
     case SCAN: return (struct shape){1, 1};
     case EXSCAN: return (struct shape){1, communicator->rank == 0 ? IGNORED : 1};
     // The groups of an intercommunicator may divide the data differently.
-    case REDUCE_SCATTER: return communicator->is_inter ? (struct shape){IGNORED, IGNORED} : (struct shape){all, 1};
+    case REDUCE_SCATTER: return communicator->is_inter ? NO_DATA : (struct shape){all, 1};
     case NEIGHBOR: return neighbors_of(collective->comm, communicator->rank);
-    default: return (struct shape){IGNORED, IGNORED};
+    default: return NO_DATA;
     }
 }
 
@@ -97,7 +100,7 @@ static const struct datatype* type_at(const struct side* side, int index) {
     return datatype_of(count_at(side, index) == 0 ? MPI_BYTE : side->types[index]);
 }
 
-// Describes a side that acts on the data of `ranks` ranks. Returns how many blocks it has written.
+// Describes a side that has a block for each of `ranks`. Returns how many of `blocks` it has written.
 static uint16_t describe_side(struct mpi_call* call, const struct side* side, int ranks, bool is_reduced,
                               struct buffer_entry* buffer, struct block_entry* blocks) {
     if (ranks == IGNORED) {
@@ -119,15 +122,18 @@ static uint16_t describe_side(struct mpi_call* call, const struct side* side, in
 }
 
 // The bytes in a side's blocks from `first` to before `end`.
-static uint64_t bytes_in_blocks(const struct side* side, const struct datatype* type, int first, int end) {
+static uint64_t bytes_in_blocks(const struct side* side, int first, int end) {
+    const struct datatype* type = side->has_types ? NULL : datatype_of(side->type);
     if (!side->counts) return bytes_in(side->count, type) * (end - first);
     uint64_t bytes = 0;
     for (int i = first; i < end; i++) bytes += bytes_in(count_at(side, i), type ?: type_at(side, i));
     return bytes;
 }
 
-static bool is_usable(const struct side* side) {
-    return (side->counts || !side->counts_name) && (side->types || !side->has_types);
+static void count_block(const struct communicator* communicator, int peer, uint64_t bytes) {
+    int32_t destination = peer_of(communicator->peers, peer).world;
+    bool is_self = !communicator->is_inter && peer == communicator->rank;
+    if (bytes > 0 && destination >= 0 && !is_self) record_traffic(destination, bytes);
 }
 
 // Returns the bytes that this rank gives to the collective, or else those that it gets. Where each block
@@ -136,30 +142,33 @@ static bool is_usable(const struct side* side) {
 static uint64_t count_bytes(const struct collective* collective, const struct communicator* communicator,
                             struct shape shape) {
     enum collective_kind kind = collective->kind;
+    // With MPI_IN_PLACE, what this rank sends is in its receive buffer.
     bool is_in_place = collective->send.buffer == MPI_IN_PLACE && !is_reduction(kind);
     bool is_sent = shape.sends != IGNORED && !is_in_place;
     const struct side* side = is_sent ? &collective->send : &collective->receive;
     int blocks = is_sent ? shape.sends : shape.receives;
-    if (blocks == IGNORED || !is_usable(side) || (side->buffer == MPI_IN_PLACE && !is_reduction(kind))) return 0;
-    const struct datatype* type = side->has_types ? NULL : datatype_of(side->type);
+    bool lacks_arrays = (side->counts_name && !side->counts) || (side->has_types && !side->types);
+    if (blocks == IGNORED || lacks_arrays || (side->buffer == MPI_IN_PLACE && !is_sent)) return 0;
 
-    // With MPI_IN_PLACE, a gather's own block is already in the receive buffer.
-    int own = is_in_place ? communicator->rank : 0;
-    bool is_one_block = kind == ALLGATHER || (kind == GATHER && shape.sends != IGNORED);
-    uint64_t bytes = is_one_block ? bytes_in_blocks(side, type, own, own + 1) : bytes_in_blocks(side, type, 0, blocks);
-    bool is_to_all = kind == ALLGATHER || kind == ALLTOALL || (kind == SCATTER && is_sent);
-    bool is_to_root = kind == GATHER && is_sent;
-    int first = is_to_root ? collective->root : 0;
-    int end = is_to_all ? communicator->peer_count : is_to_root && first < communicator->peer_count ? first + 1 : 0;
-    for (int peer = first; peer >= 0 && peer < end; peer++) {
-        uint64_t block = is_one_block ? bytes : bytes_in_blocks(side, type, peer, peer + 1);
-        bool is_self = !communicator->is_inter && peer == communicator->rank;
-        if (block > 0 && !is_self) record_traffic(peer_of(communicator->peers, peer).world, block);
+    if (kind == ALLGATHER || (kind == GATHER && shape.sends != IGNORED)) {
+        int own = is_in_place && !communicator->is_inter ? communicator->rank : 0;
+        uint64_t bytes = bytes_in_blocks(side, own, own + 1);
+        if (kind == GATHER) count_block(communicator, collective->root, bytes);
+        for (int peer = 0; kind == ALLGATHER && peer < communicator->peer_count; peer++) {
+            count_block(communicator, peer, bytes);
+        }
+        return bytes;
     }
-    return bytes;
+    if (kind == ALLTOALL || (kind == SCATTER && is_sent)) {
+        for (int peer = 0; peer < blocks; peer++) {
+            count_block(communicator, peer, bytes_in_blocks(side, peer, peer + 1));
+        }
+    }
+    return bytes_in_blocks(side, 0, blocks);
 }
 
-static struct peer_entry root_of(const struct collective* collective, const struct communicator* communicator) {
+static struct peer_entry root_of(const struct collective* collective,
+                                 const struct communicator* communicator) {
     if (!has_root(collective->kind)) return (struct peer_entry){0, PEER_NONE};
     int root = collective->root;
     bool may_be_inter = communicator->is_inter || !communicator->peers;

@@ -43,6 +43,7 @@ static const struct group* intern_group(const int* ranks, int size) {
     }
     unlock_tables();
     if (known != group) free(group);
+    if (!known) record_dropped_definition();
     return known;
 }
 

@@ -32,7 +32,8 @@ static void add_communicator(MPI_Comm handle, struct communicator made, uint64_t
 
 static uint64_t origin_in(struct communicator parent) { return hash_word(parent.id, parent.sequence); }
 
-static int end_constructor(struct mpi_call* call, int result, struct communicator parent, const MPI_Comm* made) {
+static int end_constructor(struct mpi_call* call, int result, struct communicator parent,
+                           const MPI_Comm* made) {
     if (result == MPI_SUCCESS && *made != MPI_COMM_NULL) {
         add_communicator(*made, parent.local ? inspect_communicator(*made) : UNFOLLOWED, origin_in(parent));
     }
@@ -40,7 +41,8 @@ static int end_constructor(struct mpi_call* call, int result, struct communicato
 }
 
 // A duplicate has its parent's groups. That of MPI_Comm_idup may not be asked for them yet.
-static int end_duplicate(struct mpi_call* call, int result, struct communicator parent, const MPI_Comm* made) {
+static int end_duplicate(struct mpi_call* call, int result, struct communicator parent,
+                         const MPI_Comm* made) {
     if (result == MPI_SUCCESS) add_communicator(*made, parent, origin_in(parent));
     return end_call(call, result);
 }
@@ -78,12 +80,14 @@ DERIVED(Dist_graph_create_adjacent,
          const int out_weights[], MPI_Info info, int reorder),
         (in_degree, sources, in_weights, out_degree, destinations, out_weights, info, reorder))
 
-#define NONBLOCKING_DUPLICATE(name, parameters, arguments)                                                   \
-    DEFINE(name, UNPACK parameters, MPI_Comm* made, MPI_Request* request) {                                  \
-        struct mpi_call call;                                                                                \
-        struct communicator parent = UNFOLLOWED;                                                             \
-        if (BEGIN(&call, name)) parent = start_collective(&call, WITHOUT_DATA(OTHER_COLLECTIVE, comm), request); \
-        return end_duplicate(&call, FORWARD(name, UNPACK arguments, made, request), parent, made);           \
+#define NONBLOCKING_DUPLICATE(name, parameters, arguments)                                         \
+    DEFINE(name, UNPACK parameters, MPI_Comm* made, MPI_Request* request) {                        \
+        struct mpi_call call;                                                                      \
+        struct communicator parent = UNFOLLOWED;                                                   \
+        if (BEGIN(&call, name)) {                                                                  \
+            parent = start_collective(&call, WITHOUT_DATA(OTHER_COLLECTIVE, comm), request);       \
+        }                                                                                          \
+        return end_duplicate(&call, FORWARD(name, UNPACK arguments, made, request), parent, made); \
     }
 NONBLOCKING_DUPLICATE(Comm_idup, (MPI_Comm comm), (comm))
 #ifdef HAS_MPI_4_CALLS

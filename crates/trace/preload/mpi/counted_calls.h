@@ -49,11 +49,11 @@ COUNTED(Sendrecv_replace,
 // ---- Collectives. ----
 
 // Defines both forms. What follows the arguments is the fields of a `struct collective`.
-#define COLLECTIVE(blocking, nonblocking, parameters, arguments, ...)                         \
-    COUNTED(blocking, (UNPACK parameters, MPI_Comm comm), (UNPACK arguments, comm),           \
-            add_collective(call, (&(struct collective){.comm = comm, __VA_ARGS__})))          \
-    COUNTED(nonblocking, (UNPACK parameters, MPI_Comm comm, MPI_Request* request),            \
-            (UNPACK arguments, comm, request),                                                \
+#define COLLECTIVE(blocking, nonblocking, parameters, arguments, ...)                \
+    COUNTED(blocking, (UNPACK parameters, MPI_Comm comm), (UNPACK arguments, comm),  \
+            add_collective(call, (&(struct collective){.comm = comm, __VA_ARGS__}))) \
+    COUNTED(nonblocking, (UNPACK parameters, MPI_Comm comm, MPI_Request* request),   \
+            (UNPACK arguments, comm, request),                                       \
             start_collective(call, (&(struct collective){.comm = comm, __VA_ARGS__}), request))
 
 // A side is plain, or has the counts of a `v` form, or the counts and types of a `w` form. Each has its
@@ -76,12 +76,13 @@ COUNTED(Sendrecv_replace,
 #define W_SIDE(name) \
     {.buffer = name, COUNTS(#name "counts", name##_counts), .types = name##_types, .has_types = true}
 
+// The type of each side's buffer.
 #define send_buffer const void*
 #define recv_buffer void*
 
-#define EXCHANGE(blocking, nonblocking, which, SEND, RECV)                                  \
-    COLLECTIVE(blocking, nonblocking, (SEND##_PARAMETERS(send), RECV##_PARAMETERS(recv)),   \
-               (SEND##_ARGUMENTS(send), RECV##_ARGUMENTS(recv)), .kind = which,             \
+#define EXCHANGE(blocking, nonblocking, which, SEND, RECV)                                \
+    COLLECTIVE(blocking, nonblocking, (SEND##_PARAMETERS(send), RECV##_PARAMETERS(recv)), \
+               (SEND##_ARGUMENTS(send), RECV##_ARGUMENTS(recv)), .kind = which,           \
                .send = SEND##_SIDE(send), .receive = RECV##_SIDE(recv))
 EXCHANGE(Allgather, Iallgather, ALLGATHER, PLAIN, PLAIN)
 EXCHANGE(Allgatherv, Iallgatherv, ALLGATHER, PLAIN, V)
@@ -106,16 +107,19 @@ ROOTED(Gatherv, Igatherv, GATHER, PLAIN, V)
 ROOTED(Scatter, Iscatter, SCATTER, PLAIN, PLAIN)
 ROOTED(Scatterv, Iscatterv, SCATTER, V, PLAIN)
 
-#define BOTH_SIDES(from, to) \
-    .send = {.buffer = from, .count = count, .type = type}, .receive = {.buffer = to, .count = count, .type = type}
+#define BOTH_SIDES(from, to)                                \
+    .send = {.buffer = from, .count = count, .type = type}, \
+    .receive = {.buffer = to, .count = count, .type = type}
 COLLECTIVE(Bcast, Ibcast, (void* buffer, Count count, MPI_Datatype type, int root),
            (buffer, count, type, root), .kind = BCAST, .root = root, BOTH_SIDES(buffer, buffer))
-COLLECTIVE(Reduce, Ireduce, (const void* send, void* recv, Count count, MPI_Datatype type, MPI_Op op, int root),
-           (send, recv, count, type, op, root), .kind = REDUCE, .op = op, .root = root, BOTH_SIDES(send, recv))
 
-#define REDUCTION(blocking, nonblocking, which)                                                            \
-    COLLECTIVE(blocking, nonblocking, (const void* send, void* recv, Count count, MPI_Datatype type, MPI_Op op), \
-               (send, recv, count, type, op), .kind = which, .op = op, BOTH_SIDES(send, recv))
+#define REDUCED const void* send, void* recv, Count count, MPI_Datatype type, MPI_Op op
+COLLECTIVE(Reduce, Ireduce, (REDUCED, int root), (send, recv, count, type, op, root), .kind = REDUCE,
+           .op = op, .root = root, BOTH_SIDES(send, recv))
+
+#define REDUCTION(blocking, nonblocking, which)                                                \
+    COLLECTIVE(blocking, nonblocking, (REDUCED), (send, recv, count, type, op), .kind = which, \
+               .op = op, BOTH_SIDES(send, recv))
 REDUCTION(Allreduce, Iallreduce, ALLREDUCE)
 REDUCTION(Scan, Iscan, SCAN)
 REDUCTION(Exscan, Iexscan, EXSCAN)

@@ -100,6 +100,7 @@ static const struct datatype* intern(struct draft* draft) {
         return type;
     }
     free(type);
+    if (!known) record_dropped_definition();
     return known ?: &unknown;
 }
 

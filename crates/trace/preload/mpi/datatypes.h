@@ -36,8 +36,13 @@ void layout_add(struct layout* whole, const struct layout* part, int64_t offset,
 
 // ---- checksum.c ----
 
-// Whether this send from the call site `stack` is one of those whose buffer is checked.
-bool should_checksum(uint32_t stack, const struct buffer_entry* buffer, const struct datatype* type);
+struct checksum {
+    // A quick one was taken without asking the kernel whether the buffer can be read.
+    enum { NO_CHECKSUM, QUICK_CHECKSUM, CAREFUL_CHECKSUM } kind;
+    uint64_t value;
+};
 
-// Returns false if the buffer cannot be read.
-bool checksum_of(const struct buffer_entry* buffer, const struct datatype* type, uint64_t* checksum);
+// Takes one if this send from the call site `stack` is among those that are checked, and can be read.
+struct checksum take_checksum(uint32_t stack, const struct buffer_entry* buffer, const struct datatype* type);
+
+bool has_changed(struct checksum before, const struct buffer_entry* buffer, const struct datatype* type);

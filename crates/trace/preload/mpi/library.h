@@ -17,9 +17,9 @@
 void* mpi_function(void* _Atomic* cache, const char* name);
 void* mpi_variable(void* _Atomic* cache, const char* name);
 
-#define CACHED(find, name)                                                \
-    ({                                                                    \
-        static void* _Atomic cache;                                       \
+#define CACHED(find, name)                                                        \
+    ({                                                                            \
+        static void* _Atomic cache;                                               \
         atomic_load_explicit(&cache, memory_order_relaxed) ?: find(&cache, name); \
     })
 

@@ -69,7 +69,8 @@ static int never_copy(MPI_Comm comm, int key, void* state, void* value, void* co
 DEFINE(Finalize, void) {
     // Another tool's MPI_Finalize may lead back here.
     if (finalize) return FORWARD(Finalize);
-    struct finalize state = {.return_address = __builtin_return_address(0), .frame = __builtin_frame_address(0)};
+    struct finalize state = {.return_address = __builtin_return_address(0),
+                             .frame = __builtin_frame_address(0)};
     finalize = &state;
     if (!is_mpi_running) begin_finalize();
     int result = FORWARD(Finalize);
@@ -115,12 +116,12 @@ DEFINE(Init_thread, int* argc, char*** argv, int required, int* provided) {
 
 // These are too common and too quick to record, but are often the first call of a program that has
 // forgotten MPI_Init.
-#define QUERY(name)                                               \
-    DEFINE(name, MPI_Comm comm, int* answer) {                    \
-        if (is_mpi_running) return FORWARD(name, comm, answer);   \
-        struct mpi_call call;                                     \
-        BEGIN(&call, name);                                       \
-        return end_call(&call, FORWARD(name, comm, answer));      \
+#define QUERY(name)                                             \
+    DEFINE(name, MPI_Comm comm, int* answer) {                  \
+        if (is_mpi_running) return FORWARD(name, comm, answer); \
+        struct mpi_call call;                                   \
+        BEGIN(&call, name);                                     \
+        return end_call(&call, FORWARD(name, comm, answer));    \
     }
 QUERY(Comm_rank)
 QUERY(Comm_size)

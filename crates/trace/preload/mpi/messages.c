@@ -76,9 +76,9 @@ static void start(struct mpi_call* call, struct operation* operation, uint64_t i
     if (operation->kind == OPERATION_SEND) open_send(message);
     operation->slot = pending_add(&call->call, kind, message, sizeof *message);
     call->bytes += bytes_of(operation);
-    operation->has_checksum = operation->kind == OPERATION_SEND && message->peer.world != PEER_NULL &&
-                              should_checksum(call->call.stack, &message->buffer, operation->type) &&
-                              checksum_of(&message->buffer, operation->type, &operation->checksum);
+    if (operation->kind == OPERATION_SEND && message->peer.world != PEER_NULL) {
+        operation->checksum = take_checksum(call->call.stack, &message->buffer, operation->type);
+    }
 }
 
 void start_send(struct mpi_call* call, struct message message, enum send_mode mode, MPI_Request* request) {
@@ -134,7 +134,9 @@ static int end_start(struct mpi_call* call, int count, const MPI_Request* handle
 
 DEFINE(Start, MPI_Request* request) {
     struct mpi_call call;
-    if (BEGIN(&call, Start) && require_pointer(&call, request, "request")) start_persistent(&call, 1, request);
+    if (BEGIN(&call, Start) && require_pointer(&call, request, "request")) {
+        start_persistent(&call, 1, request);
+    }
     return end_start(&call, 1, request, FORWARD(Start, request));
 }
 
@@ -162,7 +164,8 @@ static int end_probe(struct mpi_call* call, int result, MPI_Comm comm, const int
     if (flag && !*flag) return end_idle_call(call, result);
     struct message* found = handle && *handle != MPI_MESSAGE_NO_PROC ? malloc(sizeof *found) : NULL;
     if (found) {
-        *found = (struct message){.peer = call->status->MPI_SOURCE, .tag = call->status->MPI_TAG, .comm = comm};
+        const MPI_Status* status = call->status;
+        *found = (struct message){.peer = status->MPI_SOURCE, .tag = status->MPI_TAG, .comm = comm};
         lock_tables();
         free(table_get(&matched_messages, KEY(*handle)));
         table_set(&matched_messages, KEY(*handle), found);

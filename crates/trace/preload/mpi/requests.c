@@ -96,9 +96,7 @@ void put_back_request(struct request* request) {
 }
 
 static bool has_buffer_changed(const struct operation* operation) {
-    uint64_t checksum;
-    return operation->has_checksum && checksum_of(&operation->message.buffer, operation->type, &checksum) &&
-           checksum != operation->checksum;
+    return has_changed(operation->checksum, &operation->message.buffer, operation->type);
 }
 
 static void read_envelope(const struct operation* receive, const MPI_Status* status,

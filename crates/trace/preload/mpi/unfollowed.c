@@ -6,7 +6,7 @@
 #include "collectives.h"
 #include "requests.h"
 
-#define SLOTS                                                                                          \
+#define SLOTS                                                                                           \
     void *a0, void *a1, void *a2, void *a3, void *a4, void *a5, void *a6, void *a7, void *a8, void *a9, \
         void *a10, void *a11, void *a12
 typedef int Function(SLOTS);
@@ -25,7 +25,8 @@ static int pass_on(struct unfollowed* known, void* a[], void* return_address, vo
     if (begin_call(&call, &known->function, return_address, frame)) {
         if (known->what) record_unfollowed(&call.call, known->what);
         if (known->collective) {
-            add_collective(&call, WITHOUT_DATA(OTHER_COLLECTIVE, (MPI_Comm)(uintptr_t)a[known->collective - 1]));
+            MPI_Comm comm = (MPI_Comm)(uintptr_t)a[known->collective - 1];
+            add_collective(&call, WITHOUT_DATA(OTHER_COLLECTIVE, comm));
         }
         // It must be in the table, or a wait could take it for a send that has the same handle.
         if (known->request) {
@@ -44,14 +45,15 @@ static int pass_on(struct unfollowed* known, void* a[], void* return_address, vo
 }
 
 // The C names are our own, since mpi.h declares these functions with their true parameters.
-#define CALL(name, ...)                                                                               \
-    EXPORTED int pmpi_##name(SLOTS) __asm__("PMPI_" #name);                                           \
-    EXPORTED int mpi_##name(SLOTS) __asm__("MPI_" #name) __attribute__((alias("PMPI_" #name)));       \
-    int pmpi_##name(SLOTS) {                                                                          \
-        static struct unfollowed known = {                                                            \
-            .function = {"MPI_" #name, LAYER_MPI, 0}, .what = WHAT, .pmpi_name = "PMPI_" #name, __VA_ARGS__};         \
-        return pass_on(&known, (void*[]){a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12},      \
-                       __builtin_return_address(0), __builtin_frame_address(0));                      \
+#define CALL(name, ...)                                                                          \
+    EXPORTED int pmpi_##name(SLOTS) __asm__("PMPI_" #name);                                      \
+    EXPORTED int mpi_##name(SLOTS) __asm__("MPI_" #name) __attribute__((alias("PMPI_" #name)));  \
+    int pmpi_##name(SLOTS) {                                                                     \
+        static struct unfollowed known = {                                                       \
+            .function = {"MPI_" #name, LAYER_MPI, 0}, .what = WHAT,                              \
+            .pmpi_name = "PMPI_" #name, __VA_ARGS__};                                            \
+        return pass_on(&known, (void*[]){a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12}, \
+                       __builtin_return_address(0), __builtin_frame_address(0));                 \
     }
 // A call that also has a form for large counts.
 #if MPI_VERSION >= 4
@@ -81,15 +83,15 @@ COUNTED(Rget_accumulate, .request = 13)
 CALL(File_open, .collective = 1)
 CALL(File_close) CALL(File_sync) CALL(File_seek_shared) CALL(File_preallocate)
 CALL(File_set_view) CALL(File_set_size) CALL(File_set_info) CALL(File_set_atomicity)
-#define TRANSFERS(verb)                                                                          \
-    COUNTED(File_##verb) COUNTED(File_##verb##_all)                                        \
-    COUNTED(File_##verb##_at) COUNTED(File_##verb##_at_all)                                \
-    COUNTED(File_##verb##_shared) COUNTED(File_##verb##_ordered)                           \
-    COUNTED(File_##verb##_all_begin) CALL(File_##verb##_all_end)                           \
-    COUNTED(File_##verb##_at_all_begin) CALL(File_##verb##_at_all_end)                     \
-    COUNTED(File_##verb##_ordered_begin) CALL(File_##verb##_ordered_end)                   \
-    COUNTED(File_i##verb, .request = 5) COUNTED(File_i##verb##_all, .request = 5)                \
-    COUNTED(File_i##verb##_at, .request = 6) COUNTED(File_i##verb##_at_all, .request = 6)        \
+#define TRANSFERS(verb)                                                                   \
+    COUNTED(File_##verb) COUNTED(File_##verb##_all)                                       \
+    COUNTED(File_##verb##_at) COUNTED(File_##verb##_at_all)                               \
+    COUNTED(File_##verb##_shared) COUNTED(File_##verb##_ordered)                          \
+    COUNTED(File_##verb##_all_begin) CALL(File_##verb##_all_end)                          \
+    COUNTED(File_##verb##_at_all_begin) CALL(File_##verb##_at_all_end)                    \
+    COUNTED(File_##verb##_ordered_begin) CALL(File_##verb##_ordered_end)                  \
+    COUNTED(File_i##verb, .request = 5) COUNTED(File_i##verb##_all, .request = 5)         \
+    COUNTED(File_i##verb##_at, .request = 6) COUNTED(File_i##verb##_at_all, .request = 6) \
     COUNTED(File_i##verb##_shared, .request = 5)
 TRANSFERS(read)
 TRANSFERS(write)

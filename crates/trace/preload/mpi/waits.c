@@ -46,8 +46,8 @@ static void add_wait(struct wait* wait, uint16_t kind, int count, const MPI_Requ
         if (request && request->operation.slot != NO_SLOT) {
             pending_await(&wait->call.call, request->operation.slot);
         } else if (handles[i] != MPI_REQUEST_NULL) {
-            bool is_inactive = request && request->operation.is_persistent && !request->operation.id;
-            has_unfollowed |= !is_inactive;
+            // A send or a receive with no id is inactive, or is known to have ended.
+            has_unfollowed |= !request || request->operation.id || request->operation.kind == OTHER_OPERATION;
         }
     }
     if (has_unfollowed) call_add(&wait->call.call, ENTRY_MPI_OTHER, NULL, 0);
@@ -70,7 +70,9 @@ static void mark_done(struct wait* wait, int index, const MPI_Status* status) {
 
 static void mark_all_done(struct wait* wait, int result, const MPI_Status* statuses) {
     for (int i = 0; i < wait->count; i++) {
-        if (result == MPI_SUCCESS || statuses[i].MPI_ERROR != MPI_ERR_PENDING) mark_done(wait, i, &statuses[i]);
+        if (result == MPI_SUCCESS || statuses[i].MPI_ERROR != MPI_ERR_PENDING) {
+            mark_done(wait, i, &statuses[i]);
+        }
     }
 }
 
@@ -157,18 +159,18 @@ DEFINE(Testany, int count, MPI_Request requests[], int* index, int* flag, MPI_St
     return end_wait(&wait, result, result == MPI_SUCCESS && !*flag);
 }
 
-#define SOME(name)                                                                                      \
-    DEFINE(name, int count, MPI_Request requests[], int* done, int indexes[], MPI_Status* statuses) {   \
-        struct wait wait;                                                                               \
-        BEGIN(&wait.call, name);                                                                        \
-        add_wait(&wait, ENTRY_MPI_WAIT_ANY, count, requests, "array_of_requests");                      \
-        if (count > 0) require(&wait, done, "outcount");                                                \
-        if (count > 0) require(&wait, indexes, "array_of_indices");                                     \
-        statuses = statuses_for(&wait, statuses);                                                       \
-        int result = FORWARD(name, count, requests, done, indexes, statuses);                           \
-        bool has_count = has_result(&wait, result) && *done != MPI_UNDEFINED;                           \
-        for (int i = 0; has_count && i < *done; i++) mark_done(&wait, indexes[i], &statuses[i]);        \
-        return end_wait(&wait, result, has_count && *done == 0);                                        \
+#define SOME(name)                                                                                    \
+    DEFINE(name, int count, MPI_Request requests[], int* done, int indexes[], MPI_Status* statuses) { \
+        struct wait wait;                                                                             \
+        BEGIN(&wait.call, name);                                                                      \
+        add_wait(&wait, ENTRY_MPI_WAIT_ANY, count, requests, "array_of_requests");                    \
+        if (count > 0) require(&wait, done, "outcount");                                              \
+        if (count > 0) require(&wait, indexes, "array_of_indices");                                   \
+        statuses = statuses_for(&wait, statuses);                                                     \
+        int result = FORWARD(name, count, requests, done, indexes, statuses);                         \
+        bool has_count = has_result(&wait, result) && *done != MPI_UNDEFINED;                         \
+        for (int i = 0; has_count && i < *done; i++) mark_done(&wait, indexes[i], &statuses[i]);      \
+        return end_wait(&wait, result, has_count && *done == 0);                                      \
     }
 SOME(Waitsome)
 SOME(Testsome)

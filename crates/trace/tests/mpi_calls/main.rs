@@ -1,6 +1,7 @@
 //! Every kind of MPI call reaches the judges as the program made it.
 
 mod cases;
+mod clocks;
 mod languages;
 #[path = "../support/mod.rs"]
 mod support;

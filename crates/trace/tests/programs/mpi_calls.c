@@ -32,7 +32,7 @@ static void sends(void) {
     receive(2), MPI_Barrier(WORLD), MPI_Rsend(out, 1, SENT, next, 2, WORLD), wait_for(1);           // Rsend
     MPI_Bsend(out, 1, SENT, next, 3, WORLD), receive(3), wait_for(1);                               // Bsend
     receive(4), MPI_Issend(out, 1, SENT, next, 4, WORLD, &requests[1]), wait_for(2);                // Issend
-    MPI_Sendrecv(out, 1, SENT, next, 5, in, 1, MPI_INT, MPI_ANY_SOURCE, 5, WORLD, IGNORE);          // Sendrecv
+    MPI_Sendrecv(out, 1, SENT, next, 5, in, 1, MPI_INT, MPI_ANY_SOURCE, 5, WORLD, IGNORE);  // Sendrecv
     receive(6), MPI_Send_init(out, 1, SENT, next, 6, WORLD, &requests[1]);
     MPI_Start(&requests[1]), wait_for(2);  // Start
     wait_for(2), MPI_Request_free(&requests[1]);
@@ -53,9 +53,9 @@ static void receives(void) {
     MPI_Imrecv(in, 1, MPI_INT, &message, &requests[1]), wait_for(2);  // Imrecv
 
     // Each of these is paired only through the status that its wait or test has.
-#define UNTIL(tag, test)                                                  \
+#define UNTIL(tag, test)                                                            \
     send(tag), MPI_Irecv(in, 1, MPI_INT, MPI_ANY_SOURCE, tag, WORLD, &requests[1]); \
-    for (flag = 0; !flag;) test;                                          \
+    for (flag = 0; !flag;) test;                                                    \
     wait_for(2)
     UNTIL(3, MPI_Test(&requests[1], &flag, IGNORE));                                // Test
     UNTIL(4, MPI_Testall(2, requests, &flag, MPI_STATUSES_IGNORE));                 // Testall
@@ -96,9 +96,9 @@ static void collectives(void) {
 }
 
 // Rank 1 of the world sends to rank 2, which has this rank in `comm`.
-#define ONE_TO_TWO(comm, two)                                                       \
-    if (rank == 1) MPI_Send(out, 1, SENT, two, 0, comm);                            \
-    if (rank == 2) MPI_Recv(in, 1, MPI_INT, MPI_ANY_SOURCE, 0, comm, IGNORE);       \
+#define ONE_TO_TWO(comm, two)                                                 \
+    if (rank == 1) MPI_Send(out, 1, SENT, two, 0, comm);                      \
+    if (rank == 2) MPI_Recv(in, 1, MPI_INT, MPI_ANY_SOURCE, 0, comm, IGNORE); \
     if (comm != MPI_COMM_NULL) MPI_Barrier(comm), MPI_Comm_free(&comm)
 
 static void communicators(void) {
@@ -114,8 +114,8 @@ static void communicators(void) {
     MPI_Comm_idup(WORLD, &comm, &requests[0]), wait_for(1);
     ONE_TO_TWO(comm, 2);  // idup
     MPI_Cart_create(WORLD, 1, (int[]){RANKS}, (int[]){1}, 0, &comm);
-    MPI_Neighbor_alltoallv(out, (int[]){1, 1}, (int[]){0, 1}, MPI_INT, in, (int[]){1, 1}, (int[]){0, 1}, MPI_INT,
-                           comm);
+    const int ones[] = {1, 1}, offsets[] = {0, 1};
+    MPI_Neighbor_alltoallv(out, ones, offsets, MPI_INT, in, ones, offsets, MPI_INT, comm);
     ONE_TO_TWO(comm, 2);  // cart
 
     MPI_Comm_split(WORLD, rank == 2, rank, &half);
@@ -127,9 +127,9 @@ static void communicators(void) {
 }
 
 // Sends two elements of `type`, which has `SENT` in it, to a receive of plain ints.
-#define AS_INTS(type)                                                                  \
-    MPI_Type_commit(&type);                                                            \
-    MPI_Sendrecv(out, 2, type, next, 0, in, 64, MPI_INT, previous, 0, WORLD, IGNORE);  \
+#define AS_INTS(type)                                                                 \
+    MPI_Type_commit(&type);                                                           \
+    MPI_Sendrecv(out, 2, type, next, 0, in, 64, MPI_INT, previous, 0, WORLD, IGNORE); \
     MPI_Type_free(&type)
 
 static void datatypes(void) {
@@ -148,9 +148,9 @@ static void datatypes(void) {
 }
 
 // Changes element `changed` of an 8 by 8 matrix while part of it is in flight, and the datatype is gone.
-#define CHANGE(changed, buffer, make_type)                                                  \
+#define CHANGE(changed, buffer, make_type)                                                           \
     make_type, MPI_Type_commit(&type), MPI_Irecv(in, 64, MPI_INT, previous, 0, WORLD, &requests[0]); \
-    MPI_Isend(buffer, 1, type, next, 0, WORLD, &requests[1]), MPI_Type_free(&type);         \
+    MPI_Isend(buffer, 1, type, next, 0, WORLD, &requests[1]), MPI_Type_free(&type);                  \
     out[changed]++, wait_for(2)
 
 static void buffers(void) {
@@ -160,10 +160,11 @@ static void buffers(void) {
     MPI_Aint address;
     MPI_Get_address(&out[5], &address);
     const int sizes[] = {8, 8}, block[] = {2, 3}, corner[] = {1, 4};
+#define BLOCK(order) MPI_Type_create_subarray(2, sizes, block, corner, order, MPI_INT, &type)
     CHANGE(7 + beside, out, MPI_Type_contiguous(8, MPI_INT, &type));                     // row
     CHANGE(57 + beside, &out[1], MPI_Type_vector(8, 1, 8, MPI_INT, &type));              // column
-    CHANGE(22 + beside, out, MPI_Type_create_subarray(2, sizes, block, corner, MPI_ORDER_C, MPI_INT, &type));  // block
-    CHANGE(50 + beside, out, MPI_Type_create_subarray(2, sizes, block, corner, MPI_ORDER_FORTRAN, MPI_INT, &type));  // Fortran block
+    CHANGE(22 + beside, out, BLOCK(MPI_ORDER_C));  // block
+    CHANGE(50 + beside, out, BLOCK(MPI_ORDER_FORTRAN));  // Fortran block
     CHANGE(11 + beside, out, MPI_Type_indexed(2, (int[]){1, 3}, (int[]){2, 9}, MPI_INT, &type));  // indexed
     CHANGE(5 + beside, MPI_BOTTOM, MPI_Type_create_hindexed_block(1, 1, &address, MPI_INT, &type));  // bottom
 
@@ -211,7 +212,8 @@ static void corners(void) {
     void* garbage = (void*)8;
     int is_root = rank == 0, flag;
     MPI_Gatherv(is_root ? MPI_IN_PLACE : out, is_root ? -1 : 1, MPI_INT, is_root ? in : garbage,
-                is_root ? (int[]){1, 1, 1} : garbage, is_root ? (int[]){0, 1, 2} : garbage, MPI_INT, 0, WORLD);
+                is_root ? (int[]){1, 1, 1} : garbage, is_root ? (int[]){0, 1, 2} : garbage, MPI_INT, 0,
+                WORLD);
     MPI_Sendrecv_replace(in, 1, MPI_INT, MPI_PROC_NULL, 0, MPI_PROC_NULL, 0, WORLD, IGNORE);
 
     MPI_Status status;
@@ -278,6 +280,11 @@ static void fail(const char* how) {
         MPI_Send(out, 1, MPI_INT, RANKS, 0, WORLD);  // own-handler
     }
     if (!strcmp(how, "unreadable")) {
+        for (int step = 0; step < 20; step++) {
+            int* freed = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+            MPI_Isend(freed, 1, MPI_INT, rank, 0, WORLD, &requests[0]);
+            MPI_Recv(in, 1, MPI_INT, rank, 0, WORLD, IGNORE), munmap(freed, 4096), wait_for(1);
+        }
         // MPI reads only the start of so large a message until it is received, which this one never is.
         char* buffer = mmap(NULL, 2 << 20, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         mprotect(buffer + (1 << 20), 1 << 20, PROT_NONE);
