@@ -52,7 +52,7 @@ fn the_page_draws_works_by_keyboard_and_keeps_names_as_text() {
         assert_eq!(seen["overflows"], false);
         assert!(seen["title"].as_str().unwrap().starts_with(&format!("{NAME} on 3 ranks: ")));
         assert!(seen["places"].as_array().unwrap().contains(&file.into()), "{seen:#}");
-        assert_eq!(seen["byBytes"], json!(["MPI_Irecv", "MPI_Send", "MPI_Allreduce"]));
+        assert_eq!(seen["sortedBytes"], json!(["23.4 KiB", "23.4 KiB", "360 B", "", ""]));
 
         assert_eq!([&seen["hasBars"], &seen["zooms"], &seen["pans"], &seen["resets"]], [true; 4]);
         let calls = seen["callsOfRank0"].as_array().unwrap();

@@ -36,6 +36,7 @@ fn calls_and_the_matrix_have_the_programs_lines_and_bytes() {
     let profile = profile(&run);
     let json = serde_json::to_value(&profile).unwrap();
     assert_eq!(row(&json, "MPI_Send"), json!([line_of("profile.c", "send"), 15, 24_000]));
+    assert_eq!(row(&json, "MPI_Irecv"), json!([line_of("profile.c", "receive"), 15, 24_000]));
     assert_eq!(row(&json, "MPI_Allreduce"), json!([line_of("profile.c", "sum"), 15, 360]));
     assert!(json["calls"][0]["file"].as_str().unwrap().ends_with("programs/profile.c"));
     assert_eq!(json["notes"], json!([]));

@@ -51,7 +51,7 @@
       seen.paper = getComputedStyle(document.body).backgroundColor;
       seen.places = texts("#calls td:nth-child(2)");
       one("#calls th:last-child button").click();
-      seen.byBytes = texts("#calls td:first-child").slice(0, 3);
+      seen.sortedBytes = texts("#calls td:last-child");
       useTimeline();
       seen.hasCells = hasColour("#matrix canvas", "--most");
       press("#matrix canvas", "ArrowDown", "ArrowDown", "ArrowRight", "ArrowRight");

@@ -90,7 +90,14 @@ impl Blame {
             .collect();
         culprits.sort_by(|&a, &b| caused[b].total_cmp(&caused[a]));
         let worst = culprits.first().map_or(0.0, |&index| caused[index]);
-        culprits.retain(|&index| worst >= MIN_SECONDS && caused[index] >= MIN_SHARE * worst);
+        culprits.retain(|&index| caused[index] >= MIN_SHARE * worst);
+        // Together they must have caused half of all the waiting, or twice their even share.
+        let waiting_seconds = caused.iter().fold(0.0, |sum, seconds| sum + seconds);
+        let share = f64::min(0.5, 2.0 * culprits.len() as f64 / ranks.len() as f64);
+        let theirs: f64 = culprits.iter().map(|&index| caused[index]).sum();
+        if theirs < (share * waiting_seconds).max(MIN_SECONDS) {
+            culprits.clear();
+        }
 
         let mut is_culprit = vec![false; waits.0.len()];
         culprits.iter().for_each(|&index| is_culprit[index] = true);
@@ -123,7 +130,6 @@ impl Blame {
             seconds: caused[index],
             busy_seconds: ranks[index].busy_seconds(),
         };
-        let waiting_seconds = caused.iter().fold(0.0, |sum, seconds| sum + seconds);
         Self {
             waiting_seconds,
             waited_for: culprits.into_iter().map(culprit).collect(),

@@ -8,8 +8,8 @@ use super::{ranks::end_of, units::seconds};
 use crate::{
     Location, Symbols,
     model::{
-        Action, Call, DeviceAction, DeviceSpan, Event, FunctionId, KernelId, Layer, Process,
-        StackId, Total, Work,
+        Action, Call, DeviceAction, DeviceSpan, Event, FunctionId, KernelId, Layer, MpiAction,
+        Process, StackId, Total, Work,
     },
     symbols::demangle,
 };
@@ -107,7 +107,12 @@ impl Calls {
             row_at(self, (event.call.function, event.call.stack, None));
         }
         let kernels = logged_kernels(process);
-        for total in totals_of(process) {
+        let received = logged_receives(process);
+        for mut total in totals_of(process) {
+            // The total of MPI_Irecv has the size of its buffers. Only the log has what arrived.
+            if let Some((calls, bytes)) = received.get(&(total.function, total.stack)) {
+                total.bytes = (bytes * total.count as f64 / calls).round() as u64;
+            }
             let launched = kernels.get(&(total.function, total.stack));
             let id = row_at(self, (total.function, total.stack, None));
             let row = &mut self.rows[id];
@@ -209,4 +214,27 @@ fn logged_kernels(process: &Process) -> HashMap<(FunctionId, StackId), BTreeMap<
         }
     }
     kernels
+}
+
+/// For each stack that calls `MPI_Irecv`, its number of logged calls and the bytes that they received.
+fn logged_receives(process: &Process) -> HashMap<(FunctionId, StackId), (f64, f64)> {
+    let mut sums: HashMap<_, (f64, f64)> = HashMap::new();
+    let mut site_of = HashMap::new();
+    for Event { call, action } in &process.log {
+        match action {
+            Action::Mpi(MpiAction::Receive(it))
+                if process.name_of(call.function) == "MPI_Irecv" =>
+            {
+                sums.entry((call.function, call.stack)).or_default().0 += 1.0;
+                site_of.extend(it.request.map(|request| (request, (call.function, call.stack))));
+            }
+            Action::Mpi(MpiAction::Complete(done)) => {
+                if let Some(site) = done.request.and_then(|request| site_of.remove(&request)) {
+                    sums.entry(site).or_default().1 += done.matched.map_or(0, |it| it.bytes) as f64;
+                }
+            }
+            _ => {}
+        }
+    }
+    sums
 }

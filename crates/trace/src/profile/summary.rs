@@ -50,23 +50,16 @@ impl Profile<'_> {
         };
         let mut lines = Vec::new();
         if blame.waited_for.is_empty() {
-            let mean = duration(blame.waiting_seconds / self.ranks.len() as f64);
-            lines.push(format!(
-                "No one rank holds up the others. A rank waits {mean} for others{when}, on average."
-            ));
+            let waited = shared(blame.waiting_seconds, self.ranks.len());
+            lines.push(format!("No one rank holds up the others{when}. They wait {waited}."));
             if !blame.is_significant {
                 return lines;
             }
         } else {
             let culprits: RankList = blame.waited_for.iter().map(|it| it.rank).collect();
             let caused: f64 = blame.waited_for.iter().map(|it| it.seconds).sum();
-            let others = self.ranks.len().saturating_sub(blame.waited_for.len()).max(1);
-            let each = match others {
-                1 => String::new(),
-                _ => format!(" in all, or {} each", duration(caused / others as f64)),
-            };
-            let waited = duration(caused);
-            lines.push(format!("The others wait for {culprits}{when}: {waited}{each}."));
+            let waited = shared(caused, self.ranks.len() - blame.waited_for.len());
+            lines.push(format!("The others wait for {culprits}{when}: {waited}."));
             let worst = &blame.waited_for[0];
             lines.push(format!(
                 "Rank {} spends {} outside MPI, and the median rank {}.",
@@ -154,6 +147,14 @@ impl Profile<'_> {
         let title = format!("The costliest work on the {simulated}device");
         write_costliest(f, &title, &rows, MAX_DEVICE_ROWS, |row| row.device_seconds)
     }
+}
+
+/// A time that is summed over so many ranks.
+fn shared(seconds: f64, ranks: usize) -> String {
+    if ranks < 2 {
+        return duration(seconds);
+    }
+    format!("{} in all, or {} each", duration(seconds), duration(seconds / ranks as f64))
 }
 
 fn write_costliest(

@@ -11,7 +11,7 @@ static void ring(void) {
     for (int step = 0; step < 5; step++) {
         MPI_Request request;
         int next = (rank + 1) % size, previous = (rank + size - 1) % size;
-        MPI_Irecv(in, 1000, MPI_DOUBLE, previous, 0, MPI_COMM_WORLD, &request);
+        MPI_Irecv(in, 1000, MPI_DOUBLE, previous, 0, MPI_COMM_WORLD, &request); // receive
         MPI_Send(out, 100 * (rank + 1), MPI_DOUBLE, next, 0, MPI_COMM_WORLD); // send
         MPI_Wait(&request, MPI_STATUS_IGNORE);
         MPI_Allreduce(out, in, 3, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD); // sum

@@ -57,7 +57,7 @@ fn a_balanced_run_blames_nobody() {
     assert_eq!(
         profile(&job.finalize()).verdict(),
         [
-            "No one rank holds up the others. A rank waits 540 ms for others, on average.",
+            "No one rank holds up the others. They wait 2.16 s in all, or 540 ms each.",
             "2.16 s in MPI_Barrier (heat.py:41), on ranks 0 to 3",
         ]
     );
@@ -70,6 +70,16 @@ fn a_balanced_run_blames_nobody() {
             let sent = job.send(rank, rank + 1);
             job.receive(rank + 1, rank, sent);
         }
+    }
+    assert_eq!(blamed(&job.finalize()), []);
+}
+
+#[test]
+fn a_busier_rank_is_not_blamed_for_waiting_that_all_cause() {
+    let mut job = MadeUp::new(4);
+    for step in 0..4 {
+        job.compute(|rank| u64::from(rank == step) * if rank == 0 { 160 * MS } else { 100 * MS });
+        job.barrier(41);
     }
     assert_eq!(blamed(&job.finalize()), []);
 }
