@@ -77,7 +77,7 @@ impl<'a> Profile<'a> {
         let waits = Waits::of(job, &matching, log_end.unwrap_or(Time::MAX));
         let ranks: Vec<RankTime> =
             processes.iter().zip(&waits.0).map(|(it, waits)| RankTime::of(it, waits)).collect();
-        Self {
+        let profile = Self {
             program: "the program".into(),
             seconds: units::seconds_between(start, end),
             logged_seconds,
@@ -90,6 +90,11 @@ impl<'a> Profile<'a> {
             start,
             matching,
             waits,
+        };
+        if processes.iter().any(|it| it.is_simulated) {
+            profile.on_simulated_gpus()
+        } else {
+            profile
         }
     }
 
@@ -105,7 +110,7 @@ impl<'a> Profile<'a> {
         self
     }
 
-    /// Has every output say that the GPUs were simulated.
+    /// Has every output say that the GPUs were simulated, even if the record does not show it.
     pub fn on_simulated_gpus(mut self) -> Self {
         if !self.is_simulated {
             self.is_simulated = true;

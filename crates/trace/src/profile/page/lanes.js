@@ -52,8 +52,8 @@ function fillTime(context, lane, start, end) {
 
 function drawBackground(context, lane, colours) {
   const { start, end, log_end } = lane.rank;
-  // On the host, a gap is the program's own work. On the device it is idle time.
-  context.fillStyle = lane.isFirst ? colours.elsewhere : colours.well;
+  // With MPI alone, a gap is the program's own work. With a GPU it may be a call in another lane.
+  context.fillStyle = data.uses_gpu ? colours.well : colours.elsewhere;
   fillTime(context, lane, start, log_end ?? end);
   if (log_end !== null && lane.isFirst && laneHeight >= 12 && view.x(log_end) > view.left) {
     context.fillStyle = colours.quiet;

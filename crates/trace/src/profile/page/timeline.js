@@ -140,11 +140,10 @@
 
   const onGpu = { "gpu-call": "GPU call on the host", kernel: "Kernel", copy: "Copy or NCCL on the device" };
   const legend = {
-    elsewhere: "Elsewhere",
     mpi: "MPI",
     wait: "MPI, waiting for a late rank",
     startup: "Start-up",
-    ...(data.uses_gpu ? onGpu : {}),
+    ...(data.uses_gpu ? onGpu : { elsewhere: "Elsewhere" }),
   };
   find("#timeline .legend").append(...Object.entries(legend).map(([name, text]) => element("li", {}, swatch(name), text)));
   find("#timeline-notes").append(data.timeline.notes.join(" "));

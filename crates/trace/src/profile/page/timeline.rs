@@ -8,7 +8,7 @@ use crate::{
     model::{Action, MpiAction, Time},
     profile::{
         Profile,
-        calls::{Kind, RowId},
+        calls::RowId,
         ranks::{end_of, end_of_full_log},
         spans::{Activity, Span, lanes},
         units::{count, counted, duration, seconds},
@@ -87,7 +87,7 @@ impl Timeline {
             left_out += no_room;
             let max_bars = MAX_BARS / shown.len() / lanes.len().max(1);
             let lane = |(activity, spans): (Activity, Vec<&Span>)| {
-                let width = merging_width(profile, &spans, max_bars);
+                let width = merging_width(&spans, max_bars);
                 resolution = width.max(resolution);
                 Lane { activity, bars: bars(&spans, width, profile.start) }
             };
@@ -151,16 +151,14 @@ fn work(profile: &Profile) -> [Time; 2] {
     [starts.into_iter().min().unwrap_or(0), ends.into_iter().max().unwrap_or(0)]
 }
 
-/// How wide merged bars must be for a lane to have about `max_bars` at most, or 0 if it has fewer.
-fn merging_width(profile: &Profile, spans: &[&Span], max_bars: usize) -> u64 {
+/// The least power of two to which a lane can be merged so that it has at most `max_bars`, or 0 if it
+/// needs no merging.
+fn merging_width(spans: &[&Span], max_bars: usize) -> u64 {
     if spans.len() <= max_bars {
         return 0;
     }
-    let mut work = spans.iter().filter(|it| profile.calls.rows[it.row].kind != Kind::Startup);
-    let (first, last) = (work.next(), work.next_back());
-    let length = first.zip(last).map_or(0, |(first, last)| last.end - first.start);
-    // Any two bars in a row are wider than this together, or they would have been merged.
-    (length / max_bars as u64 + 1).saturating_mul(2)
+    let widths: Vec<u64> = (0..u64::BITS - 1).map(|power| 1 << power).collect();
+    1 << widths.partition_point(|&width| bars(spans, width, 0).len() > max_bars)
 }
 
 /// Merges each run of spans that fits in `width`. The spans are in order, and do not overlap.

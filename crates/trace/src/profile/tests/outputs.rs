@@ -87,8 +87,9 @@ fn the_trace_has_a_slice_for_each_call_and_an_arrow_for_each_message_up_to_its_l
 
 #[test]
 fn every_output_says_that_the_gpus_were_simulated_and_how_the_job_ended() {
-    let job = steps(MadeUp::new(1), None, |job| job.launch(0, "fill", 0, MS));
-    let profile = profile(&job).ended(Ending::Deadlocked).on_simulated_gpus();
+    let mut job = steps(MadeUp::new(1), None, |job| job.launch(0, "fill", 0, MS));
+    job.processes[0].is_simulated = true;
+    let profile = profile(&job).ended(Ending::Deadlocked);
     let json = serde_json::to_string(&profile).unwrap();
     for output in [profile.to_string(), json, page(&profile), trace(&profile, 100)] {
         assert_has(&output, "The GPUs were simulated");
