@@ -60,7 +60,7 @@ fn the_slow_rank_is_named_and_not_the_neighbours_that_wait_for_it() {
     let json = serde_json::to_value(profile(&run)).unwrap();
     assert_eq!(json["waited_for"][0]["rank"], 1, "{text}");
     let line = line_of("profile.c", "wait");
-    assert!(text.contains(&format!("in MPI_Recv (profile.c:{line}), on rank")), "{text}");
+    assert!(text.contains(&format!("in MPI_Recv (profile.c:{line}): ")), "{text}");
 }
 
 #[test]

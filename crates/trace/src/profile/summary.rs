@@ -73,11 +73,17 @@ impl Profile<'_> {
         let is_worth_a_line = |seconds: f64| seconds >= 0.05 * at_places;
         for place in blame.waits.iter().take(MAX_PLACES).filter(|it| is_worth_a_line(it.seconds)) {
             let (waited, location) = (duration(place.seconds), &place.location);
-            lines.push(format!("{waited} in {} ({location}), on {}", place.name, place.ranks));
+            let ranks = place.ranks.to_string().replacen('r', "R", 1);
+            let (wait, in_all) =
+                (place.ranks.verb("waits", "wait"), place.ranks.verb("", " in all"));
+            lines.push(format!("{ranks} {wait} in {} ({location}): {waited}{in_all}.", place.name));
         }
         let passed_on = blame.waited_for.iter().map(|it| it.seconds).sum::<f64>() - at_places;
         if is_worth_a_line(passed_on) {
-            lines.push(format!("{} on ranks that wait for those in turn", duration(passed_on)));
+            lines.push(format!(
+                "Other ranks wait for those in turn: {} in all.",
+                duration(passed_on)
+            ));
         }
         lines
     }

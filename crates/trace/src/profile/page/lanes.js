@@ -79,7 +79,7 @@ function drawBars(context, lane, colours) {
     }
   }
   // A faint tick shows even the shortest call.
-  fillColumns(context, lane, covered.map(Math.sign), `${colours[lane.activity]}44`);
+  fillColumns(context, lane, covered.map(Math.sign), `${colours[lane.activity]}66`);
   fillColumns(context, lane, covered, colours[lane.activity]);
   fillColumns(context, lane, waited, colours.wait);
 }
@@ -106,8 +106,11 @@ function drawBar(context, lane, bar, colours) {
   const fits = (text) => context.measureText(text).width + 8 < right - left;
   const label = [`${bar.call.name}  ${bar.call.at}`, bar.call.name, bar.call.name.split(/[(<]/)[0]].find(fits);
   if (!label) return;
-  const isOnDark = fill === "mpi" && waitEnd - left < context.measureText(label).width / 2;
-  context.fillStyle = isOnDark ? "#fff" : "#000";
+  // The text is white where it lies on MPI's dark blue, and black on all else.
+  const ink = context.createLinearGradient(waitEnd - 1, 0, waitEnd, 0);
+  ink.addColorStop(0, "#000");
+  ink.addColorStop(1, fill === "mpi" ? "#fff" : "#000");
+  context.fillStyle = ink;
   context.fillText(label, left + 4, lane.top + laneHeight / 2);
 }
 
@@ -124,8 +127,7 @@ function drawAxis() {
   }
 }
 
-// Draws all lanes, and a frame around the selected bar if there is one.
-function drawTimeline(selected) {
+function drawTimeline() {
   const canvas = find("#lanes");
   const context = blank(canvas, lanesHeight + 2);
   const names = [...Object.keys(ACTIVITIES), "wait", "startup", "elsewhere", "well", "ink", "quiet"];
@@ -145,11 +147,15 @@ function drawTimeline(selected) {
     drawBackground(context, lane, colours);
     drawBars(context, lane, colours);
   }
-  if (selected && selected.bar.end >= view.start) {
-    const left = Math.max(view.x(selected.bar.start), view.left);
-    const right = Math.min(view.x(selected.bar.end), canvas.clientWidth);
-    Object.assign(context, { strokeStyle: colours.ink, lineWidth: 2 });
-    context.strokeRect(left - 1, selected.lane.top - 1, right - left + 2, laneHeight + 1);
-  }
   drawAxis();
+}
+
+// Frames the selected bar. The frame is an element, so that moving it draws no lane again.
+function drawFrame(selected) {
+  const frame = find("#frame");
+  frame.hidden = !selected || selected.bar.end < view.start || selected.bar.start > view.end;
+  if (frame.hidden) return;
+  const [left, right] = [Math.max(selected.bar.start, view.start), Math.min(selected.bar.end, view.end)].map(view.x);
+  const [top, height] = [selected.lane.top, laneHeight - 1];
+  frame.style.cssText = `left: ${left}px; width: ${right - left}px; top: ${top}px; height: ${height}px`;
 }

@@ -5,13 +5,18 @@
   let selected = null;
   let isDrawPending = false;
 
+  function draw() {
+    drawTimeline();
+    drawFrame(selected);
+  }
+
   // Events may come faster than frames.
   function redraw() {
     if (isDrawPending) return;
     isDrawPending = true;
     requestAnimationFrame(() => {
       isDrawPending = false;
-      drawTimeline(selected);
+      draw();
     });
   }
 
@@ -51,8 +56,8 @@
   }
 
   function select(lane, bar, x) {
-    if (selected?.bar !== bar) redraw();
     selected = bar ? { lane, bar } : null;
+    drawFrame(selected);
     if (selected) showTooltip(describe(selected), canvas, x, lane.top + laneHeight / 2);
     else hideTooltip();
   }
@@ -148,5 +153,5 @@
   find("#timeline .legend").append(...Object.entries(legend).map(([name, text]) => element("li", {}, swatch(name), text)));
   find("#timeline-notes").append(data.timeline.notes.join(" "));
   showWork();
-  keepDrawn(() => drawTimeline(selected));
+  keepDrawn(draw);
 }

@@ -17,7 +17,7 @@ fn the_last_rank_at_a_collective_is_named_with_the_line() {
         [
             "The others wait for rank 3: 2.70 s in all, or 900 ms each.",
             "Rank 3 spends 1.00 s outside MPI, and the median rank 100 ms.",
-            "2.70 s in MPI_Barrier (heat.py:41), on ranks 0 to 2",
+            "Ranks 0 to 2 wait in MPI_Barrier (heat.py:41): 2.70 s in all.",
         ]
     );
 }
@@ -29,8 +29,8 @@ fn blame_passes_along_a_chain_of_neighbours() {
     let [(rank, caused)] = blamed(&job)[..] else { panic!("{}", profile(&job)) };
     assert_eq!((rank, caused.div_ceil(10)), (2, 990));
     let text = profile(&job).to_string();
-    assert_has(&text, "in MPI_Recv (heat.py:21), on ranks 1 and 3");
-    assert_has(&text, "on ranks that wait for those in turn");
+    assert_has(&text, "Ranks 1 and 3 wait in MPI_Recv (heat.py:21): 1.80 s in all.");
+    assert_has(&text, "Other ranks wait for those in turn");
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn a_balanced_run_blames_nobody() {
         profile(&job.finalize()).verdict(),
         [
             "No one rank holds up the others. They wait 2.16 s in all, or 540 ms each.",
-            "2.16 s in MPI_Barrier (heat.py:41), on ranks 0 to 3",
+            "Ranks 0 to 3 wait in MPI_Barrier (heat.py:41): 2.16 s in all.",
         ]
     );
 
@@ -87,7 +87,7 @@ fn a_busier_rank_is_not_blamed_for_waiting_that_all_cause() {
 #[test]
 fn ranks_that_finish_early_wait_in_finalize() {
     let job = steps(MadeUp::new(2), Some(0), |_| ());
-    assert_has(&profile(&job).to_string(), "900 ms in MPI_Finalize (heat.py:99), on rank 1");
+    assert_has(&profile(&job).to_string(), "Rank 1 waits in MPI_Finalize (heat.py:99): 900 ms.");
     let early = &json_of(&job)["ranks"][1];
     assert_eq!([ms(&early["mpi_seconds"]), ms(&early["startup_seconds"])], [900, 300]);
 }
@@ -123,7 +123,7 @@ fn a_rank_that_probes_polls_or_sends_to_a_late_rank_passes_the_blame_on() {
         job.receive(2, 1, sent);
         let job = job.finalize();
         assert_eq!(blamed(&job), [(0, 2000)], "{call}");
-        assert_has(&profile(&job).to_string(), &format!("in {call} (heat.py:7), on rank 1"));
+        assert_has(&profile(&job).to_string(), &format!("Rank 1 waits in {call} (heat.py:7)"));
     }
 }
 
