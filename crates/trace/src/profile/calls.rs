@@ -14,15 +14,26 @@ use crate::{
     symbols::demangle,
 };
 
+/// How the names of the calls of start-up begin.
+const OPENING: [&str; 6] =
+    ["MPI_Init", "cuInit", "hipInit", "cuCtxCreate", "cuDevicePrimaryCtxRetain", "ncclCommInit"];
+const CLOSING: [&str; 5] = [
+    "MPI_Finalize",
+    "cuCtxDestroy",
+    "cuDevicePrimaryCtxRelease",
+    "ncclCommFinalize",
+    "ncclCommDestroy",
+];
+
 /// What a row of the table of calls stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Kind {
-    /// `MPI_Init`, `MPI_Init_thread` or `MPI_Finalize`.
+    /// A call that starts or ends MPI, a GPU's context or an NCCL communicator.
     Startup,
     /// Any other call of MPI.
     Mpi,
-    /// A call of CUDA, HIP, OpenCL or NCCL.
+    /// Any other call of CUDA, HIP, OpenCL or NCCL.
     Gpu,
     /// A kernel on the device. The call that launched it has its own row.
     Kernel,
@@ -31,12 +42,23 @@ pub(super) enum Kind {
 impl Kind {
     pub(super) fn of(process: &Process, function: FunctionId) -> Self {
         let Some(function) = process.functions.get(function.0 as usize) else { return Self::Mpi };
-        match (function.layer, function.name.as_str()) {
-            (Layer::Mpi, "MPI_Init" | "MPI_Init_thread" | "MPI_Finalize") => Self::Startup,
-            (Layer::Mpi, _) => Self::Mpi,
-            (Layer::Device | Layer::Nccl, _) => Self::Gpu,
+        if is_one_of(&OPENING, &function.name) || is_one_of(&CLOSING, &function.name) {
+            Self::Startup
+        } else if function.layer == Layer::Mpi {
+            Self::Mpi
+        } else {
+            Self::Gpu
         }
     }
+}
+
+/// Whether a call starts MPI, a GPU or NCCL.
+pub(super) fn is_opening(process: &Process, call: &Call) -> bool {
+    is_one_of(&OPENING, process.name_of(call.function))
+}
+
+fn is_one_of(prefixes: &[&str], name: &str) -> bool {
+    prefixes.iter().any(|prefix| name.starts_with(prefix))
 }
 
 /// All the calls of one function, or the runs of one kernel, from one source line.

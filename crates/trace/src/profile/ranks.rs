@@ -16,7 +16,7 @@ pub(super) struct RankTime {
     pub(super) host: String,
     /// From its start to its end.
     pub(super) seconds: f64,
-    /// In `MPI_Init` and `MPI_Finalize`, apart from waiting there for a rank that is still at work.
+    /// In starting and ending MPI and the GPU, apart from waiting in `MPI_Finalize` for a late rank.
     pub(super) startup_seconds: f64,
     /// All its other time in MPI.
     pub(super) mpi_seconds: f64,
@@ -64,7 +64,7 @@ impl RankTime {
         }
     }
 
-    /// What percentages refer to. MPI's start-up would drown all else in a short run.
+    /// What percentages refer to. Start-up would drown all else in a short run.
     pub(super) fn seconds_without_startup(&self) -> f64 {
         (self.seconds - self.startup_seconds).max(0.0)
     }

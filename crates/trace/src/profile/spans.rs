@@ -6,10 +6,12 @@ use serde::Serialize;
 
 use super::{
     Profile,
-    calls::{Kind, RowId, device_spans, kernel_of},
+    calls::{RowId, device_spans, kernel_of},
     ranks::end_of,
 };
-use crate::model::{Action, DeviceAction, Event, MpiAction, Peer, Process, StreamId, Time, Work};
+use crate::model::{
+    Action, DeviceAction, Event, Layer, MpiAction, Peer, Process, StreamId, Time, Work,
+};
 
 /// What a span shows, in the order of a rank's lanes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -58,7 +60,8 @@ impl Profile<'_> {
         for events in process.log.chunk_by(|a, b| a.call.number == b.call.number) {
             let call = &events[0].call;
             let Some(row) = self.calls.row_of(index, call, None) else { continue };
-            let is_gpu_call = self.calls.rows[row].kind == Kind::Gpu;
+            let function = process.functions.get(call.function.0 as usize);
+            let is_gpu_call = function.is_some_and(|function| function.layer != Layer::Mpi);
             let bytes = events.iter().map(|it| bytes_of(process, it)).fold(0, u64::saturating_add);
             let wait = waits
                 .get(&call.number)

@@ -94,10 +94,15 @@ impl Profile<'_> {
 
     /// What must be known to read the table of ranks.
     pub(super) fn ranks_legend(&self) -> Vec<&'static str> {
-        let mut lines = vec!["Percentages leave out start-up, which is MPI_Init and MPI_Finalize."];
+        let mut lines = Vec::new();
         if self.uses_gpu() {
+            lines.push(
+                "Percentages leave out start-up, which is starting and ending MPI and the GPU.",
+            );
             lines.push("In GPU calls, the host queues work or waits for it.");
             lines.push("Time on the device overlaps the host's, and is summed over streams.");
+        } else {
+            lines.push("Percentages leave out start-up, which is MPI_Init and MPI_Finalize.");
         }
         if self.ranks.iter().any(|rank| rank.has_overlap) {
             lines.push("Time in calls is summed over threads, so the parts may exceed 100%.");

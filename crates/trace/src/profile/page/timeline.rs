@@ -8,8 +8,8 @@ use crate::{
     model::{Action, MpiAction, Time},
     profile::{
         Profile,
-        calls::RowId,
-        ranks::{end_of, end_of_full_log},
+        calls::{RowId, is_opening},
+        ranks::{end_of, end_of_full_log, logged_calls},
         spans::{Activity, Span, lanes},
         units::{count, counted, duration, seconds},
     },
@@ -21,12 +21,14 @@ const MAX_CULPRITS: usize = 8;
 /// The threads or streams of one rank that can be shown at the same time in one activity.
 const MAX_LANES: usize = 4;
 const MAX_BARS: usize = 120_000;
+/// A GPU that is started after more calls than this is started in the midst of the work.
+const MAX_OPENING_CALLS: usize = 32;
 
 /// All its times are nanoseconds since the job's start.
 #[derive(Serialize)]
 pub(super) struct Timeline {
     end: Time,
-    /// The time between `MPI_Init` and `MPI_Finalize`, which is shown first.
+    /// The time without start-up, which is shown first.
     work: [Time; 2],
     ranks: Vec<RankLanes>,
     notes: Vec<String>,
@@ -138,13 +140,14 @@ fn ranks_to_show(profile: &Profile) -> BTreeSet<usize> {
     shown
 }
 
-/// From the first return of `MPI_Init` to the last call of `MPI_Finalize`, or to the end of the log.
+/// From the first rank's end of start-up to the last call of `MPI_Finalize`, or to the end of the log.
 fn work(profile: &Profile) -> [Time; 2] {
     let (mut starts, mut ends) = (Vec::new(), Vec::new());
     for process in profile.processes {
-        let init = process.log.iter().find(|it| it.action == Action::Mpi(MpiAction::Init));
+        let first_calls = logged_calls(process).take(MAX_OPENING_CALLS);
+        let opened = first_calls.filter(|call| is_opening(process, call)).last();
         let finalize = process.log.iter().rfind(|it| it.action == Action::Mpi(MpiAction::Finalize));
-        starts.push(init.and_then(|event| event.call.end).unwrap_or(process.started));
+        starts.push(opened.and_then(|call| call.end).unwrap_or(process.started));
         let end = finalize.map(|event| event.call.start).or(end_of_full_log(process));
         ends.push(end.unwrap_or(end_of(process)));
     }

@@ -74,6 +74,19 @@ fn kernels_from_one_line_have_their_own_rows_and_overlap_the_host() {
 }
 
 #[test]
+fn starting_the_gpu_is_start_up_too() {
+    let mut job = MadeUp::new(1);
+    job.call(0, ("cuDevicePrimaryCtxRetain", 2), 500 * MS, vec![Action::Other]);
+    job.call(0, ("cudaMalloc", 3), 510 * MS, vec![Action::Other]);
+    let json = json_of(&job.finalize());
+    assert_eq!(
+        ["startup_seconds", "gpu_call_seconds"].map(|it| ms(&json["ranks"][0][it])),
+        [500, 10]
+    );
+    assert_eq!(json["calls"][0]["name"], "cudaMalloc");
+}
+
+#[test]
 fn threads_that_are_in_calls_together_leave_the_rest_elsewhere() {
     let mut job = MadeUp::new(1);
     let start = job.now(0);
