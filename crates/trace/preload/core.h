@@ -84,6 +84,9 @@ void sleep_for(uint64_t nanoseconds);
 // Reads the start of a small file as a string. It is safe in a signal handler.
 bool read_text(const char* path, char* text, size_t size);
 
+// Has the kernel read a number of up to 8 bytes, so that a bad address gives 0 and no fault.
+uintptr_t read_safely(uintptr_t address, size_t bytes);
+
 // Appends to a string, as snprintf is not safe in a signal handler.
 void append_text(char* text, size_t size, const char* more);
 void append_number(char* text, size_t size, uint64_t number);

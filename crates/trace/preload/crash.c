@@ -59,6 +59,7 @@ static void record_crash(const siginfo_t* info, void* context) {
 }
 
 static void on_signal(int signal, siginfo_t* info, void* context) {
+    stop_unwinding();
     if (signal == SIGBUS && info->si_code > 0 && record_has_faulted(info->si_addr)) return;
     int saved_errno = errno;
     struct sigaction action = wanted[signal].action;

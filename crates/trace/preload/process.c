@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
@@ -37,6 +38,12 @@ bool read_text(const char* path, char* text, size_t size) {
     if (file >= 0) close(file);
     text[bytes < 0 ? 0 : bytes] = '\0';
     return bytes >= 0;
+}
+
+uintptr_t read_safely(uintptr_t address, size_t bytes) {
+    uintptr_t value = 0;
+    struct iovec to = {&value, bytes}, from = {(void*)address, bytes};
+    return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == (ssize_t)bytes ? value : 0;
 }
 
 void append_text(char* text, size_t size, const char* more) {

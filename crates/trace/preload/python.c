@@ -5,7 +5,6 @@
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <sys/uio.h>
 
 #include "core.h"
 
@@ -61,16 +60,12 @@ bool python_is_unknown(void) {
     return is_unknown_python;
 }
 
-// A signal can come while a frame is half made. The kernel then does the reading, as it returns an
-// error for a bad address. What cannot be read is 0.
+// A signal can come while a frame is half made.
 static uintptr_t peek(uintptr_t address, size_t bytes, bool is_interrupted) {
+    if (is_interrupted) return read_safely(address, bytes);
     uintptr_t value = 0;
-    if (!is_interrupted) {
-        memcpy(&value, (void*)address, bytes);
-        return value;
-    }
-    struct iovec to = {&value, bytes}, from = {(void*)address, bytes};
-    return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == (ssize_t)bytes ? value : 0;
+    memcpy(&value, (void*)address, bytes);
+    return value;
 }
 
 static uintptr_t follow(uintptr_t object, size_t field, bool is_interrupted) {

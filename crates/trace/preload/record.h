@@ -110,6 +110,10 @@ void record_clock(uint64_t time_here, uint64_t time_on_rank_0);
 // With a handler's `context`, the stack starts at the instruction that was interrupted.
 uint32_t record_stack(void* context);
 
+// A fatal signal's handler calls this first. If the thread has faulted while its stack was being
+// taken, that stack ends there, and this does not return.
+void stop_unwinding(void);
+
 // Whether a SIGBUS at this address comes from the record's file: it was truncated, or a copy-on-write
 // file system is full. Recording has then stopped, and the handler may return.
 bool record_has_faulted(const void* address);

@@ -3,6 +3,8 @@
 // Unwinding takes microseconds, so each thread remembers where on its stack the return addresses of
 // a call were. If they are all there again, it is the same stack.
 #include <errno.h>
+#include <pthread.h>
+#include <setjmp.h>
 #include <stdlib.h>
 #include <ucontext.h>
 #include <unwind.h>
@@ -74,6 +76,48 @@ static _Unwind_Reason_Code visit_frame(struct _Unwind_Context* context, void* da
     return walk->count < walk->limit ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
+// The unwinder follows return addresses blindly, and faults on one that the program has overwritten.
+static __thread sigjmp_buf* way_out;
+
+void stop_unwinding(void) {
+    if (way_out) siglongjmp(*way_out, 1);
+}
+
+// The walk keeps the frames that come before any such fault.
+static __attribute__((noinline)) void walk_stack(struct walk* walk) {
+    sigset_t mask = block_signals(), faults;
+    sigemptyset(&faults);
+    sigaddset(&faults, SIGSEGV);
+    sigaddset(&faults, SIGBUS);
+    pthread_sigmask(SIG_UNBLOCK, &faults, NULL);
+    sigjmp_buf place;
+    if (sigsetjmp(place, false) == 0) {
+        way_out = &place;
+        _Unwind_Backtrace(visit_frame, walk);
+    }
+    way_out = NULL;
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+}
+
+// Where a thread was interrupted, and where it would return to if it had only just been called.
+#ifdef __x86_64__
+static uintptr_t instruction_of(const ucontext_t* context) {
+    return context->uc_mcontext.gregs[REG_RIP];
+}
+
+static uintptr_t caller_of(const ucontext_t* context) {
+    return read_safely(context->uc_mcontext.gregs[REG_RSP], sizeof(uintptr_t));
+}
+#else
+static uintptr_t instruction_of(const ucontext_t* context) {
+    return context->uc_mcontext.pc;
+}
+
+static uintptr_t caller_of(const ucontext_t* context) {
+    return context->uc_mcontext.regs[30];
+}
+#endif
+
 static uint32_t name_stack(const struct frame* frames, size_t count, bool is_urgent) {
     static uint32_t stacks;
     uint64_t key = hash_bytes(KEY_STACK, frames, count * sizeof *frames);
@@ -103,19 +147,18 @@ uint32_t record_stack(void* context) {
     struct python_frame python[PYTHON_FRAMES];
     struct walk walk = {.limit = INCIDENT_FRAMES, .python = python};
     walk.python_count = python_frames(python, context != NULL);
-#ifdef __x86_64__
-    if (context) walk.first = ((ucontext_t*)context)->uc_mcontext.gregs[REG_RIP];
-#else
-    if (context) walk.first = ((ucontext_t*)context)->uc_mcontext.pc;
-#endif
-    _Unwind_Backtrace(visit_frame, &walk);
+    if (context) walk.first = instruction_of(context);
+    if (!context || walk.first != 0) walk_stack(&walk);
     if (walk.count == 0) walk.addresses[walk.count++] = walk.first;
+    // After a call through a bad pointer, the unwinder finds no code to start from.
+    if (context && walk.count == 1 && !module_name(walk.first))
+        walk.addresses[walk.count++] = caller_of(context) - 1;
     return name_walk(&walk, true);
 }
 
 bool is_called_from(const char* const* libraries) {
     struct walk walk = {.limit = NEAREST_CALLERS};
-    _Unwind_Backtrace(visit_frame, &walk);
+    walk_stack(&walk);
     for (size_t i = 0; i < walk.count; i++) {
         const char* path = module_name(walk.addresses[i]);
         const char* slash = path ? strrchr(path, '/') : NULL;
@@ -156,7 +199,7 @@ static __attribute__((noinline)) uint32_t unwind_call(void* return_address, void
     int error = errno;
     struct return_slot slots[CALL_FRAMES];
     struct walk walk = {.first = (uintptr_t)return_address, .limit = CALL_FRAMES, .slots = slots};
-    _Unwind_Backtrace(visit_frame, &walk);
+    walk_stack(&walk);
     if (walk.count == 0) {
         slots[0] = (struct return_slot){frame, *(uintptr_t*)frame};
         walk.addresses[walk.count++] = walk.first - 1;
@@ -192,7 +235,7 @@ static __attribute__((noinline)) uint32_t python_stack(void* return_address, uin
     if (LOAD(known) >= MAX_STACKS) return native;
     struct walk walk = {
         .first = (uintptr_t)return_address, .limit = CALL_FRAMES, .python = python, .python_count = count};
-    _Unwind_Backtrace(visit_frame, &walk);
+    walk_stack(&walk);
     uint32_t stack = name_walk(&walk, false);
     if (stack == NO_STACK) stack = native;
     lock();

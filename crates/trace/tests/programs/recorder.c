@@ -123,6 +123,13 @@ static void recover_from_an_error(void) {
     send_nowhere(1);
 }
 
+// The frame's first word leads to the caller's frame, and the second is the return address.
+static __attribute__((noinline)) void overwrite_return_address(void) {
+    ((void* volatile*)__builtin_frame_address(0))[1] = (void*)0x1234;
+    send_nowhere(1);
+    *(volatile int*)data = *(volatile int*)(size_t)rank;  // smashed
+}
+
 static void finalize(void) {
     MPI_Finalize();
 }
@@ -167,6 +174,11 @@ int main(int argc, char** argv) {
     } else if (IS("children")) {
         start_children(argv[0]);
         send_many(3);
+    } else if (IS("smashed")) {
+        overwrite_return_address();
+    } else if (IS("null call") || IS("wild call")) {
+        void (*volatile function)(void) = IS("null call") ? NULL : (void (*)(void))0x1234;
+        function();  // bad pointer
     } else if (IS("longjmp")) {
         recover_from_an_error();
     } else if (IS("truncate")) {

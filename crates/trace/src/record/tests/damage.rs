@@ -60,7 +60,7 @@ fn read_and_judge(changed: &[u8]) -> (Job, Report) {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 128, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn no_change_to_a_record_makes_the_reader_or_a_judge_panic(

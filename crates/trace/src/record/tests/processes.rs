@@ -65,6 +65,18 @@ fn recording_goes_on_after_an_error_handler_has_jumped_out_of_a_call() {
 }
 
 #[test]
+fn a_crash_keeps_its_line_where_the_stack_cannot_be_unwound() {
+    let cases =
+        [("smashed", "smashed"), ("null call", "bad pointer"), ("wild call", "bad pointer")];
+    for (case, marker) in cases {
+        let run = launch(case).run();
+        let finding = run.report.findings.first().unwrap_or_else(|| panic!("{run}"));
+        assert_eq!(finding.cause, causes::Cause::RankCrashed, "{run}");
+        assert_eq!(finding.sites[0].location.line, line(marker), "{run}");
+    }
+}
+
+#[test]
 fn a_killed_rank_is_said_to_be_so_with_its_last_call() {
     let run = launch("killed").run();
     let place = format!("after MPI_Barrier (recorder.c:{})", line("before the kill").unwrap());
