@@ -50,6 +50,11 @@ static void launch_as(struct gpu_call* call, const struct configuration* given, 
     if (given) LAUNCH(call, kernel, false, given->grid, given->block, given->stream, arguments, extra);
 }
 
+// CUipcEventHandle.
+struct shared_event {
+    char bytes[64];
+};
+
 // CUDA_MEMCPY3D.
 struct copy_3d {
     struct side_3d {

@@ -48,9 +48,9 @@ STREAM_CALL(cuMemFreeAsync, _ptsz, cudaFreeAsync, (handle address, handle stream
 
 // ---- Copies and memsets ----
 
-#define COPY(plain, in_stream, direction)                                                             \
-    STREAM_CALL(plain, _ptds, cudaMemcpy, (handle to, handle from, size_t bytes), (to, from, bytes),  \
-                copy(call, to, from, bytes, direction, NOT_ASYNC), )                                  \
+#define COPY(plain, in_stream, direction)                                                                 \
+    STREAM_CALL(plain, _ptds, cudaMemcpy, (handle to, handle from, size_t bytes), (to, from, bytes),      \
+                copy(call, to, from, bytes, direction, NOT_ASYNC), )                                      \
     STREAM_CALL(in_stream, _ptsz, cudaMemcpyAsync, (handle to, handle from, size_t bytes, handle stream), \
                 (to, from, bytes, stream), copy(call, to, from, bytes, direction, stream), )
 COPY(cuMemcpy, cuMemcpyAsync, BY_ADDRESS)
@@ -73,9 +73,9 @@ STREAM_CALL(cuMemcpy3D_v2, _ptds, cudaMemcpy3D, (handle box), (box), copy_3d(cal
 STREAM_CALL(cuMemcpy3DAsync_v2, _ptsz, cudaMemcpy3DAsync, (handle box, handle stream), (box, stream),
             copy_3d(call, box, stream), )
 
-#define FILL(plain, in_stream, type)                                                                  \
-    STREAM_CALL(plain, _ptds, cudaMemset, (handle to, type value, size_t count), (to, value, count),  \
-                fill(call, to, count * sizeof value, NOT_ASYNC), )                                    \
+#define FILL(plain, in_stream, type)                                                                     \
+    STREAM_CALL(plain, _ptds, cudaMemset, (handle to, type value, size_t count), (to, value, count),     \
+                fill(call, to, count * sizeof value, NOT_ASYNC), )                                       \
     STREAM_CALL(in_stream, _ptsz, cudaMemsetAsync, (handle to, type value, size_t count, handle stream), \
                 (to, value, count, stream), fill(call, to, count * sizeof value, stream), )
 FILL(cuMemsetD8_v2, cuMemsetD8Async, uint8_t)
@@ -144,6 +144,8 @@ STREAM_CALL(cuStreamBeginCapture_v2, _ptsz, cudaStreamBeginCapture, (handle stre
 STREAM_CALL(cuStreamBeginCaptureToGraph, _ptsz, cudaStreamBeginCaptureToGraph,
             (handle stream, handle graph, handle after, handle edges, size_t count, int mode),
             (stream, graph, after, edges, count, mode), capture_begins(call), )
+CALL(cuIpcOpenEventHandle, cudaIpcOpenEventHandle, (handle* event, struct shared_event shared),
+     (event, shared), record_unfollowed(&call->call, "events that processes share"), )
 
 UNFOLLOWED_IN_STREAM(cuGraphLaunch, _ptsz, "graphs")
 UNFOLLOWED_IN_STREAM(cuLaunchHostFunc, _ptsz, "host functions in a stream")
@@ -155,7 +157,6 @@ UNFOLLOWED_IN_STREAM(cuStreamWriteValue64_v2, _ptsz, "streams that wait for memo
 UNFOLLOWED_IN_STREAM(cuStreamBatchMemOp_v2, _ptsz, "streams that wait for memory or write to it")
 UNFOLLOWED_IN_STREAM(cuSignalExternalSemaphoresAsync, _ptsz, "external semaphores")
 UNFOLLOWED(cuIpcGetEventHandle, "events that processes share")
-UNFOLLOWED(cuIpcOpenEventHandle, "events that processes share")
 UNFOLLOWED(cuCtxRecordEvent, "events of a whole context")
 UNFOLLOWED(cuCtxWaitEvent, "events of a whole context")
 UNFOLLOWED(cuGreenCtxCreate, "green contexts")

@@ -16,7 +16,7 @@ static struct entry_point spares[SPARES];
 
 // Each number is in octal.
 #define DEFINE_SPARE(number) \
-    static int spare_##number ANY_PARAMETERS { ANY_BODY(&spares[number]); }
+    static int spare_##number ANY_PARAMETERS { return PASS_ON(&spares[number]); }
 EACH_SPARE(DEFINE_SPARE)
 
 #define NAME_SPARE(number) spare_##number,

@@ -66,11 +66,11 @@ static void copy_and_wait(struct gpu_call* call, handle to, handle from, size_t 
 }
 
 // The simulator's headers call one of these at the start, where the vendors' would choose other symbols.
-#define PER_THREAD_SWITCH(symbol)                   \
-    EXPORTED void symbol(void) {                    \
-        void (*real)(void) = next_symbol(#symbol);  \
-        use_per_thread_streams();                   \
-        if (real) real();                           \
+#define PER_THREAD_SWITCH(symbol)                  \
+    EXPORTED void symbol(void) {                   \
+        void (*real)(void) = next_symbol(#symbol); \
+        use_per_thread_streams();                  \
+        if (real) real();                          \
     }
 PER_THREAD_SWITCH(simulated_hipUsePerThreadDefaultStream)
 PER_THREAD_SWITCH(simulated_cudaUsePerThreadDefaultStream)
@@ -92,9 +92,9 @@ PER_THREAD_SWITCH(simulated_cudaUsePerThreadDefaultStream)
     CALL(name, __VA_ARGS__) EXPORTED_WRAPPER(hip##name##_spt, "hip" #name, &hip, true, __VA_ARGS__)
 
 #define UNFOLLOWED(name, what) UNFOLLOWED_CALL(hip##name, "hip" #name, &hip, what)
-#define UNFOLLOWED_IN_STREAM(name, what)                         \
-    UNFOLLOWED(name, what)                                       \
-    UNFOLLOWED_CALL(hip##name##_spt, "hip" #name, &hip, what)    \
+#define UNFOLLOWED_IN_STREAM(name, what)                      \
+    UNFOLLOWED(name, what)                                    \
+    UNFOLLOWED_CALL(hip##name##_spt, "hip" #name, &hip, what) \
     UNFOLLOWED_CALL(simulated_cuda##name, "cuda" #name, &simulated_cuda, what)
 
 #include "hip_calls.h"

@@ -41,8 +41,8 @@ CALL(FreeAsync, (handle address, handle stream), (address, stream), freed(call, 
 // ---- Copies and memsets. Each has a plain form, and one that ends in Async and takes a stream. ----
 
 #define LIST(...) __VA_ARGS__
-#define BOTH_FORMS(ROW, name, parameters, arguments, action, ...)                  \
-    ROW(name, parameters, arguments, action(call, __VA_ARGS__, NOT_ASYNC), )       \
+#define BOTH_FORMS(ROW, name, parameters, arguments, action, ...)                \
+    ROW(name, parameters, arguments, action(call, __VA_ARGS__, NOT_ASYNC), )     \
     ROW(name##Async, (LIST parameters, handle stream), (LIST arguments, stream), \
         action(call, __VA_ARGS__, stream), )
 

@@ -105,12 +105,13 @@ int gpu_end(struct gpu_call* call, int status) {
     return status;
 }
 
-int pass_on_unfollowed(struct entry_point* entry, void* return_address, void* frame, const handle* w) {
+int pass_on_unfollowed(struct entry_point* entry, void* return_address, void* frame, const handle* words) {
     int (*real) ANY_PARAMETERS = real_function(entry);
     struct gpu_call call;
     if (!real) return NOT_FOUND;
     bool is_recorded = gpu_begin(&call, entry, return_address, frame);
     if (is_recorded) record_unfollowed(&call.call, entry->unfollowed);
-    int status = real(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9]);
+    int status = real(words[0], words[1], words[2], words[3], words[4], words[5], words[6], words[7],
+                      words[8], words[9], words[10], words[11]);
     return is_recorded ? gpu_end(&call, status) : status;
 }

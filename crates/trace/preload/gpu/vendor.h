@@ -129,44 +129,43 @@ bool is_switched_on(const char* variable);
 // Loads the functions that the simulator has only for this library, if `library` is the simulator's.
 void load_simulator(struct runtime* runtime, void* library);
 
-// Defines the wrapper `identifier`. The statement `before` runs before the vendor's function, and `after`
-// if that has succeeded. Both can use the parameters and `call`. The rest initializes its entry point.
-#define WRAPPER(identifier, parameters, arguments, before, after, ...)                           \
-    ENTRY_POINT(identifier, __VA_ARGS__);                                                        \
-    int identifier parameters {                                                                  \
-        __typeof__(&identifier) real = real_function(&identifier##_entry);                       \
-        struct gpu_call call[1];                                                                 \
-        if (!real) return NOT_FOUND;                                                             \
-        if (!GPU_BEGIN(call, &identifier##_entry)) return real arguments;                        \
-        before;                                                                                  \
-        int status = real arguments;                                                             \
-        if (status == SUCCESS) {                                                                 \
-            after;                                                                               \
-        }                                                                                        \
-        return gpu_end(call, status);                                                            \
-    }
+// Where a wrapper was called from, as call_begin takes it.
+#define CALLER __builtin_return_address(0), __builtin_frame_address(0)
 
-#define GPU_BEGIN(call, entry) gpu_begin(call, entry, __builtin_return_address(0), __builtin_frame_address(0))
-
-#define ENTRY_POINT(identifier, ...)                                                       \
-    static struct entry_point identifier##_entry = {__VA_ARGS__, .wrapper = identifier};   \
-    static struct entry_point* identifier##_place __attribute__((used, section("entry_points"))) = \
+#define ENTRY_POINT(identifier, ...)                                                               \
+    static struct entry_point identifier##_entry = {__VA_ARGS__, .wrapper = identifier};           \
+    __attribute__((used, section("entry_points"))) static struct entry_point* identifier##_place = \
         &identifier##_entry
 
-// For a function whose arguments are not looked at. Each is an integer or a pointer, so the wrapper can
-// pass on more registers and stack slots than any of them has.
-#define ANY_PARAMETERS \
-    (handle a, handle b, handle c, handle d, handle e, handle f, handle g, handle h, handle i, handle j)
-#define ANY_BODY(entry)                                                                              \
-    return pass_on_unfollowed(entry, __builtin_return_address(0), __builtin_frame_address(0), \
-                              (handle[]){a, b, c, d, e, f, g, h, i, j})
+// Defines the wrapper `identifier`. The statement `before` runs before the vendor's function, and `after`
+// if that has succeeded. Both can use the parameters and `call`. The rest initializes its entry point.
+#define WRAPPER(identifier, parameters, arguments, before, after, ...)            \
+    ENTRY_POINT(identifier, __VA_ARGS__);                                         \
+    int identifier parameters {                                                   \
+        __typeof__(&identifier) real = real_function(&identifier##_entry);        \
+        struct gpu_call call[1];                                                  \
+        if (!real) return NOT_FOUND;                                              \
+        if (!gpu_begin(call, &identifier##_entry, CALLER)) return real arguments; \
+        before;                                                                   \
+        int status = real arguments;                                              \
+        if (status == SUCCESS) {                                                  \
+            after;                                                                \
+        }                                                                         \
+        return gpu_end(call, status);                                             \
+    }
 
-#define UNFOLLOWED_CALL(symbol, name, runtime, what)                                              \
-    EXPORTED int symbol ANY_PARAMETERS;                                                           \
-    ENTRY_POINT(symbol, {name, LAYER_DEVICE, 0}, #symbol, runtime, .unfollowed = what);           \
-    int symbol ANY_PARAMETERS { ANY_BODY(&symbol##_entry); }
-
+// For a function whose arguments are not looked at. Each must be an integer or a pointer. The wrapper
+// passes on more registers and stack slots than any such function reads.
+#define ANY_PARAMETERS                                                                                   \
+    (handle a, handle b, handle c, handle d, handle e, handle f, handle g, handle h, handle i, handle j, \
+     handle k, handle l)
+#define PASS_ON(entry) pass_on_unfollowed(entry, CALLER, (handle[]){a, b, c, d, e, f, g, h, i, j, k, l})
 int pass_on_unfollowed(struct entry_point* entry, void* return_address, void* frame, const handle* words);
+
+#define UNFOLLOWED_CALL(symbol, name, runtime, what)                                    \
+    EXPORTED int symbol ANY_PARAMETERS;                                                 \
+    ENTRY_POINT(symbol, {name, LAYER_DEVICE, 0}, #symbol, runtime, .unfollowed = what); \
+    int symbol ANY_PARAMETERS { return PASS_ON(&symbol##_entry); }
 
 // ---- vendor_streams.c ----
 

@@ -98,10 +98,10 @@ static void no_wait() {
 
 // ---- These are right. ----
 
-#define SENT_AFTER(on, wait)                \
-    set<<<1, COUNT, 0, on>>>(array);        \
-    CHECK(GPU(EventRecord)(event, on));     \
-    wait;                                   \
+#define SENT_AFTER(on, wait)                 \
+    set<<<1, COUNT, 0, on>>>(array);         \
+    CHECK(GPU(EventRecord)(event, on));      \
+    wait;                                    \
     assert(std::exchange(array[0], 0) == 1); \
     EXCHANGE(array, received, COUNT)
 

@@ -17,6 +17,9 @@
 #endif
 
 using handle = void*;
+struct shared_event {
+    char bytes[64];
+};
 struct unique_id {
     char bytes[128];
 };
@@ -30,10 +33,10 @@ constexpr bool agree(int (*)(Ours...), Status (*)(Theirs...)) {
     return is_alike<int, Status> && (is_alike<Ours, Theirs> && ...);
 }
 
-// A wrapper that does not look at the arguments passes on ten words.
+// A wrapper that does not look at the arguments passes on twelve words.
 template <class Status, class... Theirs>
 constexpr bool are_words(Status (*)(Theirs...)) {
-    return sizeof...(Theirs) <= 10 && (!__is_class(Theirs) && ...);
+    return sizeof...(Theirs) <= 12 && (!__is_class(Theirs) && ...);
 }
 
 #define AGREES(symbol, parameters) static_assert(agree((int(*) parameters) nullptr, symbol), #symbol);
