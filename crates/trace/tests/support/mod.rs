@@ -74,8 +74,15 @@ pub fn succeed(command: &mut Command) {
 
 /// The preloaded library for an MPI. A warning fails its build.
 pub fn library(mpi: Mpi) -> PathBuf {
+    library_with(mpi, &[])
+}
+
+/// The library with more C files, named as for [`source`], which may include `record.h`.
+pub fn library_with(mpi: Mpi, more: &[&str]) -> PathBuf {
+    let more: Vec<PathBuf> = more.iter().map(|name| source(name)).collect();
+    let texts: Vec<_> = more.iter().map(|path| fs::read(path).unwrap()).collect();
     let flags = preload::compiler_arguments("".as_ref(), "".as_ref(), mpi != Mpi::None);
-    let key = (mpi, preload::sources().collect::<Vec<_>>(), flags);
+    let key = (mpi, preload::sources().collect::<Vec<_>>(), flags, texts);
     cached("librecord.so", key, |library| {
         let folder = library.with_file_name("preload");
         for (name, text) in preload::sources() {
@@ -83,7 +90,7 @@ pub fn library(mpi: Mpi) -> PathBuf {
         }
         let arguments = preload::compiler_arguments(&folder, library, mpi != Mpi::None);
         let mut compiler = Command::new(mpi.command("mpicc"));
-        succeed(compiler.args(["-g", "-Wall", "-Wextra", "-Werror"]).args(arguments));
+        succeed(compiler.args(["-g", "-Wall", "-Wextra", "-Werror"]).args(&more).args(arguments));
     })
 }
 
