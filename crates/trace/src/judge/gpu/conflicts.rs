@@ -133,8 +133,9 @@ impl Replay {
                     let end = self.allocations.holding(pointer.address)?.range.end;
                     let may_write = declaration.may_write(pointer);
                     let is_only_output = may_write && outputs == 1;
-                    let launch =
-                        Launch { kernel, threads, argument: pointer.index, is_only_output };
+                    let is_output = is_only_output || (may_write && outputs < pointers.len());
+                    let argument = pointer.index;
+                    let launch = Launch { kernel, threads, argument, is_only_output, is_output };
                     Some(used(pointer.address..end, may_write, Some(launch)))
                 });
                 uses.collect()
@@ -183,9 +184,9 @@ impl Replay {
     fn report(&mut self, mpi_call: Call, buffer: MpiBuffer, work: Use, evidence: Evidence) {
         let is_certain = match evidence {
             Evidence::Addresses | Evidence::OnlyOutput => true,
-            // Nor can the host have written it, and the kernel has nothing else to write.
+            // The host cannot have written it either.
             Evidence::NoFinishedWriter => {
-                buffer.is_device_only && work.launch.is_some_and(|launch| launch.is_only_output)
+                buffer.is_device_only && work.launch.is_some_and(|launch| launch.is_output)
             }
             Evidence::NoFinishedReader | Evidence::UnfinishedBoundary => false,
         };

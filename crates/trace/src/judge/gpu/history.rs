@@ -39,6 +39,8 @@ pub(super) struct Launch {
     pub(super) argument: u32,
     /// Whether the kernel got no other pointer that it may write through.
     pub(super) is_only_output: bool,
+    /// Whether it is the only one, or the kernel's author has marked the inputs as `const`.
+    pub(super) is_output: bool,
 }
 
 /// Why a piece of unfinished work is taken to use a buffer. The surest comes first.
@@ -152,8 +154,10 @@ impl History {
     ) -> Option<&Use> {
         let [finished, mut unfinished] = self.uses_since(previous_send, ordering)?;
         unfinished.retain(|it| it.launch.is_some() && it.may_conflict(buffer));
-        // Of a boundary's kernel and the interior's, the smaller is the one to wait for.
-        let suspect = *unfinished.iter().min_by_key(|it| it.launch.map(|launch| launch.threads))?;
+        // A whole array is written last by the newest kernel, and a boundary by the smallest.
+        let newest = unfinished.iter().rfind(|it| it.lies_within(buffer));
+        let smallest = unfinished.iter().min_by_key(|it| it.launch.map(|launch| launch.threads));
+        let suspect = *newest.or(smallest)?;
 
         let is_forwarded =
             self.received.get(&buffer.range).is_some_and(|&at| Some(at) >= previous_send);

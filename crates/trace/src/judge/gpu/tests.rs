@@ -135,7 +135,7 @@ fn solve(step: impl Fn(&mut Log, u64, u64)) -> Option<(Evidence, Severity)> {
 
 #[test]
 fn each_boundary_needs_its_wait_while_the_interior_needs_none() {
-    for kernel in [TYPED, UNTYPED] {
+    for (kernel, severity) in [(TYPED, Severity::Error), (UNTYPED, Severity::Warning)] {
         let with_waits = |streams: &[u64]| {
             solve(|log, next, now| {
                 for (stream, rows) in [(0, 6), (1, 1), (2, 1)] {
@@ -151,19 +151,10 @@ fn each_boundary_needs_its_wait_while_the_interior_needs_none() {
             })
         };
         assert_eq!(with_waits(&[1, 2]), None);
-        assert_eq!(with_waits(&[]), Some((NoFinishedWriter, Severity::Warning)));
+        assert_eq!(with_waits(&[]), Some((NoFinishedWriter, severity)));
         assert!(with_waits(&[2]).is_some());
         assert_eq!(with_waits(&[1]), Some((UnfinishedBoundary, Severity::Warning)));
     }
-}
-
-#[test]
-fn a_row_of_a_kernels_only_output_is_an_error_to_send_early() {
-    let verdict = solve(|log, next, now| {
-        log.launch(0, TYPED, 8, &[next, now]);
-        log.exchange(next, 1, 0);
-    });
-    assert_eq!(verdict, Some((NoFinishedWriter, Severity::Error)));
 }
 
 #[test]

@@ -126,7 +126,7 @@ fn reasons(conflict: &Conflict) -> Vec<String> {
         }
     };
     let mut reasons = vec![format!("{argument} points into the buffer's allocation, and {reason}")];
-    if conflict.buffer.direction == Direction::Send && !launch.is_only_output {
+    if conflict.buffer.direction == Direction::Send && !launch.is_output {
         reasons.push(format!("if the kernel only reads through {argument}, the program is right"));
     }
     reasons
