@@ -16,8 +16,7 @@ use crate::{
 };
 
 /// The classes of error with which an MPI reports memory that it could not read.
-const READ_ERRORS: [&str; 4] =
-    ["MPI_ERR_OTHER", "MPI_ERR_INTERN", "MPI_ERR_UNKNOWN", "MPI_ERR_BUFFER"];
+const READ_ERRORS: [&str; 3] = ["MPI_ERR_OTHER", "MPI_ERR_INTERN", "MPI_ERR_UNKNOWN"];
 
 /// A buffer in device memory that MPI was given, and had not finished with.
 struct Given<'a> {
