@@ -46,10 +46,23 @@ fn each_missing_wait_is_found_once_with_both_its_lines() {
 
 #[test]
 fn with_their_waits_they_get_no_finding_and_a_callback_is_said_not_to_be_followed() {
-    let run =
-        launch(&[&["right"], &CASES[..], &["mapped-svm", "coarse-svm", "callback"]].concat()).run();
+    let run = launch(&[&["right"], &CASES[..], &["mapped-svm", "callback"]].concat()).run();
     assert_is_clean(&run);
     assert!(run.report.notes.iter().any(|note| note.contains("event callbacks")), "{run}");
+}
+
+#[test]
+fn unmapped_memory_is_a_warning_and_a_refused_launch_is_a_note() {
+    let run = launch(&["coarse-svm", "refused"]).run();
+    let [finding] = &run.report.findings[..] else { panic!("{run}") };
+    assert_eq!(
+        (finding.cause, finding.severity),
+        (Cause::MpiNotGpuAware, Severity::Warning),
+        "{run}"
+    );
+    assert_eq!(finding.sites[0].location.line, Some(line_of(PROGRAM, "coarse-svm")), "{run}");
+    let call = format!("clEnqueueNDRangeKernel ({PROGRAM}:{})", line_of(PROGRAM, "refused"));
+    assert_eq!(run.report.notes, [format!("On rank 0, {call} returned error -53.")], "{run}");
 }
 
 #[test]

@@ -42,7 +42,7 @@ pub fn judge(job: &Job, ending: Ending, symbols: &Symbols) -> Report {
     report.findings.extend(hang.deadlock);
     report.positions = hang.positions;
     let failures = misuse::find(job, ending, &matching, symbols, &mut report);
-    gpu::add(job, symbols, &mut report.findings);
+    gpu::add(job, symbols, &mut report);
 
     ranking::sort(&mut report.findings);
     ranking::drop_consequences(&mut report.findings, &failures);

@@ -105,11 +105,12 @@ static void default_stream() {
 
 static void other_stream() {
     float *next = new_array(), *now = new_array();
-    GPU(Stream_t) second = new_stream(GPU(StreamNonBlocking));
+    // An idle stream does not wait for the default stream, even if it is a blocking one.
+    GPU(Stream_t) second = new_stream(GPU(StreamDefault));
     GPU(Event_t) done;
     CHECK(GPU(EventCreate)(&done));
-    relax<<<ROWS, WIDTH, 0, stream>>>(next, now, 0); // other-stream
-    CHECK(GPU(EventRecord)(done, stream));
+    relax<<<ROWS, WIDTH>>>(next, now, 0); // other-stream
+    CHECK(GPU(EventRecord)(done, 0));
     if (is_right) CHECK(GPU(StreamWaitEvent)(second, done, 0));
     CHECK(GPU(StreamSynchronize)(second));
     EXCHANGE(next, received, COUNT); // other-stream: MPI

@@ -123,7 +123,7 @@ static void in_flight(void) {
     MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
-// The cases from here on are always right.
+// These cases are always right.
 
 static void mapped_svm(void) {
     float* coarse = clSVMAlloc(context, CL_MEM_READ_WRITE, BYTES, 0);
@@ -167,12 +167,17 @@ static void profiling(void) {
     }
 }
 
-// This one fails on a GPU, whose coarse-grained memory the host cannot read.
+// The cases from here on are always wrong.
 
 static void coarse_svm(void) {
     float* coarse = clSVMAlloc(context, CL_MEM_READ_WRITE, BYTES, 0);
     CHECK(clEnqueueSVMMemcpy(queue, CL_TRUE, coarse, host, BYTES, 0, NULL, NULL));
-    EXCHANGE(coarse, received, COUNT);
+    EXCHANGE(coarse, received, COUNT); // coarse-svm
+}
+
+static void refused(void) {
+    float* array = new_shared();
+    clEnqueueNDRangeKernel(queue, bind(array, array, 0), 0, NULL, &(size_t){1}, NULL, 0, NULL, NULL); // refused
 }
 
 static void illegal_address(void) {
@@ -188,6 +193,7 @@ static const struct {
     {"whole", whole},      {"overlap", overlap},           {"out-of-order", out_of_order},
     {"in-flight", in_flight}, {"mapped-svm", mapped_svm},  {"callback", callback},
     {"profiling", profiling}, {"coarse-svm", coarse_svm},  {"illegal-address", illegal_address},
+    {"refused", refused},
 };
 
 int main(int argc, char** argv) {

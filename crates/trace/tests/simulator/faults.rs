@@ -53,7 +53,8 @@ fn each_missing_wait_is_found_once_with_both_its_lines() {
                 finding.fix.contains(if case == "in-flight" { "MPI_Wait" } else { wait }),
                 "{run}"
             );
-            assert_eq!(finding.details[0].contains("default stream"), case == "whole", "{run}");
+            let is_on_default = ["whole", "other-stream"].contains(&case);
+            assert_eq!(finding.details[0].contains("default stream"), is_on_default, "{run}");
         }
     }
 }

@@ -11,12 +11,18 @@ use super::{
 };
 use crate::{
     Finding, Severity, Site, Symbols,
-    judge::rank_list::RankList,
+    judge::{
+        folding::{Caller, Findings, Rule, Wording},
+        rank_list::RankList,
+    },
     model::{Call, Incident, IncidentKind, Job, Layer, Process},
 };
 
 /// The classes of error with which an MPI reports memory that it could not read.
 const READ_ERRORS: [&str; 3] = ["MPI_ERR_OTHER", "MPI_ERR_INTERN", "MPI_ERR_UNKNOWN"];
+
+const OPENCL_FIX: &str = "map the memory with clEnqueueSVMMap around the call; \
+                          or give MPI a host buffer, and copy with clEnqueueSVMMemcpy";
 
 /// A buffer in device memory that MPI was given, and had not finished with.
 struct Given<'a> {
@@ -161,10 +167,8 @@ impl Given<'_> {
     }
 
     fn fix(&self) -> String {
+        let Some(vendor) = self.runtime().vendor() else { return OPENCL_FIX.into() };
         let staging = format!("give MPI a host buffer, and copy with {}", self.runtime().copy());
-        let Some(vendor) = self.runtime().vendor() else {
-            return format!("{staging}; or map the memory with clEnqueueSVMMap around the call");
-        };
         let kind = MpiKind::of_banner(&self.process.mpi_library);
         let switch = kind.gpu_switch_text(vendor);
         if self.process.is_mpi_gpu_aware == Some(true) {
@@ -179,6 +183,38 @@ impl Given<'_> {
             )
         }
     }
+}
+
+/// OpenCL's coarse-grained memory, given to MPI while it was not mapped. That need not crash: on a
+/// CPU it works, and on NVIDIA's GPUs the host reads a stale copy.
+pub(super) fn unmapped_memory(job: &Job, symbols: &Symbols) -> Vec<Finding> {
+    let rule = Rule { cause: Cause::MpiNotGpuAware, severity: Severity::Warning, name: "unmapped" };
+    let mut findings = Findings::new(symbols);
+    let allocates = |it: &&Process| it.functions.iter().any(|it| it.name == "clSVMAlloc");
+    for process in job.processes.iter().filter(allocates) {
+        let mut allocations = Allocations::default();
+        for event in &process.log {
+            allocations.replay(event);
+            let buffers = mpi_buffers(job, process, &event.action);
+            let allocation = (buffers.iter().filter(|it| it.is_device_only))
+                .filter_map(|it| allocations.holding(it.range.start))
+                .find(|it| process.name_of(it.call.function) == "clSVMAlloc");
+            let Some(allocation) = allocation else { continue };
+            let callers = [&event.call, &allocation.call].map(|call| Caller::of(process, call));
+            findings.add(rule, callers, |[call, allocated]| Wording {
+                message: format!(
+                    "rank {} gave {call} coarse-grained memory of an OpenCL device that was not mapped",
+                    call.rank
+                ),
+                details: vec![
+                    format!("the buffer is from {allocated}"),
+                    "that works where the device is the CPU; with a GPU, MPI uses stale data or crashes".into(),
+                ],
+                fix: OPENCL_FIX.into(),
+            });
+        }
+    }
+    findings.finish()
 }
 
 /// Adds to a crash's finding that the address was in device memory, if it was.

@@ -18,8 +18,8 @@ use crate::{
     },
 };
 
-/// More launches than this are only counted.
-const MAX_SUSPECTS: usize = 6;
+/// No more launches, or refused calls, than this are listed.
+const MAX_LISTED: usize = 6;
 const ILLEGAL_ADDRESS: (Cause, &str) = (Cause::GpuIllegalAddress, "used an illegal address");
 
 struct Failure<'a> {
@@ -66,7 +66,7 @@ pub(super) fn find(job: &Job, symbols: &Symbols) -> Option<Finding> {
         details
             .push("it is among these launches, which had not been waited for until then:".into());
     }
-    let unlisted = suspects.split_off(suspects.len().min(MAX_SUSPECTS)).len();
+    let unlisted = suspects.split_off(suspects.len().min(MAX_LISTED)).len();
     for (name, launch) in suspects {
         details.push(format!("  {name} ({})", launch.location));
         sites.push(launch);
@@ -77,6 +77,30 @@ pub(super) fn find(job: &Job, symbols: &Symbols) -> Option<Finding> {
     sites.extend(reporter);
     let severity = Severity::Error;
     Some(Finding { cause: *cause, severity, message, details, fix: first.fix(), sites })
+}
+
+/// A sentence for each of the first few calls that a runtime or NCCL refused. The program may have
+/// expected that, so it is no finding.
+pub(super) fn refused_calls(job: &Job, symbols: &Symbols) -> Vec<String> {
+    let mut seen = HashSet::new();
+    let mut notes = Vec::new();
+    for process in &job.processes {
+        for incident in &process.incidents {
+            if let IncidentKind::DeviceError { code, name, .. } = &incident.kind
+                && let Some(current) = &incident.during
+                && notes.len() < MAX_LISTED
+                && seen.insert((process.name_of(current.call.function), code))
+            {
+                let call = Site::of(process, &current.call, symbols);
+                notes.push(format!("On rank {}, {call} {}.", call.rank, returned(*code, name)));
+            }
+        }
+    }
+    notes
+}
+
+fn returned(code: i32, name: &str) -> String {
+    format!("returned error {code}{}{name}", if name.is_empty() { "" } else { ", " })
 }
 
 /// Any other error is the program's to handle.
@@ -123,8 +147,7 @@ impl<'a> Failure<'a> {
             return None;
         }
         let meaning = (fault.map_or(cause, |fault| fault.cause), deed);
-        let symptom =
-            format!("returned error {code}{}{name}", if name.is_empty() { "" } else { ", " });
+        let symptom = returned(code, name);
         let kernel = fault.and_then(|fault| fault.location.function.as_deref());
         Some(Self { process, incident, runtime, meaning, symptom, fault, kernel })
     }

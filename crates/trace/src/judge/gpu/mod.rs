@@ -14,13 +14,14 @@ mod unsynchronized;
 
 use causes::Cause;
 
-use crate::{Finding, Symbols, model::Job};
+use crate::{Finding, Report, Symbols, model::Job};
 
 /// The causes that say no more than that a rank ended.
 const ENDINGS: [Cause; 2] = [Cause::RankCrashed, Cause::MpiNotFinalized];
 
-/// Adds the GPU's faults to the other `findings`, and removes those that only follow from them.
-pub(super) fn add(job: &Job, symbols: &Symbols, findings: &mut Vec<Finding>) {
+/// Adds the GPU's faults to the report, and removes those that only follow from them.
+pub(super) fn add(job: &Job, symbols: &Symbols, report: &mut Report) {
+    let findings = &mut report.findings;
     if let Some(unaware) = host_access::mpi_not_gpu_aware(job, symbols) {
         // MPI's own error, at that call or at its wait, says less.
         findings.retain(|it| match it.cause {
@@ -28,11 +29,15 @@ pub(super) fn add(job: &Job, symbols: &Symbols, findings: &mut Vec<Finding>) {
             cause => !ENDINGS.contains(&cause),
         });
         findings.push(unaware);
+    } else {
+        findings.extend(host_access::unmapped_memory(job, symbols));
     }
     if let Some(fault) = kernel_faults::find(job, symbols) {
         // A program answers such an error with `exit`, `MPI_Abort` or an exception.
         findings.retain(|it| !ENDINGS.contains(&it.cause));
         findings.push(fault);
+    } else {
+        report.notes.extend(kernel_faults::refused_calls(job, symbols));
     }
     for crash in findings.iter_mut().filter(|it| it.cause == Cause::RankCrashed) {
         host_access::explain_crash(job, crash, symbols);

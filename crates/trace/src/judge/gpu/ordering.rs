@@ -136,7 +136,13 @@ impl Ordering {
             Scope::Device(device) => {
                 mem::take(&mut self.devices.entry(device).or_default().since_synchronize)
             }
-            Scope::Stream(id) => vec![self.barrier(id)],
+            Scope::Stream(id) => match self.stream(id).kind {
+                StreamKind::Default | StreamKind::OutOfOrder => vec![self.barrier(id)],
+                // An idle blocking stream does not wait for the default stream.
+                StreamKind::Blocking | StreamKind::NonBlocking => {
+                    Vec::from_iter(self.stream(id).last)
+                }
+            },
             Scope::Event(event) => Vec::from_iter(self.events.get(&event).copied().flatten()),
         };
         while let Some(ticket) = finished.pop() {

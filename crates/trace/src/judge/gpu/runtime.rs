@@ -2,7 +2,7 @@
 
 use toolkits::Vendor;
 
-use crate::model::{Call, Layer, Process};
+use crate::model::{Call, Process};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Runtime {
@@ -13,20 +13,19 @@ pub(super) enum Runtime {
 }
 
 impl Runtime {
-    /// That of `call`, or else of the process's first call to a GPU. NCCL's and MPI's calls have none.
+    /// That of `call`. NCCL's and MPI's calls have none, and get the one that the process uses.
     pub(super) fn of(process: &Process, call: &Call) -> Self {
-        let functions = process.functions.iter().filter(|it| it.layer == Layer::Device);
-        let names =
-            [process.name_of(call.function)].into_iter().chain(functions.map(|it| &*it.name));
+        // The driver comes after the runtimes, which call it.
         let prefixes = [
             ("cuda", Self::Cuda),
-            ("cu", Self::CudaDriver),
             ("hip", Self::Hip),
+            ("cu", Self::CudaDriver),
             ("cl", Self::OpenCl),
         ];
-        let mut runtimes =
-            names.filter_map(|name| prefixes.iter().find(|it| name.starts_with(it.0)));
-        runtimes.next().map_or(Self::Cuda, |it| it.1)
+        let name = process.name_of(call.function);
+        let is_used = |prefix| process.functions.iter().any(|it| it.name.starts_with(prefix));
+        let own = prefixes.iter().find(|it| name.starts_with(it.0));
+        own.or_else(|| prefixes.iter().find(|it| is_used(it.0))).map_or(Self::Cuda, |it| it.1)
     }
 
     /// No MPI reads the memory of OpenCL's devices.
