@@ -60,3 +60,57 @@ impl Decoder for MpiDecoder {
 pub(super) fn is_refusal(entry: Entry) -> bool {
     entry.kind == FAILED
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+    use crate::model::{Communicator, CommunicatorId};
+
+    fn define(kind: u16, words: &[i32]) -> (Option<()>, Process, Communicators) {
+        let (mut process, mut communicators) = Default::default();
+        let entry = Entry { kind, is_cut: false, bytes: bytemuck::cast_slice(words) };
+        let result = MpiDecoder {}.definition(entry, &mut process, &mut communicators);
+        (result, process, communicators)
+    }
+
+    #[test]
+    fn both_groups_of_an_intercommunicator_give_the_same_members() {
+        let (odd_downwards, even) = ([5, -2, 3], [0, 2, 2]);
+        let expected = Communicator { members: vec![0, 2], other_group: Some(vec![5, 3, 1]) };
+        for [local, remote] in [[odd_downwards, even], [even, odd_downwards]] {
+            let (_, _, known) =
+                define(COMMUNICATOR, &[&[7, 0, 1, 1][..], &local, &remote].concat());
+            assert_eq!(known.by_id[&CommunicatorId(7)], expected);
+        }
+    }
+
+    #[test]
+    fn a_communicator_of_billions_is_dropped() {
+        let (result, process, known) = define(COMMUNICATOR, &[7, 0, 1, 0, 0, 1, i32::MAX]);
+        assert_eq!((result, process.dropped.definitions, known.by_id.len()), (Some(()), 1, 0));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn no_entry_makes_it_panic_and_no_datatype_contains_itself(
+            words in prop::collection::vec(prop_oneof![4 => Just(0), 4 => -6..6, 1 => any::<i32>()], 0..48),
+            is_cut: bool,
+        ) {
+            for kind in INIT..=ERROR {
+                let (_, process, communicators) = define(kind, &words);
+                for (id, datatype) in &process.datatypes {
+                    if let crate::model::Signature::Derived(parts) = &datatype.signature {
+                        prop_assert!(parts.iter().all(|(_, part)| part.0 < id.0));
+                    }
+                }
+                let entry = Entry { kind, is_cut, bytes: bytemuck::cast_slice(&words) };
+                MpiDecoder {}.action(entry, &communicators);
+                MpiDecoder {}.incident(entry);
+            }
+        }
+    }
+}
