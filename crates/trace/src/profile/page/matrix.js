@@ -41,7 +41,8 @@
     const [least, most] = [Math.max(Math.min(...values), 1), Math.max(...values, 1)];
     // On a linear scale, a halo's corners would vanish beside its faces.
     const isLogarithmic = most > 100 * least;
-    const shareOf = (value) => (isLogarithmic ? Math.log(Math.max(value / least, 1)) / Math.log(most / least) : value / most);
+    const logarithm = (value) => Math.log(Math.max(value / least, 1));
+    const shareOf = (value) => (isLogarithmic ? logarithm(value) / logarithm(most) : value / most);
     const [from, to] = document.querySelectorAll("#matrix .scale span");
     from.textContent = format(isLogarithmic ? least : 0);
     to.textContent = format(most) + (isLogarithmic ? ", logarithmic" : "");
@@ -118,12 +119,14 @@
     };
   }
 
+  const caption = find("#matrix .quiet");
   if (cells.size > 0) {
     const binned = ranksPerCell > 1 ? ` Each row and each column is the sum of ${count(ranksPerCell)} ranks.` : "";
-    find("#matrix .quiet").append(`Sends, gathers, scatters and all-to-alls, over the whole run. Broadcasts and reductions are not in it.${binned}`);
+    caption.append("Sends, gathers, scatters and all-to-alls, over the whole run. ");
+    caption.append("Broadcasts, reductions and NCCL are not in it.", binned);
     keepDrawn(draw);
   } else {
     for (const part of ["canvas", ".scale", ".buttons"]) find(`#matrix ${part}`).hidden = true;
-    find("#matrix .quiet").append("No rank sent a message to another. Broadcasts and reductions are only in the table of calls.");
+    caption.append("No rank sent a message to another. Broadcasts, reductions and NCCL are in the table of calls.");
   }
 }

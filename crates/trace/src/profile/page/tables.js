@@ -46,7 +46,7 @@
     key: (rank) => rank[field],
     cell: (rank) => [duration(rank[field]), element("small", {}, percent(rank[field], working(rank)))],
   });
-  const host = { title: "Node", className: "text", ascends: true, key: (rank) => rank.host, cell: (rank) => rank.host };
+  const host = { title: "Node", className: "text", ascends: true, key: (it) => it.host, cell: (it) => it.host };
   const hosts = new Set(data.ranks.map((rank) => rank.host));
   const rankColumns = [
     {

@@ -150,7 +150,7 @@
     startup: "Start-up",
     ...(data.uses_gpu ? onGpu : { elsewhere: "Elsewhere" }),
   };
-  find("#timeline .legend").append(...Object.entries(legend).map(([name, text]) => element("li", {}, swatch(name), text)));
+  for (const [name, text] of Object.entries(legend)) find(".legend").append(element("li", {}, swatch(name), text));
   find("#timeline-notes").append(data.timeline.notes.join(" "));
   showWork();
   keepDrawn(draw);
