@@ -25,7 +25,10 @@ fn a_check_judges_the_calls_and_explains_a_job_that_fails() {
     };
     check("none", "").ends(0).never("Not checked");
     check("deadlock", "--json").ends(1).prints("\"cause\": \"mpi-deadlock\"").prints("heat.c:16");
-    check("crash", "").ends(1).prints("rank 1 crashed at heat.c:").prints("failed with exit status");
+    check("crash", "")
+        .ends(1)
+        .prints("rank 1 crashed at heat.c:")
+        .prints("failed with exit status");
     check("slow", "--timeout 2").ends(1).prints("time limit of 2 s");
 
     // A misuse fails only a check that asks about it.

@@ -37,7 +37,7 @@ impl OutputFlags {
         });
         let folder = stem.parent().filter(|folder| !folder.as_os_str().is_empty());
         files::check_writable(folder.unwrap_or(Path::new(".")))
-            .map_err(|failure| failure.fix("or choose another place with --output PATH"))?;
+            .map_err(|failure| failure.fix("choose another place with --output PATH"))?;
         let outputs = Outputs { program: program.into(), page, trace };
         outputs.check_replaceable()?;
         Ok(outputs)

@@ -40,6 +40,9 @@ pub(super) fn on_record(job: &Job, logged_seconds: Option<f64>, calls: &Calls) -
             notes.push(format!("Nor can {}.", counted(others.len() as u64, "more record")));
         }
     }
+    if job.processes.is_empty() {
+        notes.push("No call of MPI or of a GPU was recorded, so there is nothing to show.".into());
+    }
     let ranks = job.processes.iter().filter(|process| process.rank.is_some()).count();
     if ranks < job.world_size as usize {
         let all = counted(job.world_size.into(), "rank");
