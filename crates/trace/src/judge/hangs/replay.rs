@@ -25,17 +25,32 @@ use crate::{
 /// A call that cannot return before a partner's call has started.
 #[derive(Clone, Copy)]
 struct Step<'a> {
+    /// The call's number, kept here as the calls lie far apart in memory.
+    number: u64,
     call: &'a Call,
     started_by: &'a Call,
-    need: Need,
+    need: Need<'a>,
 }
 
-/// The partner, by an index into the lists of [`Matching`].
 #[derive(Clone, Copy)]
-enum Need {
-    ReceiveOf { send: usize, receive: usize },
-    SendOf { send: usize, receive: usize },
+enum Need<'a> {
+    /// The other side of this send or receive.
+    Partner(&'a Transfer<'a>, Start),
+    /// All the parts of a collective, by an index into [`Replay::collectives`].
     Collective(usize),
+}
+
+/// The start of one rank's call.
+#[derive(Clone, Copy)]
+struct Start {
+    rank: u32,
+    number: u64,
+}
+
+impl Start {
+    fn of(rank: u32, call: &Call) -> Self {
+        Self { rank, number: call.number }
+    }
 }
 
 /// One rank's place in the replay.
@@ -61,7 +76,7 @@ impl<'a> Player<'a> {
     }
 
     fn has_started(&self, call: u64) -> bool {
-        self.step().is_none_or(|step| step.call.number >= call)
+        self.step().is_none_or(|step| step.number >= call)
     }
 
     /// Whether timing could have led it elsewhere than to the call that it stands at.
@@ -110,16 +125,22 @@ impl<'a> Replay<'a> {
             if calls.any(|event| Some(event.call.thread) != first_thread) {
                 steps.clear();
             }
-            steps.sort_by_key(|step| step.call.number);
+            steps.sort_by_key(|step| step.number);
         }
         replay
     }
 
-    fn add_step(&mut self, rank: u32, call: Option<&'a Call>, started_by: &'a Call, need: Need) {
+    fn add_step(
+        &mut self,
+        rank: u32,
+        call: Option<&'a Call>,
+        started_by: &'a Call,
+        need: Need<'a>,
+    ) {
         if let Some((player, call)) = self.players.get_mut(&rank).zip(call)
             && call.end.is_some()
         {
-            player.steps.push(Step { call, started_by, need });
+            player.steps.push(Step { number: call.number, call, started_by, need });
         }
     }
 
@@ -129,18 +150,14 @@ impl<'a> Replay<'a> {
             None => Some(transfer.call),
         };
         let Matching { sends, receives, .. } = self.matching;
-        for (send, sent) in sends.iter().enumerate().filter(|(_, sent)| sent.is_certain) {
-            let Some(receive) = sent.partner else { continue };
-            let taken = &receives[receive];
-            if sent.mode != Some(SendMode::Buffered) {
-                self.add_step(
-                    sent.rank,
-                    end_of(sent),
-                    sent.call,
-                    Need::ReceiveOf { send, receive },
-                );
+        for (own, others) in [(sends, receives), (receives, sends)] {
+            for transfer in own.iter().filter(|it| it.mode != Some(SendMode::Buffered)) {
+                let Some(partner) = transfer.partner.map(|index| &others[index]) else { continue };
+                if transfer.is_certain && partner.is_certain {
+                    let need = Need::Partner(transfer, Start::of(partner.rank, partner.call));
+                    self.add_step(transfer.rank, end_of(transfer), transfer.call, need);
+                }
             }
-            self.add_step(taken.rank, end_of(taken), taken.call, Need::SendOf { send, receive });
         }
     }
 
@@ -174,16 +191,17 @@ impl<'a> Replay<'a> {
         self.players.get(&rank).is_none_or(|player| player.has_started(call.number))
     }
 
-    /// A call that `need` still lacks, with its rank.
-    fn lacking(&self, need: Need) -> Option<(u32, &'a Call)> {
-        let partner = match need {
-            Need::ReceiveOf { receive, .. } => &self.matching.receives[receive],
-            Need::SendOf { send, .. } => &self.matching.sends[send],
-            Need::Collective(index) => {
-                return self.collectives[index].first().map(|part| (part.rank, part.call));
+    /// A start that `need` still lacks.
+    fn lacking(&self, need: Need) -> Option<Start> {
+        match need {
+            Need::Partner(_, start) => {
+                let player = self.players.get(&start.rank)?;
+                (!player.has_started(start.number)).then_some(start)
             }
-        };
-        (!self.has_started(partner.rank, partner.call)).then_some((partner.rank, partner.call))
+            Need::Collective(index) => {
+                self.collectives[index].first().map(|part| Start::of(part.rank, part.call))
+            }
+        }
     }
 
     /// Moves each rank on as far as it can go. Each is looked at again only when what it lacked
@@ -211,16 +229,16 @@ impl<'a> Replay<'a> {
                     need => need.and_then(|need| self.lacking(need)),
                 },
             };
-            if let Some((rank, call)) = lacking
+            if let Some(Start { rank, number }) = lacking
                 && let Some(player) = self.players.get_mut(&rank)
             {
-                player.awaited_by.push(Reverse((call.number, task)));
+                player.awaited_by.push(Reverse((number, task)));
             }
         }
     }
 
     /// Takes the steps that a rank can, and wakes those who waited for that. Gives its next need.
-    fn advance(&mut self, rank: u32, tasks: &mut Vec<Task>) -> Option<Need> {
+    fn advance(&mut self, rank: u32, tasks: &mut Vec<Task>) -> Option<Need<'a>> {
         loop {
             let need = self.players.get(&rank)?.step().map(|step| step.need);
             let is_met = need.is_some_and(|need| self.lacking(need).is_none());
@@ -256,22 +274,21 @@ impl<'a> Replay<'a> {
         for (&rank, &node) in &nodes {
             let Player { process, steps, next, .. } = &self.players[&rank];
             let of_call = steps[*next..].iter().take_while(|it| it.call == steps[*next].call);
-            for &Step { call, started_by, need } in of_call {
-                let Some((peer, _)) = self.lacking(need) else { continue };
+            for &Step { call, started_by, need, .. } in of_call {
+                let Some(Start { rank: peer, .. }) = self.lacking(need) else { continue };
                 let (partners, target) = match need {
-                    Need::ReceiveOf { send, .. } => {
-                        let message = *self.matching.sends[send].message;
-                        if open_wildcards.contains(&(peer, message.communicator)) {
+                    Need::Partner(&Transfer { message, mode, .. }, _) => {
+                        let (direction, has_choice) = match mode {
+                            Some(_) => (
+                                Direction::To,
+                                open_wildcards.contains(&(peer, message.communicator)),
+                            ),
+                            None => (Direction::From, message.peer == Peer::Any),
+                        };
+                        if has_choice {
                             continue;
                         }
-                        (node_of(peer), Target::Message(Direction::To, message))
-                    }
-                    Need::SendOf { receive, .. } => {
-                        let message = *self.matching.receives[receive].message;
-                        if message.peer == Peer::Any {
-                            continue;
-                        }
-                        (node_of(peer), Target::Message(Direction::From, message))
+                        (node_of(peer), Target::Message(direction, *message))
                     }
                     Need::Collective(index) => {
                         let parts = self.collectives[index].iter();
