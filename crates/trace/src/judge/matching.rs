@@ -5,7 +5,9 @@
 //! the tag that its status gave. A log holds a process's first calls, so this is true of a full
 //! log too.
 
-use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
+
+use foldhash::{HashMap, HashSet};
 
 use crate::model::{
     Action, Call, Collective, CommunicatorId, Completion, IncidentKind, Job, Message, MpiAction,
@@ -84,7 +86,7 @@ impl<'a> Matching<'a> {
             }
         }
 
-        let mut inboxes: HashMap<(u32, CommunicatorId), Inbox> = HashMap::new();
+        let mut inboxes: HashMap<(u32, CommunicatorId), Inbox> = HashMap::default();
         for (index, send) in matching.sends.iter().enumerate() {
             if let Peer::Rank { world, .. } = send.message.peer {
                 inboxes.entry((world, send.message.communicator)).or_default().sends.push(index);
@@ -120,9 +122,9 @@ impl<'a> Matching<'a> {
     }
 
     fn add_transfers(&mut self, rank: u32, process: &'a Process) {
-        let mut of_request = HashMap::new();
-        let mut of_call = HashMap::new();
-        let mut asked_to_cancel: HashSet<RequestId> = HashSet::new();
+        let mut of_request = HashMap::default();
+        let mut of_call = HashMap::default();
+        let mut asked_to_cancel: HashSet<RequestId> = HashSet::default();
         for event in &process.log {
             match &event.action {
                 Action::Mpi(MpiAction::Complete(completion)) => {
@@ -190,7 +192,7 @@ impl<'a> Matching<'a> {
     }
 
     fn pair(&mut self, inbox: &Inbox, all_are_whole: bool) {
-        let mut channels: HashMap<(u32, u32), Channel> = HashMap::new();
+        let mut channels: HashMap<(u32, u32), Channel> = HashMap::default();
         for &index in &inbox.sends {
             if let Some(key) = self.sends[index].source_and_tag() {
                 let channel = channels.entry(key).or_default();

@@ -229,7 +229,7 @@ pub(crate) enum Operation {
 }
 
 /// A key of [`Process::datatypes`](super::Process::datatypes). The default is an invalid datatype.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct DatatypeId(pub(crate) u32);
 
 impl DatatypeId {

@@ -1,6 +1,10 @@
 //! One process's record.
 
-use std::{collections::HashMap, path::PathBuf, time::Duration};
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::PathBuf,
+    time::Duration,
+};
 
 use super::{
     Counts, Datatype, DatatypeId, DeviceAction, DeviceSpan, KernelFault, KernelId, MpiAction,
@@ -70,7 +74,7 @@ pub(crate) struct Process {
     /// The executable and the shared libraries that the stacks pass through.
     pub(crate) modules: Vec<PathBuf>,
     /// The datatypes that it used.
-    pub(crate) datatypes: HashMap<DatatypeId, Datatype>,
+    pub(crate) datatypes: BTreeMap<DatatypeId, Datatype>,
     /// The names of the kernels that it launched, as the linker knows them.
     pub(crate) kernels: HashMap<KernelId, String>,
 }

@@ -7,8 +7,10 @@
 
 use std::{
     cmp::Reverse,
-    collections::{BTreeMap, BinaryHeap, HashMap, HashSet},
+    collections::{BTreeMap, BinaryHeap},
 };
+
+use foldhash::{HashMap, HashSet};
 
 use super::{
     graph::{Graph, Node, StuckIf},
@@ -162,7 +164,7 @@ impl<'a> Replay<'a> {
     }
 
     fn add_collectives(&mut self, job: &'a Job) {
-        let mut waits: HashMap<(u32, RequestId), &Call> = HashMap::new();
+        let mut waits: HashMap<(u32, RequestId), &Call> = HashMap::default();
         let all_parts = self.matching.collectives.values();
         if all_parts.clone().flatten().any(|part| part.collective.request.is_some()) {
             for process in &job.processes {
@@ -268,7 +270,7 @@ impl<'a> Replay<'a> {
         }
         let node_of = |rank| nodes.get(&rank).copied().unwrap_or(Node::FREE);
         let open_wildcards = self.open_wildcards();
-        let mut collective_nodes = HashMap::new();
+        let mut collective_nodes = HashMap::default();
 
         let mut waits = Vec::new();
         for (&rank, &node) in &nodes {

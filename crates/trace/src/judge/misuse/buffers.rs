@@ -1,8 +1,9 @@
 //! Finds buffers that are changed or used again while a non-blocking call still owns them.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 
 use causes::Cause;
+use foldhash::{HashMap, HashSet};
 
 use super::{Checker, footprint::Footprint, requests, rule};
 use crate::{
@@ -65,7 +66,7 @@ impl<'a> Checker<'a> {
         let leaked = requests::leaked(process).filter(|_| !self.has_failed_rank);
         let mut reported: HashSet<RequestId> = leaked.map(|(_, request)| request).collect();
         let (mut read, mut written) = (InFlight::default(), InFlight::default());
-        let mut started = HashMap::new();
+        let mut started = HashMap::default();
 
         for (index, event) in process.log.iter().enumerate() {
             let Action::Mpi(action) = &event.action else { continue };

@@ -3,7 +3,9 @@
 //! A sequence is kept as runs of one type, so a huge count costs nothing. Only its first runs are
 //! kept, which is enough for any array of structs that have up to half as many fields.
 
-use std::{collections::HashMap, fmt, rc::Rc};
+use std::{fmt, rc::Rc};
+
+use foldhash::HashMap;
 
 use super::{
     basic_types::{Class, class_of, halves_of},
