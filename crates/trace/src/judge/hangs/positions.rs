@@ -10,7 +10,7 @@ use super::{
 use crate::{
     Location, Site, Symbols,
     judge::rank_list::RankList,
-    model::{Action, DeviceAction, IncidentKind, Job, Layer, Phase, Process, Work},
+    model::{Action, Call, DeviceAction, IncidentKind, Job, Layer, Phase, Process, Work},
     symbols::demangle,
 };
 
@@ -92,8 +92,16 @@ fn computes(process: &Process, symbols: &Symbols) -> Predicate {
     let mut place = place.unwrap_or_else(|| "outside MPI and the GPU's runtime".into());
     if process.phase == Phase::Finalized {
         place += ", after MPI_Finalize";
+    } else if let Some(request) = oldest_request(process) {
+        // A rank that polls is mostly caught between two tests.
+        place += &format!(", with {} pending", Site::of(process, request, symbols));
     }
     agree(["is", "are"], format!("computing {place}"))
+}
+
+fn oldest_request(process: &Process) -> Option<&Call> {
+    let requests = process.pending.iter().filter(|event| matches!(event.action, Action::Mpi(_)));
+    requests.map(|event| &event.call).min_by_key(|call| call.number)
 }
 
 /// Where in the user's code the threads outside a call were, with the main thread first.

@@ -325,7 +325,7 @@ fn positions_name_every_rank_with_those_that_do_not_wait_first() {
     for waiting in &mut job.processes[..2] {
         waiting.enter("MPI_Barrier", &[collective(CollectiveKind::Barrier)]);
     }
-    job.processes[2].pass("MPI_Init", &[]);
+    job.processes[2].post("MPI_Irecv", receive(0));
     let kind = IncidentKind::Sample { stack: StackId(0) };
     job.processes[2].incidents.push(Incident { time: 0, during: None, kind });
     job.processes[3].post("MPI_Irecv", receive(2)).enter("MPI_Test", &[]);
@@ -333,7 +333,7 @@ fn positions_name_every_rank_with_those_that_do_not_wait_first() {
     job.processes[5].enter("cudaDeviceSynchronize", &[]);
     job.processes.pop();
     let expected = [
-        "rank 2 is computing at a.c:5",
+        "rank 2 is computing at a.c:5, with MPI_Irecv (a.c:5) pending",
         "rank 3 polls with MPI_Test (a.c:5)",
         "rank 4 has been suspended or killed",
         "rank 5 waits in cudaDeviceSynchronize (a.c:5) for the GPU",
