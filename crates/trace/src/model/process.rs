@@ -87,7 +87,10 @@ impl Process {
 
     /// Whether it is in no recorded call, and each of its threads waits for another of them.
     pub(crate) fn is_parked(&self) -> bool {
-        self.current.is_empty() && self.free_threads == Some(0) && self.exit_status.is_none()
+        !self.is_damaged
+            && self.current.is_empty()
+            && self.free_threads == Some(0)
+            && self.exit_status.is_none()
     }
 
     /// The name of a wrapped function, such as `MPI_Send`.

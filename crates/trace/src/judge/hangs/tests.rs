@@ -171,7 +171,7 @@ fn a_rank_that_may_still_act_is_in_no_deadlock() {
     let expected = "ranks 0 and 1 wait in MPI_Recv from each other, tag 0";
     assert_eq!(deadlock(&receiving_from_each_other(2)).unwrap(), expected);
     let changes: [fn(&mut Job); 6] = [
-        |job| job.processes[1].current.clear(),
+        |job| (job.processes[1].current, job.processes[1].free_threads) = (Vec::new(), None),
         |job| job.processes[1].current[0].call.start = 10 * SECOND,
         |job| job.processes[1].current[0].actions = vec![Action::Other],
         |job| job.processes[0].heartbeat = 20 * SECOND,
