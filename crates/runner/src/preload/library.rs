@@ -3,7 +3,9 @@
 use std::{
     ffi::OsString,
     fs::{self, File},
+    panic::resume_unwind,
     path::{Path, PathBuf},
+    thread,
 };
 
 use causes::{Context, Failure, Result};
@@ -19,6 +21,9 @@ use crate::{
 
 /// The name of the folder for these libraries: in a target folder, in a pack and in the cache.
 const FOLDER: &str = "preload";
+const PRODUCT: &str = "the recording library";
+/// A login node has many cores, which others need too.
+const MAX_PARTS: usize = 4;
 
 /// A C library to preload. It needs an MPI's headers, and links no MPI.
 #[derive(Clone, Debug)]
@@ -52,19 +57,23 @@ impl PreloadLibrary {
         };
         let here = std::path::absolute("bootcamp-build").ok();
         let parents = [of_course, cache::folder(&setting.env), here].into_iter().flatten();
-        let folders: Vec<PathBuf> =
-            parents.map(|parent| parent.join(FOLDER).join(&variant)).collect();
+        let mut folders = parents.map(|parent| parent.join(FOLDER).join(&variant));
 
-        let mut libraries = folders.iter().map(|folder| folder.join(self.name));
-        if let Some(built) = libraries.find(|library| library.is_file()) {
-            return Ok(built);
-        }
-        let is_usable = |folder: &&PathBuf| files::check_writable(folder).is_ok();
-        let folder = folders.iter().find(is_usable).ok_or_else(|| {
+        let has_it = |folder: &PathBuf| folder.join(self.name).is_file();
+        let is_usable = |folder: &PathBuf| has_it(folder) || files::check_writable(folder).is_ok();
+        let folder = folders.find(is_usable).ok_or_else(|| {
             Failure::unavailable("found no folder in which to build the recording library")
                 .fix("set BOOTCAMP_CACHE to one that you and the compute nodes can write in")
         })?;
-        self.compile(setting, mpi, folder)
+        if !has_it(&folder) {
+            match self.compile(setting, mpi, &folder) {
+                Err(failure) if setting.request.dry_run => {
+                    setting.note(format_args!("A real run would stop here: {}", failure.what()));
+                }
+                result => result?,
+            }
+        }
+        Ok(folder.join(self.name))
     }
 
     /// A pack goes to a machine with another installation, so only the binary interface counts.
@@ -81,43 +90,30 @@ impl PreloadLibrary {
         format!("{}-{:08x}", mpi.map_or("no-mpi", LoadedMpi::interface), stable_hash(text))
     }
 
-    fn compile(
-        &self,
-        setting: &Setting,
-        mpi: Option<&LoadedMpi>,
-        folder: &Path,
-    ) -> Result<PathBuf> {
-        let library = folder.join(self.name);
-        let tools =
-            || Ok((compiler(setting)?, mpi.map(|mpi| mpi.include_dir(setting)).transpose()?));
-        let (compiler, include_dir) = match tools() {
-            Err::<_, Failure>(failure) if setting.request.dry_run => {
-                setting.note(format_args!("A real run would stop here: {}", failure.what()));
-                return Ok(library);
-            }
-            tools => tools?,
-        };
+    fn compile(&self, setting: &Setting, mpi: Option<&LoadedMpi>, folder: &Path) -> Result {
+        let mut compiler = CommandLine::new([compiler(setting)?]);
+        if let Some(mpi) = mpi {
+            compiler.arg(with_path("-I", &mpi.include_dir(setting)?));
+        }
+        compiler.folder = Some(as_typed(folder));
+        let arguments =
+            |output: &Path| (self.compiler_arguments)(".".as_ref(), output, mpi.is_some());
         let for_mpi = mpi.map_or("a program with no MPI".into(), |mpi| mpi.kind.to_string());
         setting.note(format_args!(
             "Building the recording library for {for_mpi}, as this is its first use."
         ));
-        let compile_to = |output: &Path| {
-            let mut command = CommandLine::new([compiler]);
-            command.args(include_dir.iter().map(|dir| with_path("-I", dir)));
-            command.args((self.compiler_arguments)(".".as_ref(), output, mpi.is_some()));
-            command.folder = Some(as_typed(folder));
-            run_tool(setting, &command, "the recording library")
-        };
         if setting.request.dry_run {
-            return compile_to(self.name.as_ref()).map(|()| library);
+            compiler.args(arguments(self.name.as_ref()));
+            return run_tool(setting, &compiler, PRODUCT);
         }
 
         let cannot_write = format!("cannot write in {}", folder.display());
         fs::create_dir_all(folder).context(&cannot_write)?;
         // The lock only saves work, and some network file systems have none.
         let _lock = File::create(folder.join("lock")).inspect(|file| drop(file.lock()));
+        let library = folder.join(self.name);
         if library.is_file() {
-            return Ok(library);
+            return Ok(());
         }
         for (path, text) in &self.sources {
             files::write(&folder.join(path), text)?;
@@ -125,10 +121,43 @@ impl PreloadLibrary {
         // Another job may be loading the library, or building it too, so it appears by a rename.
         let partial = tempfile::tempdir_in(folder).context(&cannot_write)?;
         let output = Path::new(&files::name_of(partial.path())).join(self.name);
-        compile_to(&output)?;
-        fs::rename(folder.join(output), &library).context(&cannot_write)?;
-        Ok(library)
+        compile_in_parts(setting, &compiler, arguments, &output)?;
+        fs::rename(folder.join(output), library).context(&cannot_write)
     }
+}
+
+/// Compiles a share of the sources on each core, and links the parts into `output`.
+fn compile_in_parts(
+    setting: &Setting,
+    compiler: &CommandLine,
+    arguments: impl Fn(&Path) -> Vec<OsString>,
+    output: &Path,
+) -> Result {
+    let split = |output: &Path| -> (Vec<OsString>, Vec<OsString>) {
+        arguments(output).into_iter().partition(|word| word.as_encoded_bytes().ends_with(b".c"))
+    };
+    let is_for_link =
+        |word: &OsString| word == "-shared" || word.as_encoded_bytes().starts_with(b"-l");
+    let count = thread::available_parallelism().map_or(1, usize::from).min(MAX_PARTS);
+    let parts: Vec<PathBuf> =
+        (0..count).map(|index| output.with_file_name(format!("part{index}.o"))).collect();
+    thread::scope(|scope| {
+        let start = |(index, part): (usize, &PathBuf)| {
+            let (mut command, (sources, flags)) = (compiler.clone(), split(part));
+            command.args(["-r", "-nostdlib"]);
+            command.args(flags.into_iter().filter(|word| !is_for_link(word)));
+            command.args(sources.into_iter().skip(index).step_by(count));
+            scope.spawn(move || run_tool(setting, &command, PRODUCT))
+        };
+        let threads: Vec<_> = parts.iter().enumerate().map(start).collect();
+        threads
+            .into_iter()
+            .try_for_each(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)))
+    })?;
+    let mut link = compiler.clone();
+    link.args(parts);
+    link.args(split(output).1);
+    run_tool(setting, &link, PRODUCT)
 }
 
 /// Cray's `cc` comes last, as it links MPI and tunes the code for one kind of node.
