@@ -121,6 +121,8 @@ impl PreloadLibrary {
         // Another job may be loading the library, or building it too, so it appears by a rename.
         let partial = tempfile::tempdir_in(folder).context(&cannot_write)?;
         let output = Path::new(&files::name_of(partial.path())).join(self.name);
+        // The usual folder for the compiler's temporary files may be full.
+        compiler.set_env("TMPDIR", files::name_of(partial.path()));
         compile_in_parts(setting, &compiler, arguments, &output)?;
         fs::rename(folder.join(output), library).context(&cannot_write)
     }
