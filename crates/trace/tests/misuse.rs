@@ -66,11 +66,12 @@ fn types_are_compared_through_wildcards_and_structs_and_repeats_are_folded() {
 }
 
 #[test]
-fn an_unreceived_message_points_at_the_receive_with_another_tag() {
+fn an_unreceived_message_points_at_the_receive_that_nearly_fits() {
     check(
         "unreceived",
         &[
             (MpiMessageUnreceived, Error, &["tag 7"], "with tag 8, which gets no message"),
+            (MpiMessageUnreceived, Error, &["to an edge"], "from MPI_PROC_NULL"),
             (MpiRequestLeak, Error, &["tag 8"], "rank 1 starts MPI_Irecv"),
         ],
     );

@@ -70,6 +70,8 @@ static void unreceived(void) {
     MPI_Request request;
     if (rank == 0) MPI_Send(out, 1, MPI_INT, 1, 7, WORLD); // tag 7
     if (rank == 1) MPI_Irecv(in, 1, MPI_INT, 0, 8, WORLD, &request); // tag 8
+    if (rank == 0) MPI_Send(out, 1, MPI_INT, 2, 9, WORLD); // to an edge
+    if (rank == 2) MPI_Recv(in, 1, MPI_INT, MPI_PROC_NULL, 9, WORLD, IGNORE);
 }
 
 static void right_messages(void) {

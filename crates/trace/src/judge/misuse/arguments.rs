@@ -54,6 +54,10 @@ impl<'a> Checker<'a> {
     }
 
     fn report(&mut self, process: &'a Process, call: &Call, found: Problem, crash: Option<&Call>) {
+        // A count that differs from the other side's also explains why it runs too far.
+        if found.name == "overrun" && self.mismatched.contains(&(process.rank, call.number)) {
+            return;
+        }
         let raised = self.errors.raised_in(process, call);
         let crashed = crash.filter(|crash| crash.number == call.number).map(|_| Severity::Error);
         let Some(severity) = crashed.or(raised).or(found.if_accepted) else { return };

@@ -129,6 +129,7 @@ impl<'a> Checker<'a> {
     /// different lines have lost step, and would differ in all of them.
     fn after_mismatch(&mut self, parts: &[Part<'a>]) -> bool {
         for part in parts {
+            self.mismatched.insert((part.process.rank, part.call.number));
             self.errors.explain(part.process, part.call);
             self.errors.explain_truncation(part.process);
         }

@@ -1,21 +1,15 @@
-//! Finds sends that do not fit their receives, and sends that have none.
+//! Finds sends that do not fit their receives.
 
 use causes::Cause;
 
-use super::{Checker, communicator_name, counted, errors::SURVIVED, rule, signatures::Data};
+use super::{Checker, counted, errors::SURVIVED, rule, signatures::Data};
 use crate::{
     Severity, Site,
     judge::{
-        Ending,
         folding::{Caller, Wording},
         matching::Transfer,
     },
-    model::{Peer, Phase, Tag},
 };
-
-fn caller<'a>(transfer: &Transfer<'a>) -> Caller<'a> {
-    Caller::of(transfer.process, transfer.call)
-}
 
 impl<'a> Checker<'a> {
     pub(super) fn check_pairs(&mut self) {
@@ -49,7 +43,7 @@ impl<'a> Checker<'a> {
             self.errors.explain_truncation(receive.process);
             raised = self.errors.truncation_on(receive.process);
         }
-        let callers = [caller(receive), caller(send)];
+        let callers = [receive, send].map(|it| Caller::of(it.process, it.call));
         let both_sides = |[receiver, sender]: &[Site; 2], takes: &str| {
             format!(
                 "rank {} sends {sent} with {sender}, but rank {} {takes} {room} in {receiver}",
@@ -96,56 +90,6 @@ impl<'a> Checker<'a> {
             });
         }
     }
-
-    pub(super) fn check_unreceived_messages(&mut self) {
-        // In a deadlock, the receives may be among the calls that were never reached.
-        if self.ending == Ending::Deadlocked {
-            return;
-        }
-        let (job, matching, symbols) = (self.job, self.matching, self.findings.symbols);
-        for send in matching.sends.iter().filter(|send| send.partner.is_none() && send.is_certain) {
-            let (Peer::Rank { world, .. }, Tag::Value(tag)) = (send.message.peer, send.message.tag)
-            else {
-                continue;
-            };
-            if job.rank(world).is_none_or(|receiver| receiver.phase < Phase::Finalizing) {
-                continue;
-            }
-            let rule = rule(Cause::MpiMessageUnreceived, Severity::Error, "unreceived");
-            self.findings.add(rule, [caller(send)], |[site]| {
-                let message = format!(
-                    "rank {} sends a message with tag {tag} in {site}, and rank {world} reaches \
-                     MPI_Finalize without receiving it",
-                    site.rank
-                );
-                let unmatched = matching.receives.iter().filter(|it| it.partner.is_none());
-                let mut near = unmatched.filter_map(|it| Some((it, near_miss(send, world, it)?)));
-                let Some((receive, what)) = near.next() else {
-                    let fix =
-                        format!("Add the receive on rank {world}, or correct the destination.");
-                    return Wording::new(message, fix);
-                };
-                let other = Site::of(receive.process, receive.call, symbols);
-                let wants = match (what, receive.message.peer, receive.message.tag) {
-                    (Miss::Tag, _, Tag::Value(wanted)) => format!("with tag {wanted}"),
-                    (Miss::Source, Peer::Rank { world, .. }, _) => format!("from rank {world}"),
-                    (Miss::Communicator, ..) => {
-                        format!("on {}", communicator_name(job, receive.message.communicator))
-                    }
-                    _ => "that would fit".into(),
-                };
-                let fix = match what {
-                    Miss::Tag => "Give the send and that receive the same tag.",
-                    Miss::Communicator => "Give the send and that receive the same communicator.",
-                    Miss::Source => "Correct the source of that receive.",
-                    Miss::Destination => "Correct the destination of the send.",
-                };
-                let detail =
-                    format!("Rank {} has {other} {wants}, which gets no message.", other.rank);
-                Wording { message, details: vec![detail], fix: fix.into() }
-            });
-        }
-    }
 }
 
 pub(super) const BYTES_ONLY_MATCH_BYTES: &str =
@@ -157,27 +101,4 @@ fn too_long(sent: Data, room: Data) -> String {
         counted(sent.bytes(), "byte"),
         room.bytes()
     )
-}
-
-/// What keeps a receive from taking a message.
-#[derive(Clone, Copy)]
-enum Miss {
-    Tag,
-    Communicator,
-    Source,
-    Destination,
-}
-
-/// The one thing in which a receive differs from a send to `destination`, if it is only one.
-fn near_miss(send: &Transfer, destination: u32, receive: &Transfer) -> Option<Miss> {
-    let (sent, wanted) = (send.message, receive.message);
-    let differences = [
-        (Miss::Tag, wanted.tag != Tag::Any && wanted.tag != sent.tag),
-        (Miss::Communicator, wanted.communicator != sent.communicator),
-        (Miss::Source, matches!(wanted.peer, Peer::Rank { world, .. } if world != send.rank)),
-        (Miss::Destination, receive.rank != destination),
-    ];
-    let mut misses = differences.into_iter().filter(|(_, differs)| *differs);
-    let (first, _) = misses.next()?;
-    misses.next().is_none().then_some(first)
 }

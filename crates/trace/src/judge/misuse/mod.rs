@@ -14,6 +14,7 @@ mod requests;
 mod signatures;
 #[cfg(test)]
 mod tests;
+mod unreceived;
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -49,6 +50,8 @@ struct Checker<'a> {
     findings: Findings<'a>,
     has_failed_rank: bool,
     explained_crashes: HashSet<u32>,
+    /// The rank and the number of each call that is part of a mismatched collective.
+    mismatched: HashSet<(Option<u32>, u64)>,
     /// How many messages could not be compared with their receives.
     unchecked_messages: u64,
 }
@@ -65,6 +68,7 @@ impl<'a> Checker<'a> {
             errors,
             findings: Findings::new(symbols),
             explained_crashes: HashSet::new(),
+            mismatched: HashSet::new(),
             unchecked_messages: 0,
         }
     }
@@ -89,9 +93,9 @@ pub(super) fn find<'a>(
     let mut checker = Checker::new(job, ending, matching, symbols);
     // What ends a rank comes first, as the later checks leave out what follows from it.
     checker.check_endings();
+    checker.check_collectives();
     checker.check_arguments();
     checker.check_pairs();
-    checker.check_collectives();
     checker.report_unexplained_errors();
     checker.check_buffers();
     if !checker.has_failed_rank {
