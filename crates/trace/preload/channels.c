@@ -18,7 +18,8 @@ static struct channel* add_channel(const struct channel* wanted, uint64_t key, u
 
 void record_on_channel(enum channel_kind kind, uint64_t communicator, uint32_t rank, uint32_t detail) {
     if (!file_open()) return;
-    uint64_t key = hash_word(hash_word(hash_word(KEY_CHANNEL, kind), communicator), (uint64_t)rank << 32 | detail);
+    uint64_t key = hash_word(hash_word(KEY_CHANNEL, kind), communicator);
+    key = hash_word(key, (uint64_t)rank << 32 | detail);
     uint32_t place = table_find(key);
     struct channel* row = place != 0 ? (struct channel*)((char*)header + place) : NULL;
     if (!row) {
