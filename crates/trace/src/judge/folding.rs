@@ -80,6 +80,9 @@ enum SharedFrame<'a> {
     Python(&'a str, u32),
 }
 
+/// What the repeats of a fault share: the rule, and each call's name and the number of its stack.
+type Repeat<'a> = (Rule, Vec<(&'a str, usize)>);
+
 struct Folded {
     rule: Rule,
     finding: Finding,
@@ -94,7 +97,7 @@ pub(super) struct Findings<'a> {
     folded: Vec<Folded>,
     of_cause: HashMap<Cause, usize>,
     /// Indexes into `folded`, or `None` for a fault past the limit.
-    by_stacks: HashMap<(Rule, Vec<(&'a str, usize)>), Option<usize>>,
+    by_stacks: HashMap<Repeat<'a>, Option<usize>>,
     /// Equal stacks have the same number on all ranks.
     stack_numbers: HashMap<Vec<SharedFrame<'a>>, usize>,
     number_of_stack: HashMap<(*const Process, StackId), usize>,
