@@ -245,7 +245,9 @@ static void right_collectives(void) {
     MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, in, counts, offsets, MPI_INT, WORLD);
     MPI_Alltoallv(out, counts, offsets, MPI_INT, in, mine, offsets, MPI_INT, WORLD);
     MPI_Reduce_scatter(out, in, counts, MPI_INT, MPI_SUM, WORLD);
+#ifdef OPEN_MPI // MPICH wants a buffer on rank 0 too.
     MPI_Exscan(out, rank == 0 ? NULL : in, 1, MPI_INT, MPI_SUM, WORLD);
+#endif
 
     MPI_Datatype each[] = {MPI_INT, MPI_FLOAT, MPI_SHORT}, own[] = {each[rank], each[rank], each[rank]};
     int ones[] = {1, 1, 1};
