@@ -1,38 +1,11 @@
 // Right and wrong ways to use CUDA or HIP with MPI, on two ranks: `gpu_faults [right] [managed] CASE...`.
 // With `right`, each case makes the wait that it otherwise lacks. With `managed`, any MPI can read its arrays.
-#include <mpi.h>
-
-#include <cassert>
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
-#include <utility>
-
-#ifdef AS_HIP
-#include <hip/hip_runtime.h>
-#define GPU(name) hip##name
-#define ALLOCATE_PINNED hipHostMalloc
-#else
-#include <cuda_runtime.h>
-#define GPU(name) cuda##name
-#define ALLOCATE_PINNED cudaMallocHost
-#endif
+#include "gpu.h"
 
 constexpr int WIDTH = 64, ROWS = 8, COUNT = WIDTH * ROWS, BYTES = COUNT * sizeof(float);
 
-static int other;
-static bool is_right, is_managed;
+static bool is_managed;
 static float received[COUNT];
-static GPU(Stream_t) stream;
-
-#define CHECK(call)                                                   \
-    if (int code = call) {                                            \
-        printf("line %d: error %d\n", __LINE__, code);                \
-        exit(1);                                                      \
-    }
-
-#define EXCHANGE(from, to, count) \
-    MPI_Sendrecv(from, count, MPI_FLOAT, other, 0, to, count, MPI_FLOAT, other, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE)
 
 // Each block has one row.
 __global__ void relax(float* next, const float* now, int first_row) {
@@ -64,12 +37,6 @@ static float* new_pinned() {
     float* array;
     CHECK(ALLOCATE_PINNED(&array, BYTES));
     return (float*)memset(array, 0, BYTES);
-}
-
-static GPU(Stream_t) new_stream(unsigned flags) {
-    GPU(Stream_t) made;
-    CHECK(GPU(StreamCreateWithFlags)(&made, flags)); // stream
-    return made;
 }
 
 static void whole() {
@@ -170,8 +137,7 @@ static void race() { add_up<<<1, WIDTH>>>(new_array()); }
 
 static void assertion() { insist<<<1, 1>>>(other); }
 
-static const std::pair<const char*, void (*)()> cases[] = {
-    {"right", [] { is_right = true; }},
+static const Case cases[] = {
     {"managed", [] { is_managed = true; }},
     {"whole", whole},
     {"staged", staged},
@@ -186,16 +152,4 @@ static const std::pair<const char*, void (*)()> cases[] = {
     {"assertion", assertion},
 };
 
-int main(int argc, char** argv) {
-    MPI_Init(&argc, &argv);
-    MPI_Comm_rank(MPI_COMM_WORLD, &other);
-    other = 1 - other;
-    stream = new_stream(GPU(StreamNonBlocking));
-    for (int argument = 1; argument < argc; argument++) {
-        size_t i = 0;
-        while (strcmp(cases[i].first, argv[argument]) != 0) assert(++i < sizeof cases / sizeof *cases);
-        cases[i].second();
-        CHECK(GPU(DeviceSynchronize)());
-    }
-    MPI_Finalize();
-}
+int main(int argc, char** argv) { run_cases(argc, argv, cases); }
