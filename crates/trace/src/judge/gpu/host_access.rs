@@ -21,8 +21,8 @@ use crate::{
 /// The classes of error with which an MPI reports memory that it could not read.
 const READ_ERRORS: [&str; 3] = ["MPI_ERR_OTHER", "MPI_ERR_INTERN", "MPI_ERR_UNKNOWN"];
 
-const OPENCL_FIX: &str = "map the memory with clEnqueueSVMMap around the call; \
-                          or give MPI a host buffer, and copy with clEnqueueSVMMemcpy";
+const OPENCL_FIX: &str = "Map the memory with clEnqueueSVMMap around the call. \
+                          Or give MPI a host buffer, and copy with clEnqueueSVMMemcpy.";
 
 /// A buffer in device memory that MPI was given, and had not finished with.
 struct Given<'a> {
@@ -43,7 +43,7 @@ pub(super) fn mpi_not_gpu_aware(job: &Job, symbols: &Symbols) -> Option<Finding>
             let is_refused =
                 |it: &&Given| it.process.is_mpi_gpu_aware == Some(false) && it.has_vendor();
             let first = given.iter().find(is_refused).filter(|_| !has_read_device_memory(job))?;
-            (first, "the call never finished".into())
+            (first, "The call never finished.".into())
         }
     };
 
@@ -63,7 +63,7 @@ pub(super) fn mpi_not_gpu_aware(job: &Job, symbols: &Symbols) -> Option<Finding>
     let mut details = vec![outcome];
     if let Some(allocation) = &first.allocation {
         let allocated = Site::of(first.process, &allocation.call, symbols);
-        details.push(format!("the buffer is from {allocated}"));
+        details.push(format!("The buffer is from {allocated}."));
         sites.insert(1, allocated);
     }
     let failed = failure.and_then(|(process, incident)| Some((process, incident.during.as_ref()?)));
@@ -71,11 +71,11 @@ pub(super) fn mpi_not_gpu_aware(job: &Job, symbols: &Symbols) -> Option<Finding>
     sites.extend(failed.filter(|site| !sites.contains(site)));
     let library = first.process.mpi_library.split_whitespace().collect::<Vec<_>>().join(" ");
     details.push(match first.process.is_mpi_gpu_aware.filter(|_| first.has_vendor()) {
-        Some(false) => format!("the MPI says that its GPU support is absent or off: {library}"),
+        Some(false) => format!("The MPI says that its GPU support is absent or off: {library}."),
         Some(true) => {
-            format!("the MPI says that it has GPU support, yet this call lacks it: {library}")
+            format!("The MPI says that it has GPU support, yet this call lacks it: {library}.")
         }
-        None => format!("the MPI is {library}"),
+        None => format!("The MPI is {library}."),
     });
     let (cause, severity) = (Cause::MpiNotGpuAware, Severity::Error);
     Some(Finding { cause, severity, message, details, fix: first.fix(), sites })
@@ -126,13 +126,16 @@ fn explain<'a, 'b>(
     let outcome = match &incident.kind {
         IncidentKind::Crash { signal: libc::SIGSEGV | libc::SIGBUS, address, .. } => {
             let culprit = own.find(|it| it.holds(*address))?;
-            return Some((culprit, format!("rank {} crashed on that buffer in {site}", site.rank)));
+            return Some((
+                culprit,
+                format!("Rank {} crashed on that buffer in {site}.", site.rank),
+            ));
         }
         IncidentKind::MpiError(error) if READ_ERRORS.contains(&&*error.class) => {
-            format!("rank {} got {} in {site}", site.rank, error.class)
+            format!("Rank {} got {} in {site}.", site.rank, error.class)
         }
         IncidentKind::Crash { signal: libc::SIGABRT, .. } | IncidentKind::Exit { .. } => {
-            format!("MPI ended rank {} in {site}", site.rank)
+            format!("MPI ended rank {} in {site}.", site.rank)
         }
         _ => return None,
     };
@@ -168,18 +171,18 @@ impl Given<'_> {
 
     fn fix(&self) -> String {
         let Some(vendor) = self.runtime().vendor() else { return OPENCL_FIX.into() };
-        let staging = format!("give MPI a host buffer, and copy with {}", self.runtime().copy());
+        let staging = format!("Give MPI a host buffer, and copy with {}.", self.runtime().copy());
         let kind = MpiKind::of_banner(&self.process.mpi_library);
         let switch = kind.gpu_switch_text(vendor);
         if self.process.is_mpi_gpu_aware == Some(true) {
             staging
         } else if kind == MpiKind::CrayMpich {
-            format!("export {switch} in the job, and link the program with GTL; or {staging}")
+            format!("{staging} Or export {switch} in the job, and link the program with GTL.")
         } else if switch.is_empty() {
-            format!("{staging}; or load an MPI that was built with GPU support")
+            format!("{staging} Or load an MPI that was built with GPU support.")
         } else {
             format!(
-                "{staging}; or load an MPI that was built with GPU support, and export {switch}"
+                "{staging} Or load an MPI that was built with GPU support, and export {switch}."
             )
         }
     }
@@ -207,8 +210,8 @@ pub(super) fn unmapped_memory(job: &Job, symbols: &Symbols) -> Vec<Finding> {
                     call.rank
                 ),
                 details: vec![
-                    format!("the buffer is from {allocated}"),
-                    "that works where the device is the CPU; with a GPU, MPI uses stale data or crashes".into(),
+                    format!("The buffer is from {allocated}."),
+                    "That works if the device is the CPU. With a GPU, MPI uses stale data or crashes.".into(),
                 ],
                 fix: OPENCL_FIX.into(),
             });
@@ -231,10 +234,10 @@ pub(super) fn explain_crash(job: &Job, crash: &mut Finding, symbols: &Symbols) -
     let allocated = Site::of(process, &allocation.call, symbols);
     let gpu = gpu_of(process, runtime);
     let fact = format!(
-        "that address is in the {gpu}'s memory, from {allocated}, which the host cannot use"
+        "That address is in the {gpu}'s memory, from {allocated}, which the host cannot use."
     );
     crash.details.insert(0, fact);
-    crash.fix = format!("copy the data with {}, and use the host's copy there", runtime.copy());
+    crash.fix = format!("Copy the data with {}, and use the host's copy there.", runtime.copy());
     crash.sites.push(allocated);
     Some(())
 }

@@ -59,12 +59,12 @@ pub(super) fn find(job: &Job, symbols: &Symbols) -> Option<Finding> {
 
     let reporter = first.incident.during.as_ref().map(|it| Site::of(process, &it.call, symbols));
     let mut details = vec![match &reporter {
-        Some(reporter) => format!("{reporter} {symptom}"),
+        Some(reporter) => format!("{reporter} {symptom}."),
         None => symptom.clone(),
     }];
     if !suspects.is_empty() {
         details
-            .push("it is among these launches, which had not been waited for until then:".into());
+            .push("It is among these launches, which had not been waited for until then:".into());
     }
     let unlisted = suspects.split_off(suspects.len().min(MAX_LISTED)).len();
     for (name, launch) in suspects {
@@ -171,7 +171,7 @@ impl<'a> Failure<'a> {
             runtime: Runtime::OpenCl,
             meaning: ILLEGAL_ADDRESS,
             symptom: format!(
-                "the device is the CPU, so address {address:#x} crashed the whole rank"
+                "The device is the CPU, so address {address:#x} crashed the whole rank."
             ),
             fault: None,
             kernel: Some(kernel),
@@ -219,14 +219,13 @@ impl<'a> Failure<'a> {
 
     fn fix(&self) -> String {
         if self.fault.is_some() {
-            return "correct that line as the simulator's report says, which is printed above"
-                .into();
+            return "Correct that line as the simulator's report above says.".into();
         }
         let advice = if self.meaning.0 == Cause::GpuIllegalAddress {
-            "compare each index with the array's size, and give a kernel only device memory"
+            "Compare each index with the array's size, and give a kernel only device memory"
         } else {
-            "read what the kernel printed, and check the arguments that it was launched with"
+            "Read what the kernel printed, and check the arguments that it was launched with"
         };
-        format!("{advice}; {}", self.runtime.memory_checker())
+        format!("{advice}. To find the kernel's line, use {}.", self.runtime.memory_checker())
     }
 }

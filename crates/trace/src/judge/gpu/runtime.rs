@@ -61,14 +61,12 @@ impl Runtime {
         }
     }
 
-    /// How to find the line at which a kernel faults on a real device.
+    /// The tools that find the line at which a kernel faults on a real device.
     pub(super) fn memory_checker(self) -> &'static str {
         match self {
-            Self::Cuda | Self::CudaDriver => {
-                "compute-sanitizer, or `--simulate-gpus 1`, names the kernel's line"
-            }
-            Self::Hip => "rocgdb, or `--simulate-gpus 1`, names the kernel's line",
-            Self::OpenCl => "Oclgrind names the kernel's line",
+            Self::Cuda | Self::CudaDriver => "compute-sanitizer or --simulate-gpus 1",
+            Self::Hip => "rocgdb or --simulate-gpus 1",
+            Self::OpenCl => "Oclgrind",
         }
     }
 }

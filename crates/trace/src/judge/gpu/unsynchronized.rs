@@ -86,25 +86,25 @@ fn finding<'a>(
     };
 
     let mut details = vec![match conflict.stream_made_by {
-        Some(call) => format!("it is on the {stream} from {}", Site::of(process, &call, symbols)),
-        None => format!("it is on the default {stream}"),
+        Some(call) => format!("It is on the {stream} from {}.", Site::of(process, &call, symbols)),
+        None => format!("It is on the default {stream}."),
     }];
     let (message, fix) = if conflict.is_queued_later {
         let message = format!(
             "{ranks} queued {name} on the {gpu} to {access} a buffer that {mpi_call} was still {}",
             if is_send { "sending" } else { "receiving into" }
         );
-        (message, format!("call MPI_Wait for the request of {mpi_call} before {name}"))
+        (message, format!("Call MPI_Wait for the request of {mpi_call} before {name}."))
     } else {
         let message = format!(
             "{ranks} {} a buffer with {mpi_call} while {name} may still {access} it on the {gpu}",
             if is_send { "sent" } else { "received into" }
         );
-        details[0] += ", and the host has not waited for it; MPI never does";
+        details[0] += " The host has not waited for it, and MPI never does.";
         let (for_stream, for_event) = runtime.waits();
         let fix = format!(
-            "call {for_stream} on that {stream}, or {for_event} on an event that follows the work, \
-             before {mpi_call}"
+            "Call {for_stream} on that {stream}, or {for_event} on an event that follows the work, \
+             before {mpi_call}."
         );
         (message, fix)
     };
@@ -116,7 +116,7 @@ fn finding<'a>(
 /// Why a kernel, whose accesses are not recorded, is taken to use the buffer.
 fn reasons(conflict: &Conflict) -> Vec<String> {
     let Some(launch) = conflict.work.launch else { return Vec::new() };
-    let argument = format!("its argument {}", u64::from(launch.argument) + 1);
+    let argument = format!("argument {}", u64::from(launch.argument) + 1);
     let reason = match conflict.evidence {
         Evidence::Addresses | Evidence::OnlyOutput => "is the only one that it can write through",
         Evidence::NoFinishedWriter => "no finished work has written the data that is sent",
@@ -125,9 +125,10 @@ fn reasons(conflict: &Conflict) -> Vec<String> {
             "the host has waited for fewer launches of this size than it has sent boundaries"
         }
     };
-    let mut reasons = vec![format!("{argument} points into the buffer's allocation, and {reason}")];
+    let mut reasons =
+        vec![format!("Its {argument} points into the buffer's allocation, and {reason}.")];
     if conflict.buffer.direction == Direction::Send && !launch.is_output {
-        reasons.push(format!("if the kernel only reads through {argument}, the program is right"));
+        reasons.push(format!("If the kernel only reads through {argument}, the program is right."));
     }
     reasons
 }
