@@ -203,7 +203,9 @@ fn a_first_run_compiles_no_grader_and_compiles_the_shared_crates_once() {
         crates.iter().find(|line| line.split(' ').next() == Some(name)).cloned()
     };
     assert!(find(&dependencies("bootcamp"), "grading").is_some(), "cargo install needs it");
-    for name in ["grading", "zip", "jiff", "minijinja", "quick-junit", "indicatif"] {
+    for name in
+        ["grading", "zip", "jiff", "minijinja", "quick-junit", "indicatif", "trace", "gimli"]
+    {
         assert_eq!(find(&first_command, name), None);
     }
     // Cargo reuses a crate only if it has the same features.
