@@ -114,6 +114,7 @@ __attribute__((constructor)) static void watch_fatal_signals(void) {
     for (size_t i = 0; i < sizeof fatal_signals / sizeof *fatal_signals; i++) {
         int number = fatal_signals[i];
         struct sigaction current;
-        wanted[number].is_watched = real_sigaction(number, NULL, &current) == 0 && install(number, &current) == 0;
+        if (real_sigaction(number, NULL, &current) != 0) continue;
+        wanted[number].is_watched = install(number, &current) == 0;
     }
 }

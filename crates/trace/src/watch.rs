@@ -13,7 +13,7 @@ use crate::{
         hangs::{STALL, Waits, stale_after},
         matching::Matching,
     },
-    model::{IncidentKind, Job, Process},
+    model::{Incident, Job, Process},
     record,
 };
 
@@ -162,13 +162,7 @@ impl Watch {
     /// Whether a rank has failed, and the others have had their time to reach a call.
     fn has_failed(&mut self) -> bool {
         let Ok(job) = Job::read_live(&self.folder) else { return false };
-        let has_failed = |process: &Process| {
-            process.incidents.iter().any(|incident| match &incident.kind {
-                IncidentKind::Crash { .. } | IncidentKind::Abort { .. } => true,
-                IncidentKind::MpiError(error) => error.is_fatal,
-                _ => false,
-            })
-        };
+        let has_failed = |process: &Process| process.incidents.iter().any(Incident::is_fatal);
         if !job.processes.iter().any(has_failed) {
             return false;
         }

@@ -29,7 +29,7 @@ pub(super) fn find(job: &Job, symbols: &Symbols) -> Option<Finding> {
     let crashes: Vec<Crash> = job.processes.iter().filter_map(Crash::of).collect();
     let first = crashes.iter().min_by_key(|crash| crash.incident.time)?;
     let mut incidents = job.processes.iter().flat_map(|process| &process.incidents);
-    if incidents.any(|incident| incident.time <= first.incident.time && ends_the_job(incident)) {
+    if incidents.any(|incident| incident.time < first.incident.time && incident.is_fatal()) {
         return None;
     }
 
@@ -59,14 +59,6 @@ pub(super) fn find(job: &Job, symbols: &Symbols) -> Option<Finding> {
         fix: fix.into(),
         sites: [vec![site], others].concat(),
     })
-}
-
-fn ends_the_job(incident: &Incident) -> bool {
-    match &incident.kind {
-        IncidentKind::MpiError(error) => error.is_fatal,
-        IncidentKind::Abort { .. } => true,
-        _ => false,
-    }
 }
 
 impl<'a> Crash<'a> {

@@ -45,7 +45,7 @@ pub(crate) fn ranks_where(job: &Job, holds: impl Fn(&Process) -> bool) -> Option
 fn killed(job: &Job, ending: Ending, symbols: &Symbols) -> Option<String> {
     let has_failed = |process: &Process| {
         process.exit_status.is_some_and(|status| status != 0)
-            || process.incidents.iter().any(ends_the_process)
+            || process.incidents.iter().any(Incident::ends_the_process)
     };
     if ending != (Ending::Exited { succeeded: false }) || job.processes.iter().any(has_failed) {
         return None;
@@ -64,14 +64,6 @@ fn killed(job: &Job, ending: Ending, symbols: &Symbols) -> Option<String> {
         ranks.verb("stops", "stop"),
         last_seen(first, symbols).unwrap_or_default(),
     ))
-}
-
-fn ends_the_process(incident: &Incident) -> bool {
-    match &incident.kind {
-        IncidentKind::Crash { .. } | IncidentKind::Abort { .. } | IncidentKind::Exit { .. } => true,
-        IncidentKind::MpiError(error) => error.is_fatal,
-        _ => false,
-    }
 }
 
 fn last_seen(process: &Process, symbols: &Symbols) -> Option<String> {

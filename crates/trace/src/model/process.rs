@@ -242,6 +242,22 @@ pub(crate) struct Incident {
     pub(crate) kind: IncidentKind,
 }
 
+impl Incident {
+    /// Whether it is a crash, an abort or a fatal error of MPI, any of which ends the whole job.
+    pub(crate) fn is_fatal(&self) -> bool {
+        match &self.kind {
+            IncidentKind::Crash { .. } | IncidentKind::Abort { .. } => true,
+            IncidentKind::MpiError(error) => error.is_fatal,
+            _ => false,
+        }
+    }
+
+    /// Whether the process does not go on after it.
+    pub(crate) fn ends_the_process(&self) -> bool {
+        self.is_fatal() || matches!(self.kind, IncidentKind::Exit { .. })
+    }
+}
+
 /// The kinds of [`Incident`].
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum IncidentKind {

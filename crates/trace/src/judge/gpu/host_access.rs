@@ -100,9 +100,8 @@ fn unfinished<'a>(job: &Job, process: &'a Process) -> Vec<Given<'a>> {
 
 fn is_failure(incident: &Incident) -> bool {
     match &incident.kind {
-        IncidentKind::MpiError(error) => error.is_fatal || READ_ERRORS.contains(&&*error.class),
-        IncidentKind::Crash { .. } | IncidentKind::Abort { .. } | IncidentKind::Exit { .. } => true,
-        _ => false,
+        IncidentKind::MpiError(error) if READ_ERRORS.contains(&&*error.class) => true,
+        _ => incident.ends_the_process(),
     }
 }
 
