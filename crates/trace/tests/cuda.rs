@@ -12,7 +12,8 @@ fn each_wrapper_passes_what_the_header_declares() {
     let toolkit = toolkits::Cuda::find(&toolkits::Env::current()).unwrap();
     for header in ["-DCHECK_CUDA", "-DCHECK_NCCL"] {
         let mut compiler = Command::new("nvcc");
-        compiler.args(["-std=c++17", "-c", "-o", "/dev/null", header, "-I"]);
-        succeed(compiler.arg(&toolkit.include_dir).arg(source("prototypes.cpp")));
+        compiler.args(["-std=c++17", "-c", "-o", "/dev/null", header]);
+        compiler.arg("-I").arg(&toolkit.include_dir).arg("-I").arg(toolkit.root.join("include"));
+        succeed(compiler.arg(source("prototypes.cpp")));
     }
 }

@@ -203,9 +203,8 @@ static void queue(struct gpu_call* call, const struct operation* given) {
     communicator->used_functions |= function;
     nccl_queue(&call->call, &operation, &stream, is_first);
     add_stream(&stream);
-    enum channel_kind channel = is_collective                  ? CHANNEL_NCCL_COLLECTIVES
-                                : given->kind == NCCL_RECEIVE ? CHANNEL_NCCL_RECEIVES
-                                                              : CHANNEL_NCCL_SENDS;
+    enum channel_kind channel = given->kind == NCCL_SEND ? CHANNEL_NCCL_SENDS : CHANNEL_NCCL_RECEIVES;
+    if (is_collective) channel = CHANNEL_NCCL_COLLECTIVES;
     record_on_channel(channel, communicator->id, communicator->rank, is_collective ? 0 : given->other);
 
     call_add(&call->call, ENTRY_NCCL_OPERATION, &operation, sizeof operation);
@@ -234,7 +233,7 @@ static const char* error_name(int status) {
     return (size_t)status < sizeof names / sizeof *names ? names[status] : "an unknown error";
 }
 
-static int end_call(struct gpu_call* call, int status) {
+int nccl_end(struct gpu_call* call, int status) {
     bool has_failed = status != SUCCESS && status != IN_PROGRESS;
     if (has_failed) device_error(&call->call, status, error_name(status));
     if (group.depth == 0) {
@@ -251,8 +250,7 @@ static int end_call(struct gpu_call* call, int status) {
     return status;
 }
 
-// A row holds the call's name, and then what WRAPPER takes. These calls end in their own way.
-#define gpu_end end_call
+// A row holds the call's name, and then what WRAPPER takes.
 #define CALL(name, parameters, arguments, before, after) \
     EXPORTED int name parameters;                        \
     WRAPPER(name, parameters, arguments, before; before_real_call(call), after, {#name, LAYER_NCCL, 0}, #name)

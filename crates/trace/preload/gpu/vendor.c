@@ -83,6 +83,7 @@ static bool is_fault(int status) {
 }
 
 int gpu_end(struct gpu_call* call, int status) {
+    if (call->call.function->layer == LAYER_NCCL) return nccl_end(call, status);
     if (status == NOT_READY && !call->has_work) {
         call_end_idle(&call->call);
         return status;

@@ -114,8 +114,9 @@ struct gpu_call {
 // As call_begin. NCCL's calls get the runtime that the program used last, or NULL.
 bool gpu_begin(struct gpu_call* call, struct entry_point* entry, void* return_address, void* frame);
 
-// Ends a call of CUDA or HIP, and returns `status`.
+// Ends a call, and returns `status`. It leaves NCCL's calls to nccl.c.
 int gpu_end(struct gpu_call* call, int status);
+int nccl_end(struct gpu_call* call, int status);
 
 // Says that the call will queue `call->work`, and whether it returns only when that is done.
 void gpu_queue(struct gpu_call* call, bool blocks);
