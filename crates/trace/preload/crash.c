@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "record.h"
@@ -108,6 +109,15 @@ EXPORTED sighandler_t signal(int number, sighandler_t handler) {
     sighandler_t before = wanted[number].action.sa_handler;
     struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
     return install(number, &action) == 0 ? before : SIG_ERR;
+}
+
+// Before it aborts, UCX restores the default action by a route that bypasses the two wrappers above.
+EXPORTED void abort(void) {
+    struct sigaction current;
+    if (real_sigaction(SIGABRT, NULL, &current) == 0 && current.sa_sigaction != on_signal)
+        install(SIGABRT, &current);
+    ((void (*)(void))dlsym(RTLD_NEXT, "abort"))();
+    __builtin_unreachable();
 }
 
 __attribute__((constructor)) static void watch_fatal_signals(void) {

@@ -53,6 +53,11 @@ fn the_programs_own_handler_runs_first_and_may_recover() {
 }
 
 #[test]
+fn an_abort_is_recorded_though_a_library_has_removed_the_handler() {
+    crash(&run("handler-removed"), "handler-removed");
+}
+
+#[test]
 fn a_crash_before_mpi_starts_is_found_too() {
     crash(&run("before-init"), "null");
 }

@@ -39,6 +39,11 @@ static void crash(const char* how) {
         signal(SIGSEGV, give_up);
         store(1);
     }
+    if (!strcmp(how, "handler-removed")) {
+        // The library does not wrap this form of `signal`.
+        ssignal(SIGABRT, SIG_DFL);
+        abort();  // handler-removed
+    }
     if (!strcmp(how, "recovers")) {
         signal(SIGSEGV, recover);
         if (!sigsetjmp(before_fault, 1)) store(1);
