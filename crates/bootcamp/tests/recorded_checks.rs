@@ -24,7 +24,10 @@ fn a_check_judges_the_calls_and_explains_a_job_that_fails() {
         course.bootcamp(&format!("check first {flags}"))
     };
     check("none", "").ends(0).never("Not checked");
-    check("deadlock", "--json").ends(1).prints("\"cause\": \"mpi-deadlock\"").prints("heat.c:16");
+    check("deadlock", "--json")
+        .ends(1)
+        .prints("\"cause\": \"mpi-deadlock\"")
+        .prints("MPI_Recv (heat.c:");
     check("crash", "")
         .ends(1)
         .prints("rank 1 crashed at heat.c:")
