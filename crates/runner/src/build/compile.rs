@@ -52,19 +52,25 @@ pub(super) fn build(program: &Program, file: &SourceFile, setting: &Setting) -> 
     );
     let folder = user_build_folder(setting, file.path.parent().unwrap_or(&file.path), &variant)?;
     let executable = folder.join(file.path.file_stem().unwrap_or_default());
-    if setting.request.dry_run {
-        setting.note(format_args!(
-            "$ {}",
-            CommandLine::new(["mkdir".into(), "-p".into(), as_typed(&folder)])
-        ));
-    } else {
-        fs::create_dir_all(&folder).context(format!("cannot make {}", folder.display()))?;
+    make_folder(setting, &folder)?;
+    if compile.is_nvcc && file.language == Language::Hip && file.uses(Library::Collectives) {
+        compile.offer_nccl_as_rccl(&folder)?;
     }
 
     let mut command = compile.finish(file, &folder, &executable);
     command.args(&program.options.build_args);
     run_tool(setting, &command, &files::name_of(&file.path))?;
     Ok(executable)
+}
+
+/// A dry run only shows the command that would make `folder`.
+fn make_folder(setting: &Setting, folder: &Path) -> Result {
+    if setting.request.dry_run {
+        let command = CommandLine::new(["mkdir".into(), "-p".into(), as_typed(folder)]);
+        setting.note(format_args!("$ {command}"));
+        return Ok(());
+    }
+    fs::create_dir_all(folder).context(format!("cannot make {}", folder.display()))
 }
 
 impl<'a> Compile<'a> {
@@ -181,7 +187,11 @@ impl<'a> Compile<'a> {
         let rocm = Rocm::find(env)?;
         if self.is_nvcc {
             self.compiler.arg("-D__HIP_PLATFORM_NVIDIA__");
-            self.include(&rocm.include_dir());
+            // HIP's headers call deprecated functions of CUDA, and those warnings would bury the user's own.
+            let headers = rocm.include_dir();
+            if headers != Path::new("/usr/include") {
+                self.compiler.arg("-isystem").arg(headers);
+            }
             return Ok(());
         }
         // hipcc would otherwise choose by the GPU that it finds, or by a CUDA toolkit.
@@ -192,6 +202,22 @@ impl<'a> Compile<'a> {
                 self.compiler.clone().under(["env", "-u", "ROCM_PATH"].map(String::from));
         }
         self.link(rocm.runtime(env)?.dir(), "amdhip64");
+        Ok(())
+    }
+
+    /// HIP's NVIDIA platform has no RCCL. NCCL has the same names, so a header can forward to it.
+    fn offer_nccl_as_rccl(&mut self, build_folder: &Path) -> Result {
+        const INCLUDE: &str = "#include <nccl.h>";
+        let above = build_folder.join("nccl-as-rccl");
+        let (folder, header) = (above.join("rccl"), above.join("rccl/rccl.h"));
+        make_folder(self.setting, &folder)?;
+        if self.setting.request.dry_run {
+            let header = CommandLine::new([as_typed(&header)]);
+            self.setting.note(format_args!("$ echo '{INCLUDE}' > {header}"));
+        } else {
+            files::write_if_absent(&header, format!("{INCLUDE}\n").as_bytes())?;
+        }
+        [folder, above].iter().for_each(|folder| self.include(&as_typed(folder)));
         Ok(())
     }
 
