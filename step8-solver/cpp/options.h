@@ -56,7 +56,8 @@ inline Awareness gpu_awareness() {
         const char* enabled = std::getenv("MPICH_GPU_SUPPORT_ENABLED");
         return enabled && enabled == std::string("1") ? Awareness::Yes : Awareness::No;
     }
-#ifdef HIP_VERSION
+    // On NVIDIA's GPUs, HIP's memory is CUDA's.
+#if defined(HIP_VERSION) && !defined(__HIP_PLATFORM_NVIDIA__)
     auto names = {"MPIX_Query_rocm_support", "MPIX_Query_hip_support"};
 #else
     auto names = {"MPIX_Query_cuda_support"};
