@@ -4,14 +4,20 @@
 #define BLOCK_Y 4
 #define ROWS 4
 
-// OpenCL 1.2 has no atomic addition for floats. So this takes the total out, and puts back the sum.
-// If another work-group has put in a sum meanwhile, that comes out and is added next.
-// The usual loop on atomic_cmpxchg would let only one of a GPU's many work-groups succeed in each round.
+// OpenCL 1.2 has no atomic addition for floats.
 void atomic_add_float(volatile __global float* total, float value) {
+#ifdef __NV_CL_C_VERSION
+    // NVIDIA's GPUs have an instruction for it, and their compiler accepts their assembly language, PTX.
+    asm volatile("red.global.add.f32 [%0], %1;" : : "l"(total), "f"(value) : "memory");
+#else
+    // This takes the total out, and puts back the sum. If another work-group has put in a sum
+    // meanwhile, that comes out and is added next. The usual loop on atomic_cmpxchg would let only
+    // one of a GPU's many work-groups succeed in each round.
     while (value != 0) {
         float taken = atomic_xchg(total, 0.0f);
         value = atomic_xchg(total, taken + value);
     }
+#endif
 }
 
 __kernel void jacobi(__global const float* restrict old, __global float* restrict next, int nx, int pitch,
@@ -20,15 +26,24 @@ __kernel void jacobi(__global const float* restrict old, __global float* restric
     int top = first + ROWS * (block_row * BLOCK_Y + get_local_id(1));
     int x = 4 * get_global_id(0);
     float sum = 0;
-    for (int y = top; x < nx && y < min(top + ROWS, end); y++) {
-        size_t i = (size_t)y * pitch + x;
-        float4 here = *(__global const float4*)&old[i];
-        float4 above = *(__global const float4*)&old[i - pitch], below = *(__global const float4*)&old[i + pitch];
-        float4 left = (float4)(old[i - 1], here.xyz), right = (float4)(here.yzw, old[i + 4]);
-        float4 mean = 0.25f * ((left + right) + (above + below));
-        float4 value = select((float4)(0), mean, x + (int4)(0, 1, 2, 3) < nx);
-        *(__global float4*)&next[i] = value;
-        sum += dot(value - here, value - here);
+    if (x < nx && top < end) {
+        // All the loads start before the first is needed, so they wait for memory together.
+        float4 rows[ROWS + 2];
+#pragma unroll
+        for (int row = 0; row < ROWS + 2; row++) {
+            rows[row] = *(__global const float4*)&old[(size_t)min(top + row - 1, end) * pitch + x];
+        }
+#pragma unroll
+        for (int row = 0; row < ROWS; row++) {
+            if (top + row >= end) continue;
+            size_t i = (size_t)(top + row) * pitch + x;
+            float4 above = rows[row], here = rows[row + 1], below = rows[row + 2];
+            float4 left = (float4)(old[i - 1], here.xyz), right = (float4)(here.yzw, old[i + 4]);
+            float4 mean = 0.25f * ((left + right) + (above + below));
+            float4 value = select((float4)(0), mean, x + (int4)(0, 1, 2, 3) < nx);
+            *(__global float4*)&next[i] = value;
+            sum += dot(value - here, value - here);
+        }
     }
 
     // One thread adds up the work-group's sums. On a CPU, a tree's barriers would cost more than they save.
