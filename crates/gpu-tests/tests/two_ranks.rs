@@ -117,7 +117,9 @@ fn mpi_gets_parts_of_a_buffer_only_if_it_can_read_them() {
     on_two_ranks(|world, device| {
         let aware = GpuAware::check(device);
         if !matches!(ranks::gpu_awareness(device.info()), ranks::Awareness::Yes(_)) {
-            assert_refused(aware, "mpi-not-gpu-aware");
+            let has_addresses = !matches!(device.info().pointers, gpu::Pointers::Unreadable);
+            let cause = if has_addresses { "mpi-not-gpu-aware" } else { "opencl-no-shared-memory" };
+            assert_refused(aware, cause);
             return Ok(());
         }
         let (aware, rank) = (aware?, world.rank());

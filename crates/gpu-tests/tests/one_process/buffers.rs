@@ -88,7 +88,7 @@ fn views_that_do_not_fit_are_refused() -> Result {
 }
 
 #[test]
-fn a_buffer_over_the_limit_in_the_properties_is_refused() -> Result {
+fn a_buffer_larger_than_the_device_is_refused() -> Result {
     let device = open(0);
     let properties = device.properties()?;
     assert!(properties.multiprocessors > 0);

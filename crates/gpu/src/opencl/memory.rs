@@ -9,7 +9,7 @@ use std::{
 use causes::{Cause, Failure, Result};
 use ocl_core::{self as cl, ffi};
 
-use super::{Context, check, check_raw, listing};
+use super::{Context, USE_LESS_MEMORY, check, check_raw, listing};
 use crate::IpcHandle;
 
 pub(crate) struct Memory {
@@ -43,6 +43,14 @@ pub(super) struct Transfer<'a> {
 
 impl Memory {
     pub(crate) fn alloc(context: &Arc<Context>, bytes: usize) -> Result<Self> {
+        // NVIDIA's driver accepts any size here, and would fail only at the buffer's first use.
+        let memory_bytes = context.properties()?.memory_bytes;
+        if bytes as u64 > memory_bytes {
+            let what = format!(
+                "a buffer of {bytes} bytes does not fit in the device's {memory_bytes} bytes"
+            );
+            return Err(Failure::new(what).fix(USE_LESS_MEMORY));
+        }
         Self::buffer(context, cl::MEM_READ_WRITE, bytes, None)
     }
 

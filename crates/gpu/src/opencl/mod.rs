@@ -25,6 +25,8 @@ use crate::{DeviceId, Properties, lock};
 
 pub(crate) const NAME: &str = "OpenCL";
 
+const USE_LESS_MEMORY: &str = "use smaller buffers, or fewer ranks on each device";
+
 fn check<T>(call: &str, result: cl::Result<T>) -> Result<T> {
     result.map_err(|error| match error.api_status() {
         Some(status) => failure(call, status as i32),
@@ -43,9 +45,7 @@ fn failure(call: &str, code: i32) -> Failure {
     match code {
         ffi::CL_INVALID_BUFFER_SIZE
         | ffi::CL_MEM_OBJECT_ALLOCATION_FAILURE
-        | ffi::CL_OUT_OF_HOST_MEMORY => {
-            failure.fix("use smaller buffers, or fewer ranks on each device")
-        }
+        | ffi::CL_OUT_OF_HOST_MEMORY => failure.fix(USE_LESS_MEMORY),
         _ => failure,
     }
 }
