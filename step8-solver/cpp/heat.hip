@@ -24,10 +24,10 @@ struct Slab {
           slots(std::max(options.wait_every, STEPS_ON_CPU)) {
         for (float** buffer : {&old, &next}) {
             hipError_t code = hipMalloc(buffer, bytes(height + 2));
-            if (code == hipSuccess) continue;
-            fail("a mesh of %d x %d does not fit on rank %d's GPU, where it needs %.1f GB: %s\n"
-                 "  fix: lower --nx or --ny, or split the mesh over more GPUs",
-                 nx, ny, me.rank, 2 * bytes(height + 2) / 1e9, hipGetErrorString(code));
+            stop_if(code != hipSuccess, me, CANNOT_RUN_HERE,
+                    "a mesh of %d x %d does not fit on rank %d's GPU, where it needs %.1f GB: %s\n"
+                    "  fix: lower --nx or --ny, or split the mesh over more GPUs",
+                    nx, ny, me.rank, 2 * bytes(height + 2) / 1e9, hipGetErrorString(code));
         }
         CHECK(hipMalloc(&residuals, slots * sizeof(float)));
         CHECK(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking));
@@ -94,6 +94,7 @@ struct Slab {
 // Fills the halos of the next temperatures, after the work on `stream`.
 struct Exchange {
     virtual void exchange(Slab& slab, hipStream_t stream) = 0;
+    virtual const char* describe() const = 0;
     virtual ~Exchange() = default;
 };
 
@@ -104,6 +105,8 @@ struct OneGpu : Exchange {
         CHECK(hipMemcpyAsync(slab.bottom_halo(), slab.first_row(), bytes, hipMemcpyDeviceToDevice, stream));
         CHECK(hipMemcpyAsync(slab.top_halo(), slab.last_row(), bytes, hipMemcpyDeviceToDevice, stream));
     }
+
+    const char* describe() const override { return "copied on the device"; }
 };
 
 void pass_row(const float* row, int to, float* halo, int from, int nx) {
@@ -128,6 +131,8 @@ struct Staged : Exchange {
         CHECK(hipMemcpyAsync(slab.bottom_halo(), bottom_halo, bytes, hipMemcpyHostToDevice, stream));
         CHECK(hipMemcpyAsync(slab.top_halo(), top_halo, bytes, hipMemcpyHostToDevice, stream));
     }
+
+    const char* describe() const override { return "staged through the host"; }
 };
 
 // Rung 3: MPI reads and writes the GPU's memory.
@@ -137,6 +142,8 @@ struct GpuAware : Exchange {
         pass_row(slab.first_row(), slab.above, slab.bottom_halo(), slab.below, slab.nx);
         pass_row(slab.last_row(), slab.below, slab.top_halo(), slab.above, slab.nx);
     }
+
+    const char* describe() const override { return "sent by GPU-aware MPI"; }
 };
 
 // Rung 4: the first and last row travel while the interior is computed.
@@ -203,34 +210,56 @@ struct Nccl : Exchange {
         CHECK(ncclRecv(slab.top_halo(), slab.nx, ncclFloat, slab.above, comm, stream));
         CHECK(ncclGroupEnd());
     }
+
+    const char* describe() const override { return "sent by RCCL"; }
 };
 
 std::unique_ptr<Exchange> choose_exchange(const Rank& me, const std::string& name, const Slab& slab) {
     if (name.empty() && me.size == 1) return std::make_unique<OneGpu>();
     if (name == "nccl") return std::make_unique<Nccl>(me, slab.row_bytes());
-    if (name == "gpu-aware" && gpu_awareness() == Awareness::No) {
-        leave_to_rank_0(me);
-        fail("this MPI cannot read GPU memory (mpi-not-gpu-aware)\n"
-             "  fix: --exchange staged, or load a GPU-aware MPI and set its switch");
+    if (name == "overlap" && gpu_awareness() == Awareness::Yes) return std::make_unique<GpuAware>();
+    if (name == "gpu-aware") {
+        stop_if(gpu_awareness() == Awareness::No, me, CANNOT_RUN_HERE,
+                "this MPI cannot read GPU memory (mpi-not-gpu-aware)\n"
+                "  fix: --exchange staged, or load a GPU-aware MPI and set its switch");
+        if (me.rank == 0 && gpu_awareness() == Awareness::Unknown) {
+            std::fputs("GPU-aware: unknown (this MPI has no way to ask; a crash below means no)\n", stderr);
+        }
+        return std::make_unique<GpuAware>();
     }
-    bool is_aware = name == "gpu-aware" || (name == "overlap" && gpu_awareness() == Awareness::Yes);
-    if (is_aware) return std::make_unique<GpuAware>();
     return std::make_unique<Staged>(slab.row_bytes());
 }
 
+// Gives the ranks of a node its GPUs in turn, and returns a description of what they got.
+std::string choose_gpu(const Rank& me) {
+    int visible;
+    char bus_id[32];
+    DeviceProperties properties;
+    CHECK(hipGetDeviceCount(&visible));
+    int device = me.local_rank % visible;
+    CHECK(hipSetDevice(device));
+    CHECK(hipDeviceGetPCIBusId(bus_id, sizeof bus_id, device));
+    CHECK(hipGetDeviceProperties(&properties, device));
+    return describe_devices(me, "HIP GPU " + std::to_string(device) + " (" + properties.name + ")", bus_id);
+}
+
 int main(int argc, char** argv) {
+    Options options = parse_options(argc, argv);
+    if (options.share_gpu) allow_shared_gpu();
     MPI_Init(&argc, &argv);
     Rank me = locate_rank();
-    Options options = parse_options(argc, argv, me);
+    check_options(me, options);
 
-    int visible;
-    CHECK(hipGetDeviceCount(&visible));
-    CHECK(hipSetDevice(me.local_rank % visible));
-
+    std::string devices = choose_gpu(me);
     Slab slab(me, options);
     auto halos = choose_exchange(me, options.exchange, slab);
     Overlap overlap;
     bool overlaps = options.exchange == "overlap" || options.exchange == "nccl";
+    if (me.rank == 0) {
+        const char* when = overlaps ? ", while the interior is computed" : "";
+        std::printf("Devices: %s\nHalos: %s%s\n", devices.c_str(), halos->describe(), when);
+        std::fflush(stdout);  // so that it shows even if the run crashes
+    }
     solve(me, options, slab, [&] {
         if (overlaps) {
             overlap.step(slab, *halos);

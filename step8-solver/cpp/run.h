@@ -1,8 +1,33 @@
 // One solve, as in src/solver.rs: a short run that is checked against the CPU, and then the timed run.
 #pragma once
+#include <set>
+
 #include "problem.h"
 
 constexpr int STEPS_ON_CPU = 10;
+
+#ifdef HIP_VERSION
+using DeviceProperties = hipDeviceProp_t;
+#else
+using DeviceProperties = cudaDeviceProp;
+#endif
+
+// Such as "2 ranks share CUDA GPU 0 (NVIDIA H200)". A host and a bus id identify a GPU. It is a collective.
+inline std::string describe_devices(const Rank& me, const std::string& device, const char* bus_id) {
+    constexpr int LENGTH = MPI_MAX_PROCESSOR_NAME + 32;
+    char mine[LENGTH] = "";
+    std::snprintf(mine, LENGTH, "%s %s", me.host, bus_id);
+    std::vector<char> all(me.size * LENGTH);
+    MPI_Allgather(mine, LENGTH, MPI_CHAR, all.data(), LENGTH, MPI_CHAR, MPI_COMM_WORLD);
+    std::set<std::string> gpus;
+    for (int rank = 0; rank < me.size; rank++) gpus.insert(&all[rank * LENGTH]);
+
+    std::string ranks = std::to_string(me.size) + " ranks";
+    if (me.size == 1) return "1 rank on " + device;
+    if (gpus.size() == 1) return ranks + " share " + device;
+    if ((int)gpus.size() == me.size) return ranks + " have a device each, such as " + device;
+    return ranks + " share " + std::to_string(gpus.size()) + " devices, such as " + device;
+}
 
 // The seconds from when all ranks start `work` until the last has finished it.
 template <typename Work> double timed(Work work) {

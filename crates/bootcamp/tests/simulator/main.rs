@@ -2,6 +2,7 @@
 
 #[path = "../class/mod.rs"]
 mod class;
+mod cpp_solver;
 mod debug;
 #[path = "../fixture/mod.rs"]
 mod fixture;
