@@ -118,6 +118,15 @@ fn the_courses_own_errors_are_recognised() {
 }
 
 #[test]
+fn the_courses_own_advice_is_no_evidence() {
+    for cause in Cause::all() {
+        let symptom = cause.example().join(" ");
+        let failure = causes::Failure::new("it broke").fix(&symptom).fix(&symptom);
+        assert_eq!(scan(format!("error: {failure}")), [], "{symptom}");
+    }
+}
+
+#[test]
 fn one_message_from_4096_ranks_is_one_finding() {
     let line = |rank| format!("{rank}: fill.cu:9: invalid device ordinal\n");
     let found = scan((0..4096).map(line).collect::<String>());

@@ -159,6 +159,9 @@ impl LineReader for RuleTracker {
                 }
             });
         }
+        if !triggered.is_empty() && is_advice(line.text()) {
+            triggered.clear();
+        }
         let is_in_stack = self.stack.as_ref().is_some_and(ErrorStack::is_open);
         if is_in_stack || !triggered.is_empty() {
             let kind = self.kind_of(line);
@@ -316,6 +319,13 @@ impl RuleTracker {
             }
         }
     }
+}
+
+/// Whether the line is a fix from one of the course's errors. A fix may name faults that the job
+/// does not have, as in "with no GPU, add ...".
+fn is_advice(text: &[u8]) -> bool {
+    memchr::memchr_iter(b':', text)
+        .any(|at| text[..at].ends_with(b"  fix") || text[..at].ends_with(b"   or"))
 }
 
 fn has_exact_text(rule: &LogRule, text: &[u8]) -> bool {
