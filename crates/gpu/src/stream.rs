@@ -64,6 +64,15 @@ impl Stream {
         }
         let grid = grid.into();
         trace(format_args!("launch {}{grid} on {}", kernel.name, self.device.info()));
+        // Left to the drivers, both cases would pass on OpenCL and fail on CUDA and HIP.
+        if grid.threads.contains(&0) {
+            return Err(Failure::new("a block has no threads")
+                .detail(format!("the launch was {}{grid}", kernel.name))
+                .fix("give a block at least 1 thread in each dimension"));
+        }
+        if grid.blocks.contains(&0) {
+            return Ok(());
+        }
         // SAFETY: all belongs to this device, and the caller guarantees that the arguments fit.
         let launched = unsafe { kernel.function.launch(&self.queue, grid, args) };
         launched.map_err(|failure| failure.detail(format!("the launch was {}{grid}", kernel.name)))

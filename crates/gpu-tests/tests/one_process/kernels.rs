@@ -40,6 +40,22 @@ fn a_block_that_is_too_large_is_an_error_that_shows_the_launch() -> Result {
 }
 
 #[test]
+fn a_grid_with_no_blocks_does_nothing_and_a_block_with_no_threads_is_an_error() -> Result {
+    let device = open(0);
+    let (locate, mut places) = (device.kernel(&KERNELS, "locate")?, buffer(&device, &[-1]));
+    let args = [(&mut places).into(), 1.into(), 1.into(), 1.into()];
+    // SAFETY: these are the parameters of `locate`, which stays inside the sizes.
+    let launch =
+        |size, threads| unsafe { device.launch(&locate, Grid3::covering(size, threads), &args) };
+    for one_is_zero in [[0, 1, 1], [1, 0, 1], [1, 1, 0]] {
+        launch(one_is_zero, [1; 3])?;
+        assert_refused(launch([1; 3], one_is_zero), "a block has no threads");
+    }
+    assert_eq!(places.copy_to_host()?, [-1]);
+    Ok(())
+}
+
+#[test]
 fn a_truncated_or_made_up_image_is_an_error() {
     let (device, code) = (open(0), KERNELS.code);
     for code in [&code[..0], &code[..3], &code[..20], &code[..code.len() / 2], b"\x7fELF", b"text"]
