@@ -61,10 +61,13 @@ fn solve(world: &World, args: &Args) -> Result {
     solver.finish()
 }
 
-/// Creates `file` if it is missing, and leaves its contents alone.
+/// Fails if `file` cannot be written. It leaves no empty file behind, and an old file as it is.
 fn probe_writable(file: &Path) -> Result {
-    let opened = fs::File::options().create(true).append(true).open(file);
-    opened.map(drop).map_err(|error| unwritable(file, &error))
+    let probed = match fs::File::create_new(file) {
+        Ok(_) => fs::remove_file(file),
+        Err(_) => fs::File::options().create(true).append(true).open(file).map(drop),
+    };
+    probed.map_err(|error| unwritable(file, &error))
 }
 
 fn write_file(file: &Path, contents: &[u8]) -> Result {

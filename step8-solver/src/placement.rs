@@ -36,8 +36,10 @@ impl Placement {
         match self.devices(ranks) {
             1 if ranks == 1 => format!("1 rank on {device}"),
             1 => format!("{ranks} ranks share {device}"),
-            devices if devices < ranks => format!("{ranks} ranks share {devices} like {device}"),
-            _ => format!("{ranks} ranks, each with its own like {device}"),
+            devices if devices < ranks => {
+                format!("{ranks} ranks share {devices} devices, such as {device}")
+            }
+            _ => format!("{ranks} ranks have a device each, such as {device}"),
         }
     }
 

@@ -63,6 +63,18 @@ fn what_cannot_be_solved_is_refused() {
 }
 
 #[test]
+fn a_run_that_fails_leaves_no_new_picture_and_keeps_an_old_one() {
+    let (_turn, folder) = (turn(), tempfile::tempdir().unwrap());
+    let file = folder.path().join("heat.png");
+    let fail = || laptop("8 -n 2 --ny 1").arg("--picture").arg(&file).ends(2).says("cannot share");
+    fail();
+    assert!(!file.exists());
+    fs::write(&file, "old").unwrap();
+    fail();
+    assert_eq!(fs::read(&file).unwrap(), b"old");
+}
+
+#[test]
 fn the_picture_is_the_same_on_any_number_of_ranks() {
     let (_turn, folder) = (turn(), tempfile::tempdir().unwrap());
     let picture = |ranks: u32, steps: u32| {
