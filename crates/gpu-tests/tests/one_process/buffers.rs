@@ -1,6 +1,6 @@
 //! Views, and copies of part of a buffer.
 
-use std::{fmt::Debug, ops::Bound};
+use std::{fmt::Debug, ops::Bound, thread};
 
 use causes::Result;
 use gpu::{Device, Scalar};
@@ -47,6 +47,16 @@ fn numbers_of_each_size_fill_only_their_view() -> Result {
     check(&device, 1_u8, 200)?;
     check(&device, 0.1_f32, -2.5)?;
     check(&device, 0.0_f64, 0.1)
+}
+
+#[test]
+fn threads_may_allocate_and_free_at_once() -> Result {
+    let device = open(0);
+    let allocate = || (0..30).try_for_each(|_| device.alloc_addressable::<f32>(4).map(drop));
+    thread::scope(|scope| {
+        let threads = [(); 3].map(|()| scope.spawn(allocate));
+        threads.into_iter().try_for_each(|thread| thread.join().unwrap())
+    })
 }
 
 #[test]

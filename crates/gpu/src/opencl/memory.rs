@@ -3,14 +3,17 @@
 use std::{
     ffi::c_void,
     ptr::{NonNull, null, null_mut},
-    sync::Arc,
+    sync::{Arc, Mutex},
 };
 
 use causes::{Cause, Failure, Result};
 use ocl_core::{self as cl, ffi};
 
 use super::{Context, USE_LESS_MEMORY, check, check_raw, listing};
-use crate::IpcHandle;
+use crate::{IpcHandle, lock};
+
+/// NVIDIA's `clSVMAlloc` often fails while another thread allocates or frees, so threads take turns.
+static SVM_ALLOCATOR: Mutex<()> = Mutex::new(());
 
 pub(crate) struct Memory {
     context: Arc<Context>,
@@ -83,6 +86,7 @@ impl Memory {
         }
         let flags = ffi::CL_MEM_READ_WRITE
             | if fine_grained { ffi::CL_MEM_SVM_FINE_GRAIN_BUFFER } else { 0 };
+        let _turn = lock(&SVM_ALLOCATOR);
         // SAFETY: the driver has this call, because it reports shared virtual memory.
         let address =
             NonNull::new(unsafe { ffi::clSVMAlloc(context.context.as_ptr(), flags, bytes, 0) });
@@ -279,6 +283,7 @@ impl Drop for Shared {
     fn drop(&mut self) {
         // Unlike `cuMemFree`, `clSVMFree` does not wait for the kernels that use the memory.
         let _ = self.context.synchronize();
+        let _turn = lock(&SVM_ALLOCATOR);
         // SAFETY: the address came from `clSVMAlloc`, and nothing uses it any more.
         unsafe { ffi::clSVMFree(self.context.context.as_ptr(), self.address.as_ptr()) }
     }
