@@ -16,6 +16,9 @@ use crate::{Awareness, gpu_awareness, library};
 /// MPI knows nothing of streams. Synchronize before it reads what a stream writes, or writes what
 /// a stream uses.
 ///
+/// An MPI's yes may not cover all of its calls. CUDA-aware Open MPI 5 crashes on device memory in
+/// `MPI_Iallreduce` and `MPI_Ireduce`, so use the blocking reductions.
+///
 /// ```no_run
 /// # use mpi::traits::*;
 /// # fn exchange(world: &ranks::World, device: &gpu::Device, peer: i32) -> causes::Result {
