@@ -31,9 +31,14 @@ const PREAMBLE: &str = r#"
     export LC_ALL=C CUDA_VISIBLE_DEVICES=-1 HIP_VISIBLE_DEVICES=-1
     unset CRAY_ACCEL_TARGET
     just() {
+        # Whatever follows `--` is for the program, so the flags below must go before it.
+        local own=() for_program
+        while (($#)) && [[ $1 != -- ]]; do own+=("$1") && shift; done
+        for_program=("$@")
+        set -- "${own[@]}"
         [[ $1 != run || $* == *--site* ]] || set -- "$@" --launcher local
         [[ $1 == linkage || $* == *--site* ]] || set -- "$@" --site none
-        BOOTCAMP_COMMAND=just "$BOOTCAMP" "$@"
+        BOOTCAMP_COMMAND=just "$BOOTCAMP" "$@" "${for_program[@]}"
     }
 "#;
 
